@@ -2,11 +2,12 @@
 
 import re
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from babel import numbers
 from django.conf import settings
 
+from accounts import currency
 from accounts.refusals import Code, Refusal
 
 # Leaves room in a 64-bit column for the longest odds and for sums of very many amounts.
@@ -24,14 +25,9 @@ _THREE_AFTER_COMMA = re.compile(r"[-+]?[1-9][0-9]*,[0-9]{3}")
 _THREE_AFTER_POINT = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
-@cache
-def _places(currency: str) -> int:
-    return numbers.get_currency_precision(currency)
-
-
 def places() -> int:
     """The digits after the decimal point in the casino's currency."""
-    return _places(settings.CASINO_CURRENCY)
+    return currency.places()
 
 
 def symbol() -> str:
@@ -56,12 +52,14 @@ def display(amount: int) -> str:
     >>> display(100050)
     '$1,000.50'
     """
-    return _display(amount, settings.CASINO_CURRENCY)
+    return _display(amount, settings.CASINO_CURRENCY, places())
 
 
 @lru_cache(maxsize=4096)
-def _display(amount: int, currency: str) -> str:
-    return numbers.format_currency(to_decimal(amount), currency, locale=_LOCALE)
+def _display(amount: int, code: str, decimals: int) -> str:
+    # The decimals are the books', whatever Babel holds to be usual for the currency.
+    pattern = f"¤#,##0.{'0' * decimals}".rstrip(".")
+    return numbers.format_currency(to_decimal(amount), code, pattern, _LOCALE, currency_digits=False)
 
 
 def from_text(text: object) -> int:
