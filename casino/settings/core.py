@@ -16,6 +16,7 @@ CASINO_DAY_START = time.fromisoformat(env.str("CASINO_DAY_START", "06:00"))
 TIME_ZONE = env.str("CASINO_TIME_ZONE", "UTC")
 USE_TZ = True
 USE_I18N = False
+FORMAT_MODULE_PATH = "casino.formats"
 
 DEBUG = False
 ROOT_URLCONF = "casino.urls"
