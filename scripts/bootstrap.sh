@@ -113,21 +113,31 @@ ensure_postgres() {
     fail "Could not install PostgreSQL with apt-get, Homebrew or conda. Install version 14 or later yourself."
 }
 
-have_redis() { PATH=$VENV/redis/bin:$PATH redis-server --version >/dev/null 2>&1; }
+# own_program PROGRAM NAME ARGUMENT...
+# Runs a program that only the tests need, from .venv/NAME or else from PATH, to learn whether it is there.
+own_program() { PATH=$VENV/$2/bin:$PATH:/usr/sbin "$1" "${@:3}" >/dev/null 2>&1; }
 
-redis_packages() { echo redis-server redis-tools; }
-
-# Only tests need it, so it goes into .venv: installing Debian's package would start a system service.
-ensure_redis() {
-    have_redis && return
-    say "Installing Redis"
-    rm -rf "$VENV/redis"
-    { apt_unpack "$VENV/redis" usr/bin/redis-server redis_packages && have_redis; } && return
-    rm -rf "$VENV/redis"
-    { conda_install "$VENV/redis" redis-server && have_redis; } && return
-    { have brew && brew install redis && have_redis; } && return
-    fail "Could not install Redis with apt-get, conda or Homebrew. Put redis-server on PATH yourself."
+# ensure_server NAME PROGRAM CONDA_PACKAGE
+# It goes into .venv, since installing Debian's package would start a system service.
+ensure_server() {
+    local name=$1 prefix=$VENV/$1
+    "have_$name" && return
+    say "Installing $name"
+    rm -rf "$prefix"
+    { apt_unpack "$prefix" "$2" "${name}_packages" && "have_$name"; } && return
+    rm -rf "$prefix"
+    { conda_install "$prefix" "$3" && "have_$name"; } && return
+    { have brew && brew install "$name" && "have_$name"; } && return
+    fail "Could not install $name with apt-get, conda or Homebrew. Put ${2##*/} on PATH yourself."
 }
+
+have_redis() { own_program redis-server redis --version; }
+redis_packages() { echo redis-server redis-tools; }
+ensure_redis() { ensure_server redis usr/bin/redis-server redis-server; }
+
+have_nginx() { own_program nginx nginx -v; }
+nginx_packages() { echo nginx; }
+ensure_nginx() { ensure_server nginx usr/sbin/nginx nginx; }
 
 # Leaves the browser's path in CHROMIUM.
 ensure_chromium() {
