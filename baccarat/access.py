@@ -7,8 +7,10 @@ from baccarat.models import Bet, Round, Shoe, Table
 
 
 def table(slug: str) -> Table:
-    for found in prepared.select(Table, "WHERE slug = %s", slug):
-        return found
+    """By its slug, or by one that it had before."""
+    for where in ("WHERE slug = %s", "WHERE id = (SELECT table_id FROM baccarat_formerslug WHERE slug = %s)"):
+        for found in prepared.select(Table, where, slug):
+            return found
     raise Refusal(Code.NOT_FOUND, "There is no such table.")
 
 

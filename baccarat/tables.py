@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from django.db import connection
+
 from accounts import audit, days, money, roles
 from accounts.models import User
 from accounts.operations import action
@@ -9,7 +11,7 @@ from accounts.refusals import Code, Refusal
 from baccarat import floor
 from baccarat.engine.odds import percent
 from baccarat.engine.spots import SPOTS
-from baccarat.models import RuleSet, Table
+from baccarat.models import FormerSlug, RuleSet, Table
 from baccarat.terms import Terms
 
 LOW_RTP = Fraction(3, 4)
@@ -54,6 +56,7 @@ def configure(
     roles.require(manager, "baccarat.change_table" if table.pk else "baccarat.add_table")
     check_terms(table.mode, terms, low_rtp_confirmed=low_rtp_confirmed)
     stored = floor.lock(table.pk) if table.pk else None
+    _claim_slug(table, stored)
     moment = days.enter()
     if stored is None:
         table.save()
@@ -73,6 +76,26 @@ def configure(
         audit.record(manager, "table_changed" if stored else "table_created", table, reason, before, after)
     floor.follow_settings(table.pk)
     return table
+
+
+def _lock_names() -> None:
+    """Tables are named one at a time. This lock comes after the table's own, and before the day gate."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('table names'), 0)")
+
+
+def _claim_slug(table: Table, stored: Table | None) -> None:
+    """Open pages, bookmarks and programs still use the slug that a table gives up, so it is kept."""
+    if stored and stored.slug == table.slug:
+        return
+    _lock_names()
+    if former := FormerSlug.objects.filter(slug=table.slug).select_related("table").first():
+        if former.table_id != table.pk:
+            detail = f"That was the address of {former.table}, and still leads there. Choose another."
+            raise Refusal(Code.INVALID, detail, field="slug")
+        former.delete()
+    if stored:
+        FormerSlug.objects.update_or_create(slug=stored.slug, defaults={"table": stored})
 
 
 def _summary(table: Table) -> dict[str, object]:

@@ -66,7 +66,9 @@ class TableForm(forms.ModelForm[Table]):
     """To offer another of the table's own settings, name it in `Meta.fields`."""
 
     slug = forms.SlugField(
-        max_length=50, required=False, help_text="Ends the table's address. Empty takes it from the name."
+        max_length=50,
+        required=False,
+        help_text="Ends the table's address. Empty takes it from the name. Earlier addresses keep working.",
     )
     differential = AmountField(
         signed=True,

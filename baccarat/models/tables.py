@@ -64,6 +64,16 @@ class Table(models.Model):
         return rule_set(self.rules_id)
 
 
+class FormerSlug(models.Model):
+    """An address that a table once had. It still leads there, so no other table may take it."""
+
+    slug = models.SlugField(unique=True)
+    table = models.ForeignKey(Table, models.PROTECT, related_name="former_slugs")
+
+    def __str__(self) -> str:
+        return self.slug
+
+
 class RuleSet(models.Model):
     """One version of a table's rules, limits and shoe handling. Never changed: an edit makes the next."""
 
