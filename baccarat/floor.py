@@ -54,7 +54,7 @@ def lock_round(round_id: int) -> Round:
 
 
 def round_in_play(table: Table) -> Round | None:
-    """Safe to read without the lock, as are the next four."""
+    """Safe to read without the lock, as are the next five."""
     if table.is_private:
         return None
     for round in Round.objects.select_related("shoe").filter(IN_PLAY, table=table):
@@ -69,6 +69,20 @@ def last_finished(table: Table) -> Round | None:
 
 def active_shoe(table: Table) -> Shoe | None:
     return next(iter(Shoe.objects.filter(table=table, player=None, ended_at=None)), None)
+
+
+def shoe_on_boards(table: Table, round: Round | None) -> Shoe | None:
+    """The shoe whose roads are on show, given the round in play.
+
+    A shoe that has ended keeps them until the next one deals, or a dealer starts another. Otherwise its last
+    round would never be seen there.
+    """
+    shoe = round.shoe if round else active_shoe(table)
+    is_dealing = round is not None and round.status == Round.Status.CLOSED
+    if shoe and (shoe.rounds_dealt or is_dealing or shoe.reshuffle or shoe.is_physical):
+        return shoe
+    last = None if table.is_private else last_finished(table)
+    return last.shoe if last and not last.shoe.reshuffle else shoe
 
 
 def open_bets(round: Round) -> QuerySet[Bet]:

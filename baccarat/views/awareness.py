@@ -29,7 +29,7 @@ def of(wallet: Wallet | None, moment: Moment) -> dict[str, Any]:
         "countsFor": _milliseconds(playtime.counts_for(wallet, moment)),
         "checkIn": None if until_check is None else _milliseconds(until_check),
         "nextRoundIn": _milliseconds(pacing.until_next_round(wallet, moment)),
-        "barred": _barred(wallet, moment),
+        "barred": barred(wallet, moment),
     }
 
 
@@ -45,7 +45,8 @@ def reality_check(request: HttpRequest) -> HttpResponse:
     return render(request, "table/_check_figures.html", context)
 
 
-def _barred(wallet: Wallet, moment: Moment) -> str:
+def barred(wallet: Wallet, moment: Moment) -> str:
+    """Why the player may not bet at all, if that is so."""
     try:
         protection.require_free_to_bet(wallet, moment)
     except Refusal as refusal:

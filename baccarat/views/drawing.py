@@ -16,14 +16,21 @@ _SIDES = {colour: winner.title() for winner, colour in COLOURS.items()}
 _SPOKEN_MARKS = 6
 
 
-def all_boards(scoreboard: Scoreboard, *, beads: int = 10, columns: int = 22) -> dict[str, object]:
+def all_boards(
+    scoreboard: Scoreboard, *, beads: int = 10, columns: int = 22, finished: bool = False
+) -> dict[str, object]:
+    """A `finished` shoe has no next round, and so no next marks."""
+    following = (
+        (None,) * len(DERIVED) if finished else tuple(scoreboard.next_marks(side))
+        for side in (Winner.BANKER, Winner.PLAYER)
+    )
     return {
         "history": history(scoreboard, 14),
         "bead_plate": _grid(scoreboard.bead_plate, "bead", "Bead Plate", beads),
         "tallies": scoreboard.tallies_json(),
         "main": main_road(scoreboard, columns),
         **{name: _grid(scoreboard.derived[name], name, label, columns) for name, label in DERIVED.items()},
-        "next": _next_marks(*(tuple(scoreboard.next_marks(side)) for side in (Winner.BANKER, Winner.PLAYER))),
+        "next": _next_marks(*following),
     }
 
 

@@ -28,11 +28,12 @@ def public(table: Table) -> Json:
     if round and last and last.pk >= round.pk:  # It finished between the two reads.
         return public(table)
     shoe, rules = round.shoe if round else floor.active_shoe(table), floor.rules_in_force(table, round)
-    drawn = scene.shoe_and_boards(table, shoe, rules, days.today())
+    drawn = scene.shoe_and_boards(table, shoe, rules, days.today(), floor.shoe_on_boards(table, round))
     state = {
         "rulesVersion": rules.version,
         "commitment": shoe.commitment if shoe else "",
         "shoe": shoe.pk if shoe else None,
+        "newShoe": shoe is not None and drawn["boards_finished"],
         "lastOfShoe": bool(shoe and shoe.next_is_last and not shoe.reshuffle),
         "sideBetsOpen": drawn["side_bets_open"],
         "closed": scene.closed_notice(table, House.objects.get().stopped_reason),
@@ -61,7 +62,7 @@ def own(user: User, table: Table) -> Json:
     moment = days.enter()
     mine: Json = {"now": _milliseconds(moment.now), "inPlay": None, "finished": None}
     if not user.is_player:
-        return mine | {"awareness": awareness.of(None, moment)}
+        return mine | scene.freshness(table, None, None, moment) | {"awareness": awareness.of(None, moment)}
     for values in prepared.rows(_LAST_TWO_ROUNDS, [user.pk, table.pk]):
         round = prepared.instance(Round, values)
         held = access.own_bets(user, round)
@@ -75,6 +76,7 @@ def own(user: User, table: Table) -> Json:
         Session, "WHERE player_id = %s AND table_id = %s AND ended_at IS NULL", user.pk, table.pk
     )
     net = sum(session.net for session in running if moment.now < session.lapses_at)
+    mine |= scene.freshness(table, wallet, None, moment)
     return mine | {"balance": wallet.balance, "awareness": awareness.of(wallet, moment) | {"net": net}}
 
 

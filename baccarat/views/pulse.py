@@ -1,0 +1,34 @@
+"""What an open table asks every few seconds: whether its page is out of date, and why the balance moved.
+
+Live events cannot say so, since they hold nothing private and a private table has none.
+"""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from accounts import days, keyset, prepared
+from accounts.models import Operation, Wallet
+from accounts.web import signed_in
+from baccarat import access, shoes, wallet_news
+from baccarat.views import scene
+
+
+@require_GET
+@login_required
+@never_cache
+def pulse(request: HttpRequest, slug: str) -> HttpResponse:
+    """`since` is the last wallet entry that the page knows. `key` is that of a bet whose answer it never got."""
+    user, table, moment = signed_in(request), access.table(slug), days.enter()
+    since, key = keyset.position(request.GET, "since"), request.GET.get("key", "")
+    # Before the wallet is read, so that a bet which has arrived is always in the stamp.
+    arrived = bool(key) and key.isprintable() and Operation.objects.filter(user=user, key=key).exists()
+    wallet = next(iter(prepared.select(Wallet, "WHERE player_id = %s", user.pk)), None)
+    shoe = shoes.private_in_use(user.pk, table) if table.is_private else None
+    state = scene.freshness(table, wallet, shoe, moment) | {
+        "arrived": arrived,
+        "news": wallet_news.since(wallet, since) if wallet and since is not None else [],
+    }
+    return render(request, "table/_state.html", {"state": state})
