@@ -5,26 +5,29 @@ from django.views.decorators.http import require_POST
 
 from accounts.web import signed_in, submit_once
 from baccarat import access, private
+from baccarat.models import Round
 from baccarat.views import scene, slips
 
 
 @require_POST
 @login_required
 def play(request: HttpRequest, slug: str) -> HttpResponse:
-    player, table = signed_in(request), access.table(slug)
+    """All that can refuse is inside `work`, so a refusal always means that nothing was played."""
+    player = signed_in(request)
     played: list[private.Played] = []
 
     def work() -> int:
-        played.append(private.play(player, table, slips.read(request.POST)))
+        played.append(private.play(player, access.table(slug), slips.read(request.POST)))
         return played[0].round.pk
 
     round_id = submit_once(request, work)
     if played:
         round, bets, seat = played[0]
+        shown = scene.private_scene(round.table, seat, round, bets)
     else:  # A repeat shows the round that the key played, with the balance as it is now.
-        round, seat = access.round_for(player, round_id), private.take_seat(player, table)
-        bets = access.own_bets(player, round)
-    return render(request, "table/_update.html", scene.private_scene(table, seat, round, bets))
+        round = Round.objects.select_related("table", "shoe").get(pk=round_id)
+        shown = scene.current(player, round.table, round)
+    return render(request, "table/_update.html", shown)
 
 
 @require_POST

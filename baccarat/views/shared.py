@@ -1,5 +1,7 @@
 """The requests of a shared or dealer table's page."""
 
+from collections.abc import Callable
+
 import orjson
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -8,14 +10,34 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
+from accounts.models import User
 from accounts.web import signed_in, submit_once
 from baccarat import access, reveal, shared, tables
-from baccarat.models import Table
+from baccarat.models import Round, Table
 from baccarat.views import events, shared_scene, slips
 
 
 def _own(request: HttpRequest, table: Table) -> HttpResponse:
     return render(request, "table/_state.html", {"state": shared_scene.own(signed_in(request), table)})
+
+
+def _change_bets(
+    request: HttpRequest, slug: str, change: Callable[[User, int], shared.Placed]
+) -> HttpResponse:
+    """All that can refuse is inside `work`, so a refusal always means that no money moved.
+
+    The answer is drawn for the round's own table, which a change of address cannot hide.
+    """
+    changed: list[Table] = []
+
+    def work() -> int:
+        access.table(slug)
+        round = change(signed_in(request), slips.number(request.POST, "round")).round
+        changed.append(round.table)
+        return round.pk
+
+    round_id = submit_once(request, work)
+    return _own(request, changed[0] if changed else Round.objects.get(pk=round_id).table)
 
 
 @require_GET
@@ -28,18 +50,14 @@ def own(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @login_required
 def place(request: HttpRequest, slug: str) -> HttpResponse:
-    player, round_id = signed_in(request), slips.number(request.POST, "round")
-    submit_once(request, lambda: shared.place(player, round_id, slips.read(request.POST)).round.pk)
-    return _own(request, access.table(slug))
+    return _change_bets(request, slug, lambda player, pk: shared.place(player, pk, slips.read(request.POST)))
 
 
 @require_POST
 @login_required
 def take_back(request: HttpRequest, slug: str) -> HttpResponse:
-    player, round_id = signed_in(request), slips.number(request.POST, "round")
     latest = request.POST.get("which") == "latest"
-    submit_once(request, lambda: shared.take_back(player, round_id, latest=latest).round.pk)
-    return _own(request, access.table(slug))
+    return _change_bets(request, slug, lambda player, pk: shared.take_back(player, pk, latest=latest))
 
 
 @require_POST

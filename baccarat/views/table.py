@@ -14,6 +14,8 @@ from baccarat.views import scene, shared_scene
 @never_cache
 def page(request: HttpRequest, slug: str) -> HttpResponse:
     user, table = signed_in(request), access.table(slug)
+    if table.slug != slug:  # Not permanent, since the table may be given its old address again.
+        return redirect(table)
     if table.is_private:
         shown: scene.Json = scene.current(user, table) | {"rules": table.rule_set}
         mine = shown["state"]
@@ -37,6 +39,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         },
         "rulesVersion": rules.version,
         "mode": table.mode,
+        "user": user.pk,
         "seat": f"{user.pk}:{table.pk}",
     }
     context = {
@@ -77,5 +80,6 @@ def leave_others(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @login_required
 def store_preferences(request: HttpRequest) -> HttpResponse:
-    preferences.store(signed_in(request), {name: str(value) for name, value in request.POST.items()})
+    chosen = {name: str(value) for name, value in request.POST.items() if name != "csrfmiddlewaretoken"}
+    preferences.store(signed_in(request), chosen)
     return HttpResponse(status=204)
