@@ -97,9 +97,9 @@ def _sit(batch: Batch, player: User, table: Table) -> Seat:
     shoe = shoes.private_in_use(player.pk, table)
     session = shoe.session if shoe else None
     if shoe and session and sessions.end_if_over(batch, session, wallet, moment):
-        shoes.end(batch, shoe, moment.now, "The session ended")
+        shoes.end_with_session(batch, shoe, moment.now)
         session = None
-    elif shoe and shoe.plan != table.rule_set.terms.plan:
+    if shoe and not shoe.ended_at and shoe.plan != table.rule_set.terms.plan:
         shoes.end(batch, shoe, moment.now, "The table's shoe handling changed")
     if shoe is None or shoe.ended_at:
         shoe = shoes.shuffle(batch, table, moment.now, player.pk, session)

@@ -71,7 +71,8 @@ def leave(player: User, table: Table) -> None:
         batch.change(session, ended_at=moment.now, ending=Session.Ending.LEFT)
     elif _is_there_by_bet_alone(player, table):
         _start_and_leave(batch, table, wallet, moment)
-    _end_private_shoe(batch, player.pk, table.pk, moment)
+    for shoe in _private_shoe(player.pk, table.pk):
+        shoes.end(batch, shoe, moment.now, shoes.SESSION_ENDED)
     batch.write()
 
 
@@ -91,7 +92,8 @@ def _end_lapsed_of(player_id: int) -> int:
     running = Session.objects.filter(player=player_id, ended_at=None)
     over = [session for session in running if end_if_over(batch, session, wallet, moment)]
     for session in over:
-        _end_private_shoe(batch, player_id, session.table_id, moment)
+        for shoe in _private_shoe(player_id, session.table_id):
+            shoes.end_with_session(batch, shoe, moment.now)
     batch.write()
     return len(over)
 
@@ -115,6 +117,5 @@ def _start_and_leave(batch: Batch, table: Table, wallet: Wallet, moment: Moment)
     return session
 
 
-def _end_private_shoe(batch: Batch, player_id: int, table_id: int, moment: Moment) -> None:
-    for shoe in Shoe.objects.filter(player=player_id, table=table_id, ended_at=None):
-        shoes.end(batch, shoe, moment.now, "The session ended")
+def _private_shoe(player_id: int, table_id: int) -> QuerySet[Shoe]:
+    return Shoe.objects.filter(player=player_id, table=table_id, ended_at=None)

@@ -11,6 +11,8 @@ from baccarat.engine.coup import Coup
 from baccarat.engine.shuffle import SEED_BYTES, commitment
 from baccarat.models import Round, Session, Shoe, ShoeSeed, Table
 
+SESSION_ENDED = "The session ended"
+
 _PRIVATE_IN_USE = f"""
     SELECT seed, {prepared.columns(Shoe)}, {prepared.columns(Session)}
     FROM baccarat_shoe JOIN baccarat_shoeseed ON shoe_id = baccarat_shoe.id
@@ -62,6 +64,17 @@ def use(batch: Batch, shoe: Shoe, round: Round, cards: tuple[str, ...], now: dat
 def end(batch: Batch, shoe: Shoe, now: datetime, reason: str) -> None:
     """Only for a shoe with no round in play: this publishes its seed."""
     batch.change(shoe, ended_at=now, end_reason=shoe.end_reason or reason)
+
+
+def end_with_session(batch: Batch, shoe: Shoe, now: datetime) -> None:
+    """End a private shoe whose session has lapsed, unless its player has seeded it and it has yet to deal.
+
+    That one waits for their next session, so that their next round is dealt with the seed that they set.
+    """
+    if shoe.client_seed and not shoe.position:
+        batch.change(shoe, session=None)
+    else:
+        end(batch, shoe, now, SESSION_ENDED)
 
 
 def published_seed(shoe: Shoe) -> str | None:
