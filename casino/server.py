@@ -5,6 +5,7 @@ import gc
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
+from casino.answer_mark import WithAnswerMark
 from casino.lanes import InLanes
 from casino.production import require_safe_settings
 from casino.request_ids import WithRequestIds
@@ -16,7 +17,7 @@ _django = InLanes(get_wsgi_application())
 from casino.bodies import WithWholeBodies  # noqa: E402
 from casino.live.app import WithLiveEvents  # noqa: E402
 
-application = WithRequestIds(WithLiveEvents(WithWholeBodies(_django)))
+application = WithAnswerMark(WithRequestIds(WithLiveEvents(WithWholeBodies(_django))))
 
 # Imports every view now, so that no visitor waits for it and a broken one stops the start.
 _ = get_resolver().reverse_dict

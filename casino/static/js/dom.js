@@ -10,4 +10,8 @@ export function element(tag, className = "", ...children) {
   return node;
 }
 
+/** crypto.randomUUID is missing on plain http. */
+export const randomId = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

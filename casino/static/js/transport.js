@@ -1,7 +1,10 @@
 // Requests through htmx, with the swap left to the caller, so that no board changes before its time.
-import { sleep } from "./dom.js";
+import { reportLink } from "./connection.js";
+import { randomId, sleep } from "./dom.js";
 
 const TIMEOUT_MS = 10000;
+/** Refusals that decide nothing about the request. */
+const TRY_AGAIN = ["busy", "too_slow"];
 
 export class Refused extends Error {
   constructor({ textContent, dataset }) {
@@ -11,8 +14,7 @@ export class Refused extends Error {
   }
 }
 
-export const newKey = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+export const newKey = randomId;
 
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 
@@ -26,7 +28,7 @@ export function parse(html) {
   };
 }
 
-/** The finished request, or null if no answer came. */
+/** The finished request, or null if the casino did not answer. A proxy's own page says nothing of what became of a bet. */
 async function attempt(method, url, values) {
   // htmx queues requests that share a source, so each gets its own.
   const source = document.body.appendChild(document.createElement("span"));
@@ -35,7 +37,7 @@ async function attempt(method, url, values) {
   const handler = (_, { xhr }) => (answer = xhr);
   await htmx.ajax(method, url, { source, values, handler, headers: { "X-CSRFToken": csrfToken() } }).catch(() => {});
   source.remove();
-  return answer;
+  return answer?.getResponseHeader("X-Casino-Answer") ? answer : null;
 }
 
 function leave(xhr) {
@@ -46,7 +48,7 @@ function leave(xhr) {
 }
 
 /**
- * Sends until the server answers. Every try carries the same values, and so the same key, which is what makes
+ * Sends until the casino answers. Every try carries the same values, and so the same key, which is what makes
  * it safe to repeat a bet whose answer was lost. Throws Refused.
  */
 export async function send(method, url, values = {}) {
@@ -55,8 +57,8 @@ export async function send(method, url, values = {}) {
     if (xhr?.getResponseHeader("HX-Redirect") || xhr?.getResponseHeader("HX-Refresh")) return leave(xhr);
     const answer = xhr && xhr.status < 500 ? parse(xhr.responseText) : null;
     const refusal = answer && xhr.status >= 400 ? answer.page.querySelector("[data-code]") : null;
-    const answered = answer !== null && refusal?.dataset.code !== "busy";
-    document.dispatchEvent(new CustomEvent("connection", { detail: answered }));
+    const answered = answer !== null && !TRY_AGAIN.includes(refusal?.dataset.code);
+    reportLink("requests", answered);
     if (answered && xhr.status < 400) return answer;
     if (answered) throw new Refused(refusal ?? { textContent: "That was refused. Reload the page.", dataset: {} });
     await sleep(Math.min(300 * 2 ** tries, 3000));
