@@ -1,6 +1,17 @@
 from django.urls import path
 
-from baccarat.views import awareness, console, history, lobby, private, scoreboard, shared, shoes, table
+from baccarat.views import (
+    awareness,
+    console,
+    events,
+    history,
+    lobby,
+    private,
+    scoreboard,
+    shared,
+    shoes,
+    table,
+)
 
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
@@ -20,6 +31,7 @@ urlpatterns = [
     path("tables/<slug:slug>/console/events/", console.stream, name="console_events"),
     path("tables/<slug:slug>/console/<slug:verb>/", console.act, name="console_act"),
     path("lobby/events/", lobby.stream, name="lobby_events"),
+    path("live/events/", events.shared_stream, name="shared_stream"),
     path("tables/<slug:slug>/leave/", table.leave, name="leave"),
     path("tables/<slug:slug>/leave-others/", table.leave_others, name="leave_others"),
     path("tables/<slug:slug>/history/", history.recent, name="recent_rounds"),

@@ -2,13 +2,22 @@
 
 from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import resolve
 from django.utils.module_loading import import_string
+from django.views.decorators.http import require_GET
 
+from accounts.refusals import Code, Refusal
 from baccarat import shared
 
 SUBJECT_HEADER = "X-Live-Subject"
+SUBJECTS_HEADER = "X-Live-Subjects"
+"""Of a shared stream: each subject asked for, with commas between. One that was refused is left blank."""
 VIEWER_HEADER = "X-Live-Viewer"
+MAX_SUBJECTS = 32
+CHANGES_SOON = "changes-soon"
+"""A rendering with this key is made again in a moment, though nothing is announced. The key is not sent."""
 
 _RENDERERS = {
     "console": "baccarat.views.console.live_events",
@@ -30,9 +39,37 @@ class Subject(NamedTuple):
 
 
 def stream(request: HttpRequest, page: str, table_id: int | None = None) -> HttpResponse:
-    """The answer of a view, at an address that ends in `/events/`, that lets its caller watch."""
+    """The answer of a view, at an address that ends in `/events/`, that lets its caller watch.
+
+    Give its route a name that ends in `_events`, so that a shared stream may carry it.
+    """
+    return _answer(request, SUBJECT_HEADER, f"{page}:{table_id or ''}")
+
+
+@require_GET
+def shared_stream(request: HttpRequest) -> HttpResponse:
+    """Several streams in one. Each `watch` is the path of a stream, whose own view decides who may watch it."""
+    paths = request.GET.getlist("watch")
+    if not 0 < len(paths) <= MAX_SUBJECTS:
+        raise Refusal(Code.INVALID, f"Name 1 to {MAX_SUBJECTS} streams to watch.", field="watch")
+    subjects = {path: _subject_at(request, path) for path in set(paths)}
+    return _answer(request, SUBJECTS_HEADER, ",".join(subjects[path] for path in paths))
+
+
+def _subject_at(request: HttpRequest, path: str) -> str:
+    """Blank if it is refused, since one page's lapsed login must not stop the scoreboards beside it."""
+    try:
+        match = resolve(path)
+        if not (match.url_name or "").endswith("_events") or match.namespace:
+            return ""
+        return str(match.func(request, **match.kwargs).get(SUBJECT_HEADER, ""))
+    except (Refusal, Http404, PermissionDenied):
+        return ""
+
+
+def _answer(request: HttpRequest, header: str, subjects: str) -> HttpResponse:
     headers = {
-        SUBJECT_HEADER: f"{page}:{table_id or ''}",
+        header: subjects,
         VIEWER_HEADER: str(request.user.pk or ""),
         "Cache-Control": "no-store",
         "X-Accel-Buffering": "no",

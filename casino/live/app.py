@@ -10,21 +10,26 @@ import signal
 import threading
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
 from types import FrameType
 from typing import Any
 
 from accounts import tallies
-from baccarat.views.events import SUBJECT_HEADER, VIEWER_HEADER, Subject
+from baccarat.views.events import SUBJECT_HEADER, SUBJECTS_HEADER, VIEWER_HEADER, Subject
 from casino.bodies import Message, Receive, Send, refuse
 from casino.live.hub import Hub
-from casino.live.topic import Topic
+from casino.live.topic import Topic, frame
 
 # A browser reconnects by itself, and its login is then checked again.
 LIFE_SECONDS = (240, 300)
 # Both are for one process, whose sockets and memory they protect. Many visitors may share an address.
+# A shared stream counts once for each of its subjects.
 STREAMS_PER_USER = 32
 STREAMS_PER_ADDRESS = 512
-_SUBJECT, _VIEWER = SUBJECT_HEADER.lower().encode(), VIEWER_HEADER.lower().encode()
+_SUBJECT, _SUBJECTS, _VIEWER = (
+    name.lower().encode() for name in (SUBJECT_HEADER, SUBJECTS_HEADER, VIEWER_HEADER)
+)
+_REFUSED = frame("refused", "")
 
 
 class WithLiveEvents:
@@ -49,34 +54,57 @@ class WithLiveEvents:
 
         await self.site(scope, receive, keep)
         headers = dict(answer[0]["headers"]) if answer else {}
-        if _SUBJECT not in headers:
+        if _VIEWER not in headers:
             for message in answer:
                 await send(message)
             return
-        subject = Subject.read(headers.pop(_SUBJECT).decode())
+        subjects = _take_subjects(headers)
         user = headers.pop(_VIEWER).decode()
         viewer = f"user {user}" if user else f"address {(scope.get('client') or [''])[0]}"
-        if self._streams[viewer] >= (STREAMS_PER_USER if user else STREAMS_PER_ADDRESS):
+        if self._streams[viewer] + len(subjects) > (STREAMS_PER_USER if user else STREAMS_PER_ADDRESS):
             await refuse(scope, send, 429, "too_many_streams", "Too many live pages are open. Close some.")
             return
         headers.pop(b"content-length", None)
         hub: Hub = scope["state"]["hub"]
-        self._streams[viewer] += 1
+        self._streams[viewer] += len(subjects)
         try:
             await send(answer[0] | {"headers": list(headers.items())})
-            with hub.watching(subject) as topic:
-                await _first_of(_relay(topic, send), _disconnection(receive), hub.closing.wait())
+            await _stream(hub, subjects, receive, send)
         finally:
-            self._streams[viewer] -= 1
+            self._streams[viewer] -= len(subjects)
             if not self._streams[viewer]:
                 del self._streams[viewer]
         await send({"type": "http.response.body"})
 
 
-async def _relay(topic: Topic, send: Send) -> None:
-    await send({"type": "http.response.body", "body": b"retry: 1000\n\n", "more_body": True})
+def _take_subjects(headers: dict[bytes, bytes]) -> dict[bytes, Subject | None]:
+    """Each subject, by the line that goes before its events. On a shared stream, their id says whose they are."""
+    if _SUBJECT in headers:
+        return {b"": Subject.read(headers.pop(_SUBJECT).decode())}
+    named = enumerate(headers.pop(_SUBJECTS).decode().split(","))
+    return {b"id: %d\n" % place: Subject.read(name) if name else None for place, name in named}
+
+
+async def _stream(hub: Hub, subjects: dict[bytes, Subject | None], receive: Receive, send: Send) -> None:
+    refusals = [label + _REFUSED for label, subject in subjects.items() if not subject]
+    await _write(send, b"".join([b"retry: 1000\n\n", *refusals]))
+    with ExitStack() as watching:
+        relays = [
+            _relay(watching.enter_context(hub.watching(subject)), label, send)
+            for label, subject in subjects.items()
+            if subject
+        ]
+        if relays:
+            await _first_of(*relays, _disconnection(receive), hub.closing.wait())
+
+
+async def _relay(topic: Topic, label: bytes, send: Send) -> None:
     async for data in topic.follow():
-        await send({"type": "http.response.body", "body": data, "more_body": True})
+        await _write(send, label + data)
+
+
+async def _write(send: Send, data: bytes) -> None:
+    await send({"type": "http.response.body", "body": data, "more_body": True})
 
 
 async def _disconnection(receive: Receive) -> None:

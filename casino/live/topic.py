@@ -2,15 +2,21 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
+
+from baccarat.views.events import CHANGES_SOON
 
 logger = logging.getLogger(__name__)
 
 MINOR_NEWS_WAITS_SECONDS = 0.25
 HEARTBEAT_SECONDS = 10
 RETRY_SECONDS = 1
+SOON_SECONDS = 1
+# A healthy topic publishes at least this often.
+CURRENT_SECONDS = 1.5 * HEARTBEAT_SECONDS
 PING = b"event: ping\ndata:\n\n"
 
 
@@ -30,7 +36,7 @@ class Topic:
         self._render, self._attend = render, attend
         self._frames: dict[str, bytes] = {}
         self._stale, self._published = asyncio.Event(), asyncio.Event()
-        self._published_at = 0.0
+        self._published_at = -math.inf
         self._soon: asyncio.TimerHandle | None = None
         self._task = asyncio.create_task(self._keep_current())
 
@@ -44,6 +50,8 @@ class Topic:
         self._task.cancel()
 
     async def follow(self) -> AsyncIterator[bytes]:
+        if time.monotonic() - self._published_at > CURRENT_SECONDS:
+            await self._published.wait()  # A page takes any event as a sign that what it shows is live.
         sent: dict[str, bytes] = {}
         while True:
             frames, published = self._frames, self._published
@@ -58,14 +66,15 @@ class Topic:
                 self._soon.cancel()
                 self._soon = None
             try:
-                self._publish(await self._render())
+                events = await self._render()
+                self._publish({name: text for name, text in events.items() if name != CHANGES_SOON})
                 await self._attend()
             except Exception as error:
                 logger.warning("A live page could not be drawn: %r", error)
                 await asyncio.sleep(RETRY_SECONDS)
                 continue
             with suppress(TimeoutError):
-                async with asyncio.timeout(HEARTBEAT_SECONDS):
+                async with asyncio.timeout(SOON_SECONDS if CHANGES_SOON in events else HEARTBEAT_SECONDS):
                     await self._stale.wait()
 
     def _publish(self, events: dict[str, str]) -> None:

@@ -29,7 +29,7 @@ def test_anyone_can_watch_from_the_lobby_and_no_clock_starts(client, cast):
     page = client.get(PAGE).text
     assert "They predict nothing" in page
     for name, html in sent(client).items():
-        assert name in re.search(r'sse-swap="(.*?)"', page)[1].split(",")
+        assert name in re.search(r'data-events="(.*?)"', page)[1].split(",")
         assert name == "state" or html in page
     assert floor.in_play(table).due_at is None
 

@@ -1,8 +1,11 @@
 // A page's server-sent events, from _feed.html. Each event is a whole state, so catching up is only reconnecting.
+import { reportLink } from "./connection.js";
 import { byId } from "./dom.js";
+import { SharedStream } from "./live/sharing.js";
 
 // The server speaks at least every fifteen seconds. A dead link often gives no other sign.
-const SILENCE_MS = 25000;
+const SILENCE_MS = 20000;
+const RECONNECT_MS = 10000;
 
 /** Put an event's HTML into the element that is marked with its name. */
 export function swapIn(name, html) {
@@ -10,40 +13,57 @@ export function swapIn(name, html) {
   if (target) htmx.swap(target, html, { swapStyle: "innerHTML" });
 }
 
-/** Events without a handler are swapped in. `connected` hears of each loss and each fresh start. */
+/** Events without a handler are swapped in. `connected` hears once of each loss, and of each fresh start. */
 export function follow(handlers = {}, connected = () => {}) {
-  const holder = byId("feed");
-  const source = holder.querySelector("template").innerHTML;
-  let timer;
-  const connectIn = (ms) => {
-    clearTimeout(timer);
-    timer = setTimeout(connect, ms);
-  };
-  function connect() {
-    // A tab out of sight lets go: a browser has few connections, and the table should not deal to nobody.
-    htmx.swap(holder, document.hidden ? "" : source, { swapStyle: "innerHTML" });
-    connectIn(SILENCE_MS);
+  const { shared, url, events } = byId("feed").dataset;
+  const stream = new SharedStream(shared, { url: new URL(url, location).pathname, names: events.split(",") }, hear);
+  let isLost = false;
+  let silence;
+
+  function hear({ lost, name, data, isFirst }) {
+    if (lost) return lose();
+    expectNewsIn(SILENCE_MS);
+    // An open connection proves nothing: only an event shows that the casino is there.
+    if (isFirst || isLost) {
+      isLost = false;
+      connected(true);
+      reportLink("events", true);
+    }
+    if (handlers[name]) handlers[name](data);
+    else swapIn(name, data);
   }
-  holder.addEventListener("htmx:sseOpen", () => {
-    connectIn(SILENCE_MS);
-    connected(true);
-  });
-  holder.addEventListener("htmx:sseError", ({ detail }) => {
-    detail.source.close();
-    connectIn(500 + Math.random() * 1000);
+
+  function lose() {
+    if (isLost) return;
+    isLost = true;
     connected(false);
-  });
-  holder.addEventListener("htmx:sseBeforeMessage", (event) => {
-    event.preventDefault();
-    connectIn(SILENCE_MS);
-    const { type, data } = event.detail;
-    if (handlers[type]) handlers[type](data);
-    else swapIn(type, data);
-  });
+    reportLink("events", false);
+  }
+
+  function expectNewsIn(ms) {
+    clearTimeout(silence);
+    silence = setTimeout(() => {
+      lose();
+      connect();
+    }, ms);
+  }
+
+  function connect() {
+    // A tab out of sight lets go, since the table should not deal to nobody.
+    if (document.hidden) return disconnect();
+    stream.join();
+    expectNewsIn(RECONNECT_MS);
+  }
+
+  function disconnect() {
+    clearTimeout(silence);
+    stream.leave();
+  }
+
   document.addEventListener("visibilitychange", connect);
+  addEventListener("pagehide", disconnect);
+  addEventListener("pageshow", ({ persisted }) => persisted && connect());
   addEventListener("online", connect);
-  addEventListener("offline", () => connected(false));
-  // Until the document has loaded, htmx may not know its extension.
-  if (document.readyState === "complete") connect();
-  else addEventListener("load", connect);
+  addEventListener("offline", lose);
+  connect();
 }

@@ -1,0 +1,39 @@
+// One connection that carries the events of several pages.
+
+const RETRY_MS = 500;
+
+/**
+ * Each of `pages` has an `id`, the `url` of its own stream and the `names` of its events. `tell(id, news)` is given
+ * `{ name, data, isFirst }` for an event and `{ lost: true }` for a failure. Returns a function that closes the stream.
+ */
+export function openStream(address, pages, tell) {
+  const query = new URLSearchParams(pages.map(({ url }) => ["watch", url]));
+  const names = new Set(["ping", ...pages.flatMap((page) => page.names)]);
+  let source, retry;
+
+  function connect() {
+    const begun = new Set();
+    source = new EventSource(`${address}?${query}`);
+    // An event's id is the place of its page in the query.
+    for (const name of names) {
+      source.addEventListener(name, ({ lastEventId, data }) => {
+        const { id } = pages[lastEventId];
+        tell(id, { name, data, isFirst: !begun.has(id) });
+        begun.add(id);
+      });
+    }
+    source.addEventListener("refused", ({ lastEventId }) => tell(pages[lastEventId].id, { lost: true }));
+    source.onerror = () => {
+      source.close();
+      // The server ends every stream after some minutes, so the link is lost only if the next one fails too.
+      if (!begun.size) for (const { id } of pages) tell(id, { lost: true });
+      retry = setTimeout(connect, RETRY_MS * (1 + 2 * Math.random()));
+    };
+  }
+
+  connect();
+  return () => {
+    clearTimeout(retry);
+    source.close();
+  };
+}
