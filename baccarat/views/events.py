@@ -16,8 +16,6 @@ SUBJECTS_HEADER = "X-Live-Subjects"
 """Of a shared stream: each subject asked for, with commas between. One that was refused is left blank."""
 VIEWER_HEADER = "X-Live-Viewer"
 MAX_SUBJECTS = 32
-CHANGES_SOON = "changes-soon"
-"""A rendering with this key is made again in a moment, though nothing is announced. The key is not sent."""
 
 _RENDERERS = {
     "console": "baccarat.views.console.live_events",

@@ -7,14 +7,11 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 
-from baccarat.views.events import CHANGES_SOON
-
 logger = logging.getLogger(__name__)
 
 MINOR_NEWS_WAITS_SECONDS = 0.25
 HEARTBEAT_SECONDS = 10
 RETRY_SECONDS = 1
-SOON_SECONDS = 1
 # A healthy topic publishes at least this often.
 CURRENT_SECONDS = 1.5 * HEARTBEAT_SECONDS
 PING = b"event: ping\ndata:\n\n"
@@ -66,15 +63,14 @@ class Topic:
                 self._soon.cancel()
                 self._soon = None
             try:
-                events = await self._render()
-                self._publish({name: text for name, text in events.items() if name != CHANGES_SOON})
+                self._publish(await self._render())
                 await self._attend()
             except Exception as error:
                 logger.warning("A live page could not be drawn: %r", error)
                 await asyncio.sleep(RETRY_SECONDS)
                 continue
             with suppress(TimeoutError):
-                async with asyncio.timeout(SOON_SECONDS if CHANGES_SOON in events else HEARTBEAT_SECONDS):
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
                     await self._stale.wait()
 
     def _publish(self, events: dict[str, str]) -> None:
