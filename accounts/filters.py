@@ -1,14 +1,21 @@
 """Filters in a query string, read the same way by pages and the API."""
 
+from datetime import date
 from typing import Any
 
 from django import forms
 
+from accounts import numerals
 from accounts.refusals import Code, Refusal
 
 
+class _DayField(forms.DateField):
+    def to_python(self, value: Any) -> date | None:
+        return super().to_python(numerals.plain(value) if isinstance(value, str) else value)
+
+
 def _day(label: str) -> forms.DateField:
-    return forms.DateField(
+    return _DayField(
         label=label,
         required=False,
         input_formats=["%Y-%m-%d"],

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.core.validators import MinValueValidator
 
-from accounts import money
+from accounts import money, numerals
 from accounts.models.protection import MAX_MINUTES, Scope
 from accounts.refusals import Refusal
 
@@ -38,10 +38,26 @@ class AmountField(forms.Field):
         return amount
 
 
+class WholeNumberField(forms.IntegerField):
+    """A text box, since browsers drop or refuse some digits and separators typed into a number box."""
+
+    widget = forms.TextInput
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {"inputmode": "numeric", "autocomplete": "off"}
+
+    def to_python(self, value: Any) -> int | None:
+        if value is None or not str(value).strip():
+            return None
+        if (number := numerals.whole_number(str(value))) is None:
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
+        return number
+
+
 def limit_field(scope: Scope, **options: Any) -> forms.Field:
     """Zero is a limit too."""
     label = scope.label.capitalize()
     if not scope.is_money:
-        return forms.IntegerField(label=f"{label}, in minutes", min_value=0, max_value=MAX_MINUTES, **options)
+        return WholeNumberField(label=f"{label}, in minutes", min_value=0, max_value=MAX_MINUTES, **options)
     not_negative = MinValueValidator(0, "A limit cannot be below zero.")
     return AmountField(label=label, signed=True, validators=[not_negative], **options)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from babel import numbers
 from django.conf import settings
 
-from accounts import currency
+from accounts import currency, numerals, typed_amounts
 from accounts.refusals import Code, Refusal
 
 # Leaves room in a 64-bit column for the longest odds and for sums of very many amounts.
@@ -16,13 +16,6 @@ _MAX_TEXT = 40
 _TOO_LONG = "That is too long to be an amount."
 _LOCALE = "en_US"
 _PLAIN = re.compile(r"(?P<sign>[-+]?)(?P<whole>[0-9]*)(?:\.(?P<fraction>[0-9]+))?")
-_GROUPED = re.compile(
-    r"(?P<whole>[-+]?[1-9][0-9]{0,2}(?P<gap>[,.' ])[0-9]{3}(?:(?P=gap)[0-9]{3})*)"
-    r"(?:(?!(?P=gap))[.,](?P<fraction>[0-9]+))?"
-)
-# One separator before three digits may group thousands or begin decimals.
-_THREE_AFTER_COMMA = re.compile(r"[-+]?[1-9][0-9]*,[0-9]{3}")
-_THREE_AFTER_POINT = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
 def places() -> int:
@@ -87,39 +80,14 @@ def from_text(text: object) -> int:
 
 
 def from_typed(typed: str) -> int:
-    """Read an amount as people type it into a form.
+    """Read an amount as people type it, by the page's language and the currency's customs.
 
-    >>> [from_typed(typed) for typed in ("25", " $25 ", "1,000.50", "10,50", "1.000,50")]
-    [2500, 2500, 100050, 1050, 100050]
+    >>> [from_typed(typed) for typed in ("25", " $25 ", "1,000", "10,50", "1.000,50")]
+    [2500, 2500, 100000, 1050, 100050]
     """
-    text = " ".join(typed.replace("−", "-").replace("’", "'").split())
-    marker = rf"(?:{re.escape(settings.CASINO_CURRENCY)}|{re.escape(symbol())})"
-    text = re.sub(rf"^([-+]?) ?{marker} ?| ?{marker}$", r"\1", text, count=1, flags=re.IGNORECASE)
+    text = numerals.plain(typed)
     if not text:
         raise Refusal(Code.INVALID_AMOUNT, f"Enter an amount, such as {to_text(2550)}.")
-    if places() == 3 and _THREE_AFTER_POINT.fullmatch(text):
-        return from_text(text)
-    grouped = _GROUPED.fullmatch(text)
-    # Without a minor unit, 1,000 is how `display` itself writes a thousand.
-    if _THREE_AFTER_POINT.fullmatch(text) or (
-        _THREE_AFTER_COMMA.fullmatch(text) and (places() or not grouped)
-    ):
-        raise Refusal(Code.INVALID_AMOUNT, _ambiguity(text))
-    if grouped:
-        text = f"{grouped['whole'].replace(grouped['gap'], '')}.{grouped['fraction'] or 0}"
-    elif re.fullmatch(r"[-+]?[0-9]*,[0-9]+", text):
-        text = text.replace(",", ".")
-    return from_text(text)
-
-
-def _ambiguity(text: str) -> str:
     if len(text) > _MAX_TEXT:
-        return _TOO_LONG
-    whole, fraction = re.split("[.,]", text)
-    decimals = fraction.rstrip("0")
-    if len(decimals) > places():
-        otherwise = f"as decimals it is finer than {to_text(1)}"
-    else:
-        as_decimals = f"{whole}.{decimals.ljust(places(), '0')}".rstrip(".")
-        otherwise = f"write {as_decimals} if it begins decimals"
-    return f"{text} is ambiguous: write {whole}{fraction} if the separator groups thousands; {otherwise}."
+        raise Refusal(Code.INVALID_AMOUNT, _TOO_LONG)
+    return from_text(f"{typed_amounts.read(text, settings.CASINO_CURRENCY, places()):f}")

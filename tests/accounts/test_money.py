@@ -45,66 +45,6 @@ def test_plain_amounts_are_strict(text):
     assert refused.value.code is Code.INVALID_AMOUNT
 
 
-@pytest.mark.parametrize(
-    ("currency", "typed", "amount"),
-    [
-        ("USD", "25", 2500),
-        ("USD", " $25 ", 2500),
-        ("USD", "25 usd", 2500),
-        ("USD", "1,000.50", 100050),
-        ("USD", "10,50", 1050),
-        ("USD", "0,5", 50),
-        ("USD", "1.000,50", 100050),
-        ("USD", "1\u202f000,50", 100050),
-        ("USD", "1’000.50", 100050),
-        ("USD", "1 000", 100000),
-        ("USD", "1,000,000", 100000000),
-        ("USD", "−$5", -500),
-        ("USD", "10000000000", money.MAX_AMOUNT),
-        ("EUR", "10,50 €", 1050),
-        ("JPY", "¥1,000", 1000),
-        ("JPY", "25.0", 25),
-        ("KWD", "1.005", 1005),
-        ("KWD", "0,005", 5),
-        ("KWD", "1,5", 1500),
-        ("KWD", "1,000.005", 1000005),
-    ],
-)
-def test_typed_amounts(currency, typed, amount):
-    with in_currency(currency):
-        assert money.from_typed(typed) == amount
-
-
-@pytest.mark.parametrize(
-    ("currency", "typed", "cause"),
-    [
-        ("USD", "1,000", "ambiguous: write 1000 if .* write 1.00 if"),
-        ("USD", "1.500", "ambiguous: write 1500 if .* write 1.50 if"),
-        ("USD", "1234,000", "ambiguous"),
-        ("USD", "10.005", "ambiguous: write 10005 if .* finer than 0.01"),
-        ("USD", "0.001", "finer than 0.01"),
-        ("USD", "1,000.505", "finer than 0.01"),
-        ("USD", "10000000000.01", "too large"),
-        ("USD", "9" * 5000, "too long"),
-        ("USD", "9" * 5000 + ",000", "too long"),
-        ("USD", "  ", "Enter an amount"),
-        ("USD", "€25", "not an amount"),
-        ("USD", "1,00,0", "not an amount"),
-        ("USD", "1 5", "not an amount"),
-        ("USD", "--5", "not an amount"),
-        ("JPY", "10.5", "finer than 1,"),
-        ("JPY", "1.000", "ambiguous: write 1000 if .* write 1 if"),
-        ("KWD", "1,005", "ambiguous: write 1005 if .* write 1.005 if"),
-        ("KWD", "1.0005", "finer than 0.001"),
-    ],
-    ids=lambda value: value[:20],
-)
-def test_a_refusal_names_the_cause(currency, typed, cause):
-    with in_currency(currency), pytest.raises(Refusal, match=cause) as refused:
-        money.from_typed(typed)
-    assert refused.value.code is Code.INVALID_AMOUNT
-
-
 @given(
     st.sampled_from(["USD", "EUR", "JPY", "KWD"]),
     st.integers(-money.MAX_AMOUNT, money.MAX_AMOUNT) | st.integers(0, 10**6),
@@ -116,7 +56,7 @@ def test_what_is_written_reads_back(currency, amount):
         assert money.from_typed(money.display(amount)) == amount
 
 
-@given(st.sampled_from(["USD", "JPY", "KWD"]), st.text() | st.text("0019.,' -+$", max_size=12))
+@given(st.sampled_from(["USD", "JPY", "KWD"]), st.text() | st.text("0019.,' -+$万十", max_size=12))
 def test_the_readers_return_an_amount_or_refuse(currency, text):
     for read in (money.from_text, money.from_typed):
         try:

@@ -184,7 +184,7 @@ def test_colour_is_used_only_on_a_terminal_or_on_request(recorded):
         ("replay good --bet tie=0", "above zero"),
         ("replay good --bet tie=-1", "above zero"),
         ("replay good --bet tie=0.001", "finer than 0.01"),
-        ("replay good --bet tie=1,000", "ambiguous"),
+        ("replay good --bet tie=1.000", "ambiguous"),
         ("replay good missing", "Cannot read missing: No such file"),
         ("replay .", "Cannot read .: Is a directory"),
         ("replay good bad --json", "bad: On line 2, '5x' is not a card"),

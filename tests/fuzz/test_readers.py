@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import re
 from contextlib import suppress
 from decimal import Decimal
 from unittest import mock
@@ -150,30 +151,49 @@ def test_a_damaged_proof_is_read_or_refused_in_printable_words(data):
     assert message.isprintable()
 
 
+# On an English page, what one separator before three digits does: groups thousands, begins decimals, or is refused.
+LONE_SEPARATORS = {
+    ("USD", 2): {",": "groups", ".": "ambiguous"},
+    ("JPY", 0): {",": "groups", ".": "ambiguous"},
+    ("VND", 0): {",": "groups", ".": "groups"},
+    ("KWD", 3): {",": "groups", ".": "decimals"},
+    ("TND", 3): {",": "ambiguous", ".": "decimals"},
+}
+
+
+def expected_reading(typed, meant, code, places):
+    """An amount in minor units, or the cause of a refusal."""
+    if lone := re.fullmatch(r"([1-9][0-9]*)([.,])([0-9]+)", typed):
+        whole, mark, rest = lone.groups()
+        custom = LONE_SEPARATORS[code, places][mark]
+        if len(rest) == 3 and len(whole) <= 3:
+            readings = {"groups": int(whole + rest) * 10**places, "decimals": int(whole + rest)}
+            return readings.get(custom, "ambiguous")
+        if len(rest) == 3 and (mark == "," or custom == "groups"):
+            return "ambiguous"
+        if mark == "," and len(rest) > places and not meant % 1:
+            return "ambiguous"
+    return "finer than" if meant % 1 else meant
+
+
 @given(
-    st.sampled_from([("USD", 2), ("JPY", 0), ("KWD", 3)]),
-    st.integers(0, 10**9 - 1) | st.integers(0, 10**4),
-    st.text("059", max_size=5),
+    st.sampled_from(list(LONE_SEPARATORS)),
+    st.integers(0, 10**9 - 1) | st.integers(0, 10**4) | st.integers(0, 999),
+    st.text("059", max_size=5) | st.text("059", min_size=3, max_size=3),
     st.sampled_from([("", "."), ("", ","), (",", "."), (".", ","), (" ", ","), ("'", ".")]),
+    st.sampled_from(["0123456789", "０１２３４５６７８９", "٠١٢٣٤٥٦٧٨٩", "०१२३४५६७८९"]),
 )
-def test_a_typed_amount_is_exact_or_refused_for_a_cause(currency, whole, fraction, separators):
+def test_a_typed_amount_is_exact_or_refused_for_a_cause(currency, whole, fraction, separators, digits):
     (code, places), (gap, point) = currency, separators
     typed = f"{whole:,}".replace(",", gap) + (point + fraction if fraction else "")
-    meant = Decimal(f"{whole}.{fraction or 0}").scaleb(places)
+    expected = expected_reading(typed, Decimal(f"{whole}.{fraction or 0}").scaleb(places), code, places)
+    typed = typed.translate(str.maketrans("0123456789", digits))
     with override_settings(CASINO_CURRENCY=code):
-        try:
-            read = money.from_typed(typed)
-        except Refusal as refusal:
-            read = refusal.detail
-    one_separator = sum(map(typed.count, ".,")) == 1
-    if one_separator and typed[-4:-3] in (".", ",") and typed[-3:].isdigit():
-        # These can be read two ways, so the currency's own way of writing decides, or they are refused.
-        own = {"JPY": ",", "KWD": "."}.get(code) == typed[-4]
-        assert read == meant or "ambiguous" in str(read) or "finer" in str(read) or own
-    elif meant % 1:
-        assert "finer than" in read
-    else:
-        assert read == meant
+        if isinstance(expected, str):
+            with pytest.raises(Refusal, match=expected):
+                money.from_typed(typed)
+        else:
+            assert money.from_typed(typed) == expected
 
 
 @given(json_values)
