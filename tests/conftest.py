@@ -1,6 +1,8 @@
+from functools import partial
+
 import pytest
 
-from tests.support import fuzzing
+from tests.support import fuzzing, installations
 from tests.support.api import Api
 from tests.support.cast import Cast
 from tests.support.database import Clock, migrated_database
@@ -30,3 +32,9 @@ def clock(db):
 def api(db):
     """Call it with a user to get their API client."""
     return Api
+
+
+@pytest.fixture
+def empty_installation(transactional_db, django_db_setup, settings, tmp_path):
+    """While `empty_installation()` is entered, the casino has a database with no tables and no report files."""
+    return partial(installations.empty, django_db_setup, settings, tmp_path)

@@ -1,11 +1,9 @@
 """Backing up the test database, and restoring into a second one on the same server."""
 
 import json
-import secrets
 import stat
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from datetime import UTC, datetime, time
 from unittest import mock
 
@@ -25,7 +23,6 @@ from baccarat.models import Round, Shoe, Table
 from baccarat.terms import Terms
 from casino.backups import archive, sql
 from casino.backups.backup import back_up
-from casino.backups.restore import require_fit, restore
 from casino.books.reconciliation import reconcile
 from casino.local.errors import LaunchError
 from casino.reports import jobs
@@ -33,6 +30,7 @@ from casino.reports.models import Report
 from tests.reports.support import Desk
 from tests.support.cast import balance, play
 from tests.support.floor import bet, finish, in_play, step
+from tests.support.installations import load
 
 NOON = datetime(2026, 7, 10, 12, tzinfo=UTC)
 
@@ -53,34 +51,6 @@ def desk(books, api, cast):
 def file(tmp_path):
     (tmp_path / "backups").mkdir()
     return tmp_path / "backups/casino.zip"
-
-
-@pytest.fixture
-def empty_installation(books, settings, tmp_path, django_db_setup):
-    def point_at(name):
-        connection.close()
-        connection.close_pool()
-        connection.settings_dict["NAME"] = name
-
-    @contextmanager
-    def enter():
-        before, name = connection.settings_dict["NAME"], f"restored_{secrets.token_hex(4)}"
-        with psycopg.connect(django_db_setup, autocommit=True) as server:
-            server.execute(f"CREATE DATABASE {name}")
-            settings.MEDIA_ROOT = tmp_path / name
-            point_at(name)
-            try:
-                yield
-            finally:
-                point_at(before)
-
-    return enter
-
-
-def load(file):
-    with archive.reading(file) as (contents, manifest):
-        require_fit(manifest)
-        return restore(contents, manifest)
 
 
 def every_row():

@@ -85,6 +85,8 @@ PAGES = [
     post("accounts/logout/", SIGNED_IN, stores=False),
     post("preferences/", SIGNED_IN, stores=False, speed="turbo", key=[]),  # It takes no key.
     get("lobby/events/", ANYONE),
+    get("live/events/?watch=/lobby/events/", ANYONE),
+    get("tables/signature/pulse/", SIGNED_IN),
     get("tables/signature/", SIGNED_IN),
     get("tables/signature/state/", SIGNED_IN),
     post("tables/signature/play/", PLAYER, commitment="{commitment}", **_SLIP),

@@ -1,0 +1,196 @@
+"""What a release stored opens whole, whether its backup is restored or its database is upgraded in place."""
+
+import io
+import json
+from datetime import date, timedelta
+from hashlib import sha256
+from unittest import mock
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.test import Client
+from django.utils import timezone
+
+from accounts import approvals, cashier
+from accounts.models import Approval, CashMovement, Entry, User, Wallet
+from baccarat.engine.proof import read_proof
+from baccarat.engine.verify import verify
+from baccarat.models import Bet, Table
+from casino.backups import archive, sql
+from casino.books.reconciliation import reconcile
+from casino.reports import actions
+from tests.login.support import code, is_signed_in, sign_in
+from tests.release import breaks, reading
+from tests.reports.support import PLAYER_WINS, deal
+from tests.support.floor import finish
+from tests.support.installations import load
+
+BOOKS = """accounts_entry accounts_auditevent accounts_closedday accounts_cashmovement accounts_approval
+    accounts_wallet accounts_limit baccarat_ruleset baccarat_shoeseed baccarat_shoe baccarat_round baccarat_bet
+    baccarat_session""".split()  # noqa: SIM905
+
+
+@pytest.fixture(autouse=True)
+def installation(empty_installation, settings):
+    settings.PASSWORD_HASHERS = [
+        *settings.PASSWORD_HASHERS,
+        "django.contrib.auth.hashers.PBKDF2PasswordHasher",
+    ]
+    with empty_installation(), mock.patch("casino.reports.tasks.send_soon"):
+        yield
+
+
+def query(statement):
+    with connection.cursor() as cursor:
+        cursor.execute(statement)
+        return cursor.fetchall() if cursor.description else None
+
+
+def load_unmigrated(release):
+    with archive.reading(release.backup) as (contents, _), transaction.atomic():
+        sql.load(io.BufferedReader(contents.open(archive.DATABASE)))
+
+
+def books():
+    return {
+        table: [
+            json.loads(row) for (row,) in query(f"SELECT to_json(row)::text FROM {table} row ORDER BY row")
+        ]
+        for table in BOOKS
+    }
+
+
+def required_columns():
+    return set(
+        query(
+            "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = 'public' "
+            "AND is_nullable = 'NO' AND column_default IS NULL AND is_identity = 'NO' AND is_generated = 'NEVER'"
+        )
+    )
+
+
+def changes_to_closed_days(release):
+    first, last = map(date.fromisoformat, release.stored["closed_days"])
+    return [
+        change
+        for kind, rows in release.stored["reports"].items()
+        for change in breaks.in_rows(rows, reading.report_rows(kind, first, last), kind)
+    ]
+
+
+def balances():
+    return dict(Wallet.objects.values_list("player__username", "balance"))
+
+
+def user(name):
+    return User.objects.get(username=name)
+
+
+def test_a_backup_restores_reconciles_and_gives_the_same_closed_days(release):
+    assert load(release.backup).bets == 1
+
+    assert reconcile() == []
+    assert changes_to_closed_days(release) == []
+    refunded = release.stored["balances"]["player1"] + 12_00
+    assert balances() == release.stored["balances"] | {"player1": refunded}
+    report = release.stored["report"]
+    assert sha256(actions.download(user("finance"), report["id"]).getvalue()).hexdigest() == report["sha256"]
+    for name, path, rows in release.stored["exports"]:
+        assert list(breaks.in_rows(rows, reading.page_rows(name, path)[: len(rows)], path)) == []
+    finance = Client()
+    finance.force_login(user("finance"))
+    assert finance.get(f"/admin/reports/report/{report['id']}/change/").status_code == 200
+
+
+def test_the_checks_notice_books_that_have_changed(release):
+    load(release.backup)
+    before, required = books(), required_columns()
+    query(
+        "SET session_replication_role = replica; "
+        "UPDATE baccarat_bet SET stake = stake + 1 WHERE result = 'no_win'; "
+        "RESET session_replication_role; "
+        "ALTER TABLE accounts_house ALTER decimals DROP DEFAULT"
+    )
+
+    assert reconcile()
+    assert list(breaks.in_values(before, books(), "books"))
+    assert required_columns() - required == {("accounts_house", "decimals")}
+    assert changes_to_closed_days(release)
+
+
+def test_a_database_upgrades_in_place_and_keeps_every_row(release):
+    load_unmigrated(release)
+    before, required, tables = books(), required_columns(), connection.introspection.table_names()
+
+    call_command("migrate", verbosity=0)
+
+    assert list(breaks.in_values(before, books(), "books")) == []
+    # During an upgrade the release's code still inserts rows, and it knows no newer column.
+    assert {(table, column) for table, column in required_columns() - required if table in tables} == set()
+    stored = release.stored
+    assert (
+        list(breaks.in_values(stored["answers"], reading.answers(stored["token"], stored["answers"]), "GET"))
+        == []
+    )
+    proof = next(answer for path, answer in stored["answers"].items() if path.endswith("/proof/"))
+    assert verify(read_proof(json.dumps(proof).encode())).faults == []
+
+
+def test_logins_tokens_and_keys_survive_an_upgrade(release):
+    stored = release.stored
+    load_unmigrated(release)
+    Session.objects.create(**stored["login"], expire_date=timezone.now() + timedelta(minutes=5))
+    call_command("migrate", verbosity=0)
+
+    browser = Client()
+    browser.cookies["sessionid"] = stored["login"]["session_key"]
+    assert is_signed_in(browser)
+    for name in ("player1", "player2"):  # They share a mailbox.
+        sign_in(browser := Client(), name, stored["password"])
+        assert is_signed_in(browser)
+    step = sign_in(browser := Client(), "finance", stored["password"]).url
+    assert not is_signed_in(browser)
+    browser.post(step, {"code": code(stored["two_factor_secret"])})
+    assert browser.get("/admin/").status_code == 200
+
+    used, entries = stored["used_key"], Entry.objects.count()
+    assert post(stored["token"], used["path"], used["body"], used["key"]).json() == used["answer"]
+    assert (
+        post(stored["token"], used["path"], {"bets": {"tie": "1"}}, used["key"]).json()["code"]
+        == "key_reused"
+    )
+    assert Entry.objects.count() == entries
+
+
+def test_what_was_left_open_carries_on_after_an_upgrade(release, api):
+    load_unmigrated(release)
+    call_command("migrate", verbosity=0)
+    staff = mock.Mock(dealer=user("dealer"), studio=Table.objects.get(slug="studio"))
+
+    finish(Table.objects.get(slug="main-floor"))
+    deal(staff, PLAYER_WINS)
+    approvals.approve(user("finance"), Approval.objects.get(status="pending").pk)
+    cashier.pay(user("cashier"), CashMovement.objects.get(status="pending").pk, "P-3")
+
+    assert not Bet.objects.filter(settled_day=None, voided_day=None).exists()
+    assert balances()["player2"] == release.stored["balances"]["player2"] + 12_000_00
+    refusals = {
+        name: api(user(name)).post("tables/lucky-six/play/", {"bets": {"banker": "51"}}).json().get("code")
+        for name in ("player1", "excluded", "whale", "Zoë")
+    }
+    assert refusals == {
+        "player1": "limit_reached",
+        "excluded": "player_blocked",
+        "whale": "player_blocked",
+        "Zoë": None,
+    }
+    assert reconcile() == []
+    assert changes_to_closed_days(release) == []
+
+
+def post(token, path, body, key):
+    return reading.api(token).post(
+        f"/api/v1/{path}", body, "application/json", headers={"Idempotency-Key": key}
+    )

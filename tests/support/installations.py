@@ -1,0 +1,46 @@
+"""A second database on the test server, to restore a backup into."""
+
+import secrets
+import sys
+from contextlib import contextmanager
+
+import psycopg
+from django.contrib.contenttypes.models import ContentType
+from django.db import connection
+
+from accounts import currency
+from casino.backups import archive
+from casino.backups.restore import require_fit, restore
+
+
+@contextmanager
+def empty(server_url, settings, folder):
+    before, name = connection.settings_dict["NAME"], f"restored_{secrets.token_hex(4)}"
+    with psycopg.connect(server_url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+    settings.MEDIA_ROOT = folder / name
+    point_at(NAME=name)
+    try:
+        yield
+    finally:
+        point_at(NAME=before)
+
+
+def point_at(**database):
+    """A process serves one database all its life and keeps rows by id, so it must forget them all."""
+    connection.close()
+    connection.close_pool()
+    connection.settings_dict.update(database)
+    ContentType.objects.clear_cache()
+    currency.forget()
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("accounts.", "baccarat.", "casino.")) and not name.startswith("baccarat.engine"):
+            for value in list(vars(module).values()):
+                if type(value).__name__ == "_lru_cache_wrapper" and value.__module__ == name:
+                    value.cache_clear()
+
+
+def load(file):
+    with archive.reading(file) as (contents, manifest):
+        require_fit(manifest)
+        return restore(contents, manifest)
