@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
-from accounts import money
+from accounts import currency
 from accounts.models import AuditEvent, Entry, House
 
 _VARIABLES = {"currency": "CASINO_CURRENCY", "time_zone": "CASINO_TIME_ZONE", "day_start": "CASINO_DAY_START"}
@@ -31,11 +31,23 @@ def require_same_settings(house: House) -> None:
 
 def adopt_settings(**_: object) -> None:
     """After migrating: take the configured currency and calendar, unless stored data already has others."""
-    if House._meta.db_table not in connection.introspection.table_names():
+    if not _is_migrated():
         return
     if Entry.objects.exists() or AuditEvent.objects.exists():
-        require_same_settings(House.objects.get())
-        return
-    threshold = 10_000 * 10 ** money.places()
-    defaults = {"approval_threshold": threshold, "large_win_threshold": threshold}
-    House.objects.update_or_create(pk=1, defaults=_configured() | defaults)
+        house = House.objects.get()
+        require_same_settings(house)
+    else:
+        decimals = currency.standard_places(settings.CASINO_CURRENCY)
+        threshold = 10_000 * 10**decimals
+        defaults = {"decimals": decimals, "approval_threshold": threshold, "large_win_threshold": threshold}
+        house, _created = House.objects.update_or_create(pk=1, defaults=_configured() | defaults)
+    currency.follow(house)
+
+
+def _is_migrated() -> bool:
+    table, database = House._meta.db_table, connection.introspection
+    if table not in database.table_names():
+        return False
+    with connection.cursor() as cursor:
+        columns = {column.name for column in database.get_table_description(cursor, table)}
+    return columns >= {field.column for field in House._meta.concrete_fields}

@@ -1,3 +1,4 @@
+import pgtrigger
 from django.db import models
 
 from accounts.models import guards
@@ -7,6 +8,7 @@ class House(models.Model):
     """The installation's one row of settings. Every money transaction reads it as it passes the day gate."""
 
     currency = models.CharField(max_length=3, editable=False)
+    decimals = models.PositiveSmallIntegerField(db_default=2, editable=False)
     time_zone = models.CharField(max_length=64, editable=False)
     day_start = models.TimeField(editable=False)
     closed_through = models.DateField(null=True, editable=False)
@@ -24,6 +26,12 @@ class House(models.Model):
             *guards.undeletable(),
             guards.refuse_update(
                 "closed_days_stay_closed", "OLD.closed_through > coalesce(NEW.closed_through, '-infinity')"
+            ),
+            guards.refuse(
+                "books_keep_their_units",
+                pgtrigger.Update,
+                guards.any_changed("currency decimals time_zone day_start"),
+                unless="NOT EXISTS (SELECT FROM accounts_entry) AND NOT EXISTS (SELECT FROM accounts_auditevent)",
             ),
         ]
 

@@ -14,6 +14,12 @@ class BreakKind(models.TextChoices):
     EXCLUSION = "exclusion", "Self-exclusion"
 
 
+# Asking only whether a trigger makes the change would not do: anyone can put one on a temporary table.
+_FOLLOWS_ITS_NEXT_ENTRY = """NEW.last_sequence = OLD.last_sequence + 1 AND NEW.balance = (
+    SELECT balance_after FROM accounts_entry WHERE wallet_id = NEW.player_id AND sequence = NEW.last_sequence
+)"""
+
+
 class Wallet(models.Model):
     """A player's money and standing. Locking this row serialises all that the player does.
 
@@ -41,7 +47,12 @@ class Wallet(models.Model):
             ),
             *guards.undeletable(),
             guards.refuse("starts_empty", pgtrigger.Insert, "NEW.balance <> 0 OR NEW.last_sequence <> 0"),
-            guards.frozen("moved_only_by_entries", "balance last_sequence", once="pg_trigger_depth() = 0"),
+            guards.refuse(
+                "moved_only_by_entries",
+                pgtrigger.Update,
+                guards.any_changed("balance last_sequence"),
+                unless=_FOLLOWS_ITS_NEXT_ENTRY,
+            ),
         ]
 
     def __str__(self) -> str:
@@ -163,13 +174,13 @@ class Entry(models.Model):
         ]
         triggers = [
             *guards.append_only(),
-            pgtrigger.Trigger(
+            guards.Trigger(
                 name="apply_to_wallet",
                 when=pgtrigger.After,
                 operation=pgtrigger.Insert,
                 func=_APPLY_TO_WALLET,
             ),
-            pgtrigger.Trigger(
+            guards.Trigger(
                 name="add_to_player_days",
                 when=pgtrigger.After,
                 operation=pgtrigger.Insert,

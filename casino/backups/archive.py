@@ -28,6 +28,8 @@ class Manifest(NamedTuple):
     day_start: time
     migrations: list[str]
     files: list[str]
+    decimals: int | None = None
+    """For whoever reads the file. A restore goes by the books in it, and the first release wrote none here."""
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, "version": VERSION} | self._asdict(), default=str, indent=1)
@@ -91,6 +93,7 @@ def _manifest(path: Path, archive: ZipFile) -> Manifest:
             time.fromisoformat(found["day_start"]),
             list(map(str, found["migrations"])),
             list(map(str, found["files"])),
+            found.get("decimals"),
         )
     except (KeyError, TypeError) as error:
         raise _foreign(path) from error

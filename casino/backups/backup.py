@@ -29,7 +29,9 @@ def back_up(path: Path, warn: Callable[[str], object]) -> archive.Manifest:
             with file.open(archive.DATABASE, "w", force_zip64=True) as member:
                 sql.dump(member)
         files = list(_copy_files(reports, file, warn))
-        manifest = archive.Manifest(now, house.currency, house.time_zone, house.day_start, migrations, files)
+        manifest = archive.Manifest(
+            now, house.currency, house.time_zone, house.day_start, migrations, files, house.decimals
+        )
         file.writestr(archive.MANIFEST, manifest.to_json())
     return manifest
 

@@ -81,6 +81,8 @@ def other_cases():
     yield "one_row_per_player_day", copy("accounts_playerday")
     yield from frozen("accounts_playerday", "moved_only_by_entries", staked=0)
     yield from undeletable("accounts_playerday")
+    yield from frozen(HOUSE, "books_keep_their_units", currency="'EUR'", decimals=0, time_zone="'Asia/Macau'")
+    yield from frozen(HOUSE, "books_keep_their_units", day_start="'00:00'")
     yield "one_house", copy(HOUSE, id=2)
     yield from frozen(HOUSE, "closed_days_stay_closed", closed_through="closed_through - 1")
     yield from frozen(HOUSE, "closed_days_stay_closed", closed_through="NULL")
@@ -127,3 +129,31 @@ def test_only_a_reversal_takes_a_wallet_below_zero_and_credits_repay_it(cast):
     assert "no_overdraft" in refusal_of(next_entry("stake", -1, bet_id=-2))
     run(next_entry("payout", 50, bet_id=-1))
     assert balance(cast.player) == "-19.00"
+
+
+def test_no_setting_switches_a_guard_off(cast):
+    cast.new_player("first")
+    names = run("SELECT array_agg(tgname)::text FROM pg_trigger WHERE NOT tgisinternal")[0][0]
+    run("CREATE ROLE clerk; GRANT SELECT, UPDATE ON ALL TABLES IN SCHEMA public TO clerk")
+    run(f"SET LOCAL ROLE clerk; SET LOCAL pgtrigger.ignore = '{names}'")
+
+    assert by("accounts_auditevent", "no_update") in refusal_of("UPDATE accounts_auditevent SET reason = ''")
+    assert (
+        run("SELECT proname FROM pg_proc WHERE prorettype = 'trigger'::regtype AND prosrc LIKE '%ignore%'")
+        == []
+    )
+
+
+def test_a_temporary_table_fools_no_guard(cast):
+    play_to("banker", cast.player, cast.signature, banker="10.00")
+    run(f"UPDATE {HOUSE} SET closed_through = (SELECT max(gaming_day) FROM {ENTRY})")
+    in_a_closed_day = next_entry("stake", bet_id=-1)
+    run(f"""
+        CREATE TEMP TABLE {HOUSE} (closed_through date);
+        CREATE FUNCTION pg_temp.enrich() RETURNS trigger LANGUAGE plpgsql
+            AS 'BEGIN UPDATE {WALLET} SET balance = balance + 1; RETURN NULL; END';
+        CREATE TRIGGER enrich AFTER INSERT ON pg_temp.{HOUSE} EXECUTE FUNCTION pg_temp.enrich();
+    """)
+
+    assert "is closed" in refusal_of(in_a_closed_day)
+    assert by(WALLET, "moved_only_by_entries") in refusal_of(f"INSERT INTO pg_temp.{HOUSE} VALUES (NULL)")
