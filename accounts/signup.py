@@ -3,11 +3,13 @@
 from datetime import date
 
 from django.conf import settings
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts import audit, cashier, demo, money
+from accounts import addresses, audit, cashier, demo, ledger, money
 from accounts.models import Role, User
+from accounts.models.people import name_key
 from accounts.operations import action
 from accounts.refusals import Code, Refusal
 
@@ -29,6 +31,31 @@ def require_adult(born: date) -> None:
         raise Refusal(Code.INVALID, detail, field="date_of_birth")
 
 
+def unconfirmed() -> QuerySet[User]:
+    """Sign-ups that nobody has ever been let into."""
+    never_in = User.objects.filter(role=Role.PLAYER, is_active=True, last_login=None)
+    return never_in.exclude(email="").exclude(emailaddress__verified=True)
+
+
+@action
+def submit(player: User, born: date, password: str) -> User:
+    """Register the player, or correct the unconfirmed sign-up that has the same name and password.
+
+    A mailbox that is taken makes no difference here, so that nothing reveals it. It can never be confirmed.
+    """
+    key = name_key(player.username)
+    with connection.cursor() as cursor:  # The second of two presses waits, and then finds the first.
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('sign-ups'), hashtext(%s))", [key])
+    named = User.objects.select_for_update(no_key=True).filter(username_key=key).first()
+    if named and unconfirmed().filter(pk=named.pk).exists():
+        if named.check_password(password):
+            return _correct(named, player.email, born)
+        _release_name(named)
+    register(player, born)
+    addresses.replace(player, verified=False)
+    return player
+
+
 @action
 def register(player: User, born: date) -> User:
     require_adult(born)
@@ -36,12 +63,36 @@ def register(player: User, born: date) -> User:
     try:
         with transaction.atomic():
             player.save()
-    except IntegrityError as error:  # Someone took the name after the form was checked.
+    except IntegrityError as error:
         raise Refusal(Code.INVALID, "That name is taken.", field="username") from error
     if player.is_demo:
         _give_play_money(player)
     audit.record(player, "signed_up", player)
     return player
+
+
+def _correct(player: User, email: str, born: date) -> User:
+    require_adult(born)
+    if (email, born) == (player.email, player.date_of_birth):
+        return player
+    is_new_address = email != player.email
+    player.email, player.date_of_birth = email, born
+    player.save(update_fields=["email", "date_of_birth"])
+    if is_new_address:
+        addresses.replace(player, verified=False)
+    audit.record(player, "sign_up_corrected", player)
+    return player
+
+
+def _release_name(player: User) -> None:
+    """The books never delete a user, so the sign-up is closed under a name that nobody can type."""
+    if ledger.lock(player.pk).cash_movements.exists() and not player.is_demo:
+        return  # A cashier has taken somebody's money for it, so it keeps its name.
+    before = {"username": player.username}
+    player.username, player.email, player.is_active = f"{player.username[:120]}~{player.pk}", "", False
+    player.save()
+    addresses.replace(player, verified=False)
+    audit.record(None, "sign_up_replaced", player, before=before, after={"username": player.username})
 
 
 def _give_play_money(player: User) -> None:

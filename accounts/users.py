@@ -1,8 +1,6 @@
 """An administrator makes and changes logins. Every change is audited."""
 
-from allauth.account.models import EmailAddress
-
-from accounts import audit, roles, tokens
+from accounts import addresses, audit, roles, tokens
 from accounts.models import User
 from accounts.operations import action
 from accounts.refusals import Code, Refusal
@@ -13,8 +11,9 @@ EDITABLE = ("email", "role", "is_active")
 @action
 def create(administrator: User, user: User) -> User:
     roles.require(administrator, "accounts.add_user")
+    user.email = addresses.normalise(user.email)
     user.save()
-    _vouch_for_email(user)
+    addresses.replace(user, verified=True)
     audit.record(administrator, "user_created", user, after=_summary(user))
     return user
 
@@ -28,11 +27,13 @@ def change(administrator: User, user: User, reason: str = "") -> User:
         raise Refusal(Code.INVALID, "A player never becomes staff, nor staff a player.", field="role")
     if user == administrator and (user.role != stored.role or not user.is_active):
         raise Refusal(Code.OWN_REQUEST, "Only another administrator can change your role or shut you out.")
-    user.save(update_fields=[*EDITABLE, "is_staff", "is_superuser"])
-    if user.email != stored.email:
-        _vouch_for_email(user)
-    if user.role != stored.role or not user.is_active:
+    if user.email != stored.email:  # An address that an administrator enters needs no link.
+        user.email = addresses.normalise(user.email)
+        addresses.replace(user, verified=True)
+    if user.role != stored.role or not user.is_active:  # The database would, but with no audit event.
         tokens.revoke_all(administrator, user, "The role changed" if user.is_active else "Deactivated")
+    user.save(update_fields=[*EDITABLE, "is_staff", "is_superuser"])
+    user.refresh_from_db(fields=["session_generation"])
     if _summary(stored) != _summary(user):
         audit.record(administrator, "user_changed", user, reason, _summary(stored), _summary(user))
     return user
@@ -44,15 +45,6 @@ def set_password(administrator: User, user: User, password: str) -> None:
     user.set_password(password)
     user.save(update_fields=["password"])
     audit.record(administrator, "password_set", user)
-
-
-def _vouch_for_email(user: User) -> None:
-    """An address that an administrator enters counts as verified, and no earlier one can reset the password."""
-    EmailAddress.objects.filter(user=user).delete()
-    if email := user.email.lower():
-        if EmailAddress.objects.filter(email=email, verified=True).exists():
-            raise Refusal(Code.INVALID, "Another account has that address.", field="email")
-        EmailAddress.objects.create(user=user, email=email, verified=True, primary=True)
 
 
 def _summary(user: User) -> dict[str, object]:

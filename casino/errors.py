@@ -4,15 +4,21 @@ import logging
 import sys
 from http import HTTPStatus
 
-from django.http import HttpRequest, HttpResponse
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts import tallies
 from accounts.api.problems import problem
+from accounts.login.unsent import page_behind
 from casino.database.outages import outage_behind
 
 logger = logging.getLogger(__name__)
+
+WAYS_IN = {"account_login", "mfa_authenticate", "staff_login"}
 
 
 def is_api(request: HttpRequest) -> bool:
@@ -69,6 +75,12 @@ def unavailable(request: HttpRequest, error: BaseException) -> HttpResponse:
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     if is_htmx(request):
         return HttpResponseClientRefresh()
+    # Each sign-in renews the token, and so outdates the forms in other tabs and a second press of its own.
+    if (page := page_behind(request)) and settings.CSRF_COOKIE_NAME in request.COOKIES:
+        if request.user.is_authenticated and getattr(request.resolver_match, "url_name", "") in WAYS_IN:
+            return redirect("admin:index" if request.user.is_staff else settings.LOGIN_REDIRECT_URL)
+        messages.warning(request, "That page was out of date, so nothing was sent. Please try again.")
+        return HttpResponseRedirect(page)
     return explain(
         request, 403, "stale_form", "That form has expired. Go back, reload the page and try again."
     )

@@ -2,35 +2,29 @@ import logging
 from contextlib import suppress
 from typing import Any
 
-from allauth.account import stages
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.core import ratelimit
+from allauth.account.models import EmailAddress
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.models import Authenticator
 from django.conf import settings
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.shortcuts import render
 
-from accounts import audit, failed_logins, two_factor
+from accounts import addresses, audit, failed_logins, signup, two_factor
+from accounts.login import emails
 from accounts.models import User
 from accounts.models.people import name_key
 from accounts.operations import action
+from accounts.refusals import Refusal
 
 logger = logging.getLogger(__name__)
 
 
 class MailFailed(ImmediateHttpResponse):
     """Answers with a page that says so, in place of allauth's "we have sent you an email"."""
-
-
-class EmailVerificationStage(stages.EmailVerificationStage):
-    def handle(self) -> Any:
-        user: Any = self.login.user
-        if user and (user.is_staff or not user.email):  # Neither can come from the sign-up form.
-            return None, True
-        return super().handle()  # type: ignore[no-untyped-call]
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -42,12 +36,28 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         super().clean_username(username, shallow=True)
-        if not shallow and User.objects.filter(username_key=name_key(username)).exists():
+        named = User.objects.filter(username_key=name_key(username))
+        if not shallow and named.exclude(pk__in=signup.unconfirmed()).exists():
             raise self.validation_error("username_taken")
         return username
 
+    def clean_email(self, email: str) -> str:
+        return addresses.normalise(email)
+
+    def can_delete_email(self, email_address: EmailAddress) -> bool:
+        """A confirmed address can only be replaced. Dropping it would free its mailbox for a second account."""
+        return not email_address.verified
+
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        try:
+            addresses.confirm(email_address)
+        except Refusal as refusal:
+            messages.error(request, refusal.detail)
+            return False
+        return super().confirm_email(request, email_address)  # Drops the old address, and mails it.
+
     def get_login_stages(self) -> list[str]:
-        return [f"{__name__}.EmailVerificationStage", "allauth.mfa.stages.AuthenticateStage"]
+        return ["accounts.login.emails.EmailVerificationStage", "allauth.mfa.stages.AuthenticateStage"]
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         """allauth's own key would give each spelling of a name, at each host name, its own five guesses."""
@@ -88,8 +98,27 @@ class AccountAdapter(DefaultAccountAdapter):
             super().send_mail(template_prefix, email, context | {"current_site": site})
         except OSError as error:
             logger.error("Mail could not be sent: %s", type(error).__name__)
-            ratelimit.clear(self.request, action="confirm_email", key=email.lower())  # So a retry sends.
             raise MailFailed(render(self.request, "account/mail_failed.html", status=503)) from error
+
+    def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
+        """The page says the same whether or not the mailbox is taken. Only the mail differs."""
+        address = emailconfirmation.email_address
+        if why := emails.why_held_back(request, address):
+            messages.warning(request, why)
+            return
+        try:
+            if addresses.is_taken(address.email, address.user):
+                self.send_account_already_exists_mail(address.email)
+            else:
+                super().send_confirmation_mail(request, emailconfirmation, signup)
+        except MailFailed:
+            emails.forget_attempt(request, address)
+            raise
+        messages.info(request, f"We have sent an email to {address.email}.")
+
+    def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
+        """To the address that was confirmed, whichever spelling of it was typed."""
+        super().send_password_reset_mail(user, user.email, context)
 
     def send_notification_mail(self, *args: Any, **kwargs: Any) -> None:
         with suppress(MailFailed):  # The change that it tells of is already made.

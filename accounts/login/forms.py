@@ -4,15 +4,14 @@ from typing import Any
 from allauth.account import forms as allauth
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
-from allauth.account.utils import setup_user_email
 from django import forms
 from django.contrib.auth.forms import UsernameField
 from django.http import HttpRequest
 from unfold.forms import AuthenticationForm
 
-from accounts import signup
+from accounts import addresses, signup
+from accounts.login.emails import ResetTokens
 from accounts.models import User
-from accounts.operations import action
 from accounts.refusals import Refusal
 
 
@@ -51,13 +50,44 @@ class SignupForm(allauth.SignupForm):
             raise forms.ValidationError(refusal.detail) from None
         return born
 
+    def validate_unique_email(self, value: str) -> str:
+        """Left to the moment of confirming, so that an unconfirmed address keeps nobody out."""
+        return value
+
     def save(self, request: HttpRequest) -> User:
         player = User()
         get_adapter().save_user(request, player, self, commit=False)  # Hashes, before the transaction.
-        return self._store(request, player)
+        return signup.submit(player, self.cleaned_data["date_of_birth"], self.cleaned_data["password1"])
 
-    @action
-    def _store(self, request: HttpRequest, player: User) -> User:
-        signup.register(player, self.cleaned_data["date_of_birth"])
-        setup_user_email(request, player, [EmailAddress(email=player.email)])
-        return player
+
+class ChangeEmailForm(allauth.AddEmailForm):
+    """Asking again for the address that is waiting sends its link again."""
+
+    waiting: EmailAddress | None = None
+
+    def clean_email(self) -> str:
+        email = addresses.normalise(self.cleaned_data["email"])
+        self.waiting = EmailAddress.objects.filter(user=self.user, email=email, verified=False).first()
+        return email if self.waiting else super().clean_email()
+
+    def save(self, request: HttpRequest) -> Any:
+        if not self.waiting:
+            return super().save(request)
+        self.waiting.send_confirmation(request)
+        return self.waiting
+
+
+class ResetPasswordForm(allauth.ResetPasswordForm):
+    def clean_email(self) -> str:
+        """allauth's own would also find an address that somebody has merely typed."""
+        email: str = self.cleaned_data["email"].lower()
+        owners = addresses.owners(email).filter(is_active=True)
+        self.users = list(owners.filter(email__iexact=email) or owners)
+        return email
+
+    def save(self, request: HttpRequest, **options: Any) -> str:
+        return super().save(request, token_generator=ResetTokens())
+
+
+class ResetLinkForm(allauth.UserTokenForm):
+    token_generator = ResetTokens()

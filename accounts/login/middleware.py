@@ -14,6 +14,7 @@ from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts import two_factor
+from accounts.login import unsent
 from accounts.models import User
 
 # Keys in the session.
@@ -43,7 +44,7 @@ class GuardLogin:
         if request.must_enrol:
             enrol = reverse("mfa_activate_totp")
             return HttpResponseClientRedirect(enrol) if request.htmx else redirect(enrol)
-        return response
+        return unsent.lead_back(request, response)
 
 
 def _user(request: Any) -> User | AnonymousUser:

@@ -8,12 +8,14 @@ from django.contrib.auth.signals import user_logged_in, user_login_failed
 from django.http import HttpRequest
 
 from accounts import audit, failed_logins, two_factor
+from accounts.login import unsent
 from accounts.login.middleware import ACTIVE_AT, PROVEN_APP
 from accounts.models import User
 
 
 def connect() -> None:
     user_logged_in.connect(_start_idle_clock)
+    user_logged_in.connect(unsent.remind)
     user_login_failed.connect(failed_logins.record)
     signals.authentication_failed.connect(failed_logins.record_wrong_code)
     signals.authenticator_used.connect(_note_proof)

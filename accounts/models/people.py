@@ -1,10 +1,25 @@
 import re
 import unicodedata
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
+import pgtrigger
 from django.contrib.auth import models as auth
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
+
+from accounts.models import guards
+from accounts.models.mailboxes import mailbox_of
+
+# A trigger, so that it holds however the row is changed, and a stale copy of the user cannot undo it.
+_END_LOGINS = """
+    NEW.session_generation = OLD.session_generation;
+    IF OLD.is_active AND NOT NEW.is_active OR OLD.role <> NEW.role THEN
+        NEW.session_generation = OLD.session_generation + 1;
+        DELETE FROM accounts_apitoken WHERE user_id = OLD.id;
+    END IF;
+    RETURN NEW;
+"""
 
 
 class Role(models.TextChoices):
@@ -58,6 +73,8 @@ class User(auth.AbstractUser):
     is_demo = models.BooleanField(default=False, editable=False)
     preferences = models.JSONField(default=dict, blank=True, editable=False)
     previous_login = models.DateTimeField(null=True, blank=True, editable=False)
+    session_generation = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    """Goes up at each deactivation and change of role, which ends the sessions from before."""
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -73,10 +90,26 @@ class User(auth.AbstractUser):
                 condition=models.Q(role=Role.ADMIN) | models.Q(is_superuser=False),
             ),
         ]
+        indexes = [models.Index(mailbox_of(models.F("email")), name="user_mailbox")]
+        triggers = [
+            guards.Trigger(
+                name="end_logins", when=pgtrigger.Before, operation=pgtrigger.Update, func=_END_LOGINS
+            )
+        ]
 
     @property
     def is_player(self) -> bool:
         return self.role == Role.PLAYER
+
+    def get_session_auth_hash(self) -> str:
+        return self._in_this_generation(super().get_session_auth_hash())
+
+    def get_session_auth_fallback_hash(self) -> Iterator[str]:
+        return map(self._in_this_generation, super().get_session_auth_fallback_hash())
+
+    def _in_this_generation(self, auth_hash: str) -> str:
+        """The first is Django's own hash, which sessions stored by earlier releases hold."""
+        return f"{auth_hash}:{self.session_generation}" if self.session_generation else auth_hash
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         from accounts.models.ledger import Wallet

@@ -26,7 +26,13 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 ACCOUNT_ADAPTER = "accounts.login.adapters.AccountAdapter"
-ACCOUNT_FORMS = {"login": "accounts.login.forms.LoginForm", "signup": "accounts.login.forms.SignupForm"}
+ACCOUNT_FORMS = {
+    "login": "accounts.login.forms.LoginForm",
+    "signup": "accounts.login.forms.SignupForm",
+    "add_email": "accounts.login.forms.ChangeEmailForm",
+    "reset_password": "accounts.login.forms.ResetPasswordForm",
+    "user_token": "accounts.login.forms.ResetLinkForm",
+}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "mandatory"
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True  # Only in the browser that has just given the password.
@@ -37,9 +43,22 @@ ACCOUNT_SESSION_REMEMBER = True  # Hides "Remember me": the idle limit ends a lo
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
-ACCOUNT_RATE_LIMITS = {"login": "120/m/ip", "login_failed": "20/m/ip,5/5m/key"}
+ACCOUNT_RATE_LIMITS = {
+    "login": "120/m/ip",
+    "login_failed": "20/m/ip,5/5m/key",
+    "signup_name": "5/5m/key",
+    # allauth's limit holds a mail back in silence. accounts.login.emails applies these two, and says so.
+    "confirm_email": None,
+    "mail_link": "1/3m/key",
+    "mail_address": "5/15m/key",
+}
 
 MFA_ADAPTER = "accounts.login.adapters.TwoFactorAdapter"
+MFA_FORMS = {
+    "authenticate": "accounts.login.codes.AuthenticateForm",
+    "reauthenticate": "accounts.login.codes.ReauthenticateForm",
+    "activate_totp": "accounts.login.codes.ActivateForm",
+}
 MFA_TOTP_ISSUER = CASINO_NAME
 MFA_TOTP_TOLERANCE = 1
 # Its guard is against an unverified sign-up, which cannot sign in here. Left on, it forbids a change of address.

@@ -2,11 +2,25 @@ import re
 import time
 
 from allauth.mfa.totp.internal import auth as totp
+from django.core import mail
+from django.test import Client
 
+from accounts.login.middleware import ACTIVE_AT
+from accounts.models import User
 from tests.support.cast import PASSWORD
 
 SECRET = "JBSWY3DPEHPK3PXP"
 NEW_PASSWORD = "quite another phrase"
+
+
+def wait(client, minutes):
+    session = client.session
+    session[ACTIVE_AT] -= minutes * 60
+    session.save()
+
+
+def confirm_password(client):
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
 
 
 def sign_in(client, name, password=PASSWORD, page="/accounts/login/", **extra):
@@ -16,6 +30,20 @@ def sign_in(client, name, password=PASSWORD, page="/accounts/login/", **extra):
 def sign_up(client, name="Zoë", email="zoe@example.com", born="1990-05-17", password=PASSWORD):
     fields = {"username": name, "email": email, "date_of_birth": born}
     return client.post("/accounts/signup/", fields | {"password1": password, "password2": password})
+
+
+def join(name="Zoë", email="zoe@example.com"):
+    """Sign up and confirm. Returns the player, and their signed-in browser."""
+    client = Client()
+    sign_up(client, name, email)
+    client.post(link_in(mail.outbox[-1]))
+    assert is_signed_in(client)
+    return User.objects.get(username=name), client
+
+
+def change_email(client, email):
+    confirm_password(client)
+    return client.post("/accounts/email/", {"action_add": "", "email": email}, follow=True)
 
 
 def is_signed_in(client):

@@ -1,24 +1,28 @@
 from unittest import mock
 
 import pytest
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from accounts.login.middleware import ACTIVE_AT
 from accounts.models import AuditEvent, CacheEntry, User
-from tests.login.support import NEW_PASSWORD, is_signed_in, reset_password, sign_in
-from tests.support.admin import office
+from tests.login.support import (
+    NEW_PASSWORD,
+    code,
+    enrol,
+    is_signed_in,
+    join,
+    link_in,
+    reset_password,
+    sign_in,
+    wait,
+)
+from tests.support.admin import office, submit
 from tests.support.cast import PASSWORD
 
 HTMX = {"HX-Request": "true"}
-
-
-def wait(client, minutes):
-    session = client.session
-    session[ACTIVE_AT] -= minutes * 60
-    session.save()
 
 
 @pytest.mark.parametrize("page", ["/accounts/login/", "/admin/login/"])
@@ -87,3 +91,55 @@ def test_every_way_to_change_a_staff_password_is_audited(cast, mailoutbox):
         call_command("changepassword", "MANAGER")
     events = AuditEvent.objects.filter(subject="manager").order_by("pk")
     assert [event.action for event in events] == ["password_changed", "password_reset", "password_set"]
+
+
+def _in_the_back_office(cast, user, active):
+    submit(office(cast.admin), f"/admin/accounts/user/{user.pk}/change/", is_active="on" if active else "")
+
+
+def _by_saving(cast, user, active):
+    user.is_active = active
+    user.save()
+
+
+def _in_sql(cast, user, active):
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE accounts_user SET is_active = %s WHERE id = %s", [active, user.pk])
+
+
+@pytest.mark.parametrize("set_active", [_in_the_back_office, _by_saving, _in_sql])
+def test_nothing_from_before_a_deactivation_works_after_it(cast, api, client, mailoutbox, set_active):
+    player, browser = join()
+    token = api(player)
+    client.post("/accounts/password/reset/", {"email": player.email})
+    link = link_in(mailoutbox[-1])
+    assert (token.get("wallet/").status_code, client.get(link).status_code) == (200, 302)
+
+    set_active(cast, player, False)
+    set_active(cast, player, True)
+    assert not is_signed_in(browser)
+    assert token.get("wallet/").status_code == 401
+    assert client.get(link).context["token_fail"]
+    sign_in(browser, "Zoë")
+    assert is_signed_in(browser)
+
+
+def test_a_deactivation_ends_a_sign_in_that_waits_for_its_code(cast, client):
+    enrol(cast.player)
+    step = sign_in(client, cast.player.username).url
+    for active in (False, True):
+        _in_sql(cast, cast.player, active)
+    client.post(step, {"code": code()})
+    assert not is_signed_in(client)
+
+
+def test_a_new_role_ends_sessions_and_a_new_address_does_not(cast):
+    browser, page = office(cast.dealer), f"/admin/accounts/user/{cast.dealer.pk}/change/"
+    submit(office(cast.admin), page, email="dealer@example.com")
+    assert is_signed_in(browser)
+    submit(office(cast.admin), page, role="manager")
+    assert not is_signed_in(browser)
+
+
+def test_a_session_stored_by_an_earlier_release_still_holds(cast):
+    assert cast.player.get_session_auth_hash() == AbstractBaseUser.get_session_auth_hash(cast.player)

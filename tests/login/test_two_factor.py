@@ -1,5 +1,6 @@
 import pytest
 from allauth.mfa.models import Authenticator
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from django.contrib import admin
 from django.core.management import call_command
 from django.test import Client
@@ -7,9 +8,16 @@ from django.test import Client
 from accounts import two_factor
 from accounts.models import AuditEvent, User
 from accounts.refusals import Refusal
-from tests.login.support import NEW_PASSWORD, code, enrol, is_signed_in, reset_password, sign_in
+from tests.login.support import (
+    NEW_PASSWORD,
+    code,
+    confirm_password,
+    enrol,
+    is_signed_in,
+    reset_password,
+    sign_in,
+)
 from tests.support.admin import office, submit
-from tests.support.cast import PASSWORD
 
 ENROL, ASK = "/accounts/2fa/totp/activate/", "/accounts/2fa/authenticate/"
 
@@ -26,10 +34,6 @@ def with_app(user):
     client.post(ASK, {"code": code()})
     assert is_signed_in(client)
     return client
-
-
-def confirm_password(client):
-    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
 
 
 @pytest.mark.django_db(transaction=True)  # allauth announces a new app on commit.
@@ -87,6 +91,8 @@ def test_a_session_from_before_enrolment_ends(cast):
 def test_a_player_made_staff_behind_the_scenes_must_enrol(cast):
     client = office(cast.player)
     User.objects.filter(pk=cast.player.pk).update(role="manager", is_staff=True)
+    assert not is_signed_in(client)
+    sign_in(client, cast.player.username)
     assert client.get("/admin/").url == ENROL
 
 
@@ -126,3 +132,27 @@ def test_another_administrator_resets_a_lost_app(cast, api):
     events = AuditEvent.objects.filter(action="two_factor_reset").order_by("pk")
     assert [(each.actor, each.subject) for each in events] == [(cast.admin, "manager"), (None, "admin")]
     assert not admin.site.is_registered(Authenticator)
+
+
+def written_from(zero, digits):
+    return "".join(chr(ord(zero) + int(digit)) for digit in digits)
+
+
+@pytest.mark.parametrize(
+    "zero", ["0", "\uff10", "\u0660", "\u0966"], ids=["plain", "wide", "arabic", "hindi"]
+)
+def test_a_code_is_read_in_any_script_wherever_it_is_asked_for(cast, client, zero):
+    sign_in(client, cast.player.username)
+    confirm_password(client)
+    secret = client.get(ENROL).context["form"].secret
+    client.post(ENROL, {"code": written_from(zero, code(secret))})
+    assert two_factor.app_of(cast.player)
+    spare = RecoveryCodes.activate(cast.player).get_unused_codes()
+
+    sign_in(client, cast.player.username)
+    for page, digits in ((ASK, spare[0]), ("/accounts/2fa/reauthenticate/", spare[1])):
+        assert "recovery codes" in client.get(page).text
+        assert "Incorrect code" in client.post(page, {"code": "é" + digits}).text
+        grouped = f"{written_from(zero, digits[:4])}\u3000{written_from(zero, digits[4:])}"
+        assert client.post(page, {"code": grouped}).status_code == 302
+        assert is_signed_in(client)

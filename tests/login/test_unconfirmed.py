@@ -1,0 +1,74 @@
+"""A sign-up that was never confirmed can be corrected, and keeps nobody out."""
+
+import pytest
+from django.test import Client
+
+from accounts import cashier
+from accounts.models import AuditEvent, User
+from tests.login.support import NEW_PASSWORD, is_signed_in, join, link_in, sign_in, sign_up
+from tests.support.admin import form_values
+from tests.support.cast import PASSWORD, balance
+from tests.support.races import race
+
+pytestmark = pytest.mark.django_db
+
+TYPO = "zoe@exmaple.com"
+
+
+def test_a_mistyped_address_is_corrected_on_the_sign_up_form(client, mailoutbox):
+    page = client.get(sign_up(client, email=TYPO).url).text
+    assert f"<strong>{TYPO}</strong>" in page
+    assert '<a href="/accounts/signup/">Correct it</a>' in page
+    typed = {"email": "zoe@example.com", "password1": PASSWORD, "password2": PASSWORD}
+    client.post("/accounts/signup/", form_values(client.get("/accounts/signup/")) | typed)
+
+    client.post(link_in(mailoutbox[0]))
+    assert not is_signed_in(client)
+    client.post(link_in(mailoutbox[1]))
+    assert is_signed_in(client)
+    assert User.objects.get().email == "zoe@example.com"
+
+
+def test_the_real_owner_of_the_address_signs_up_at_once(client):
+    sign_up(client, email=TYPO)
+    assert join("owner", TYPO)[0].email == TYPO
+
+
+def test_someone_else_takes_the_name_and_inherits_nothing(client, mailoutbox):
+    sign_up(client, email=TYPO, password=NEW_PASSWORD)
+    first = User.objects.get()
+    second, _ = join("ZOË")
+    assert second != first
+    assert AuditEvent.objects.get(action="sign_up_replaced").before == {"username": "Zoë"}
+    client.post(link_in(mailoutbox[0]))
+    sign_in(client, "Zoë", NEW_PASSWORD)
+    assert not is_signed_in(client)
+
+
+def test_a_sign_up_with_money_keeps_its_name_and_only_its_password_corrects_it(cast, client, settings):
+    settings.CASINO_LOCAL = False
+    sign_up(client, email=TYPO)
+    cashier.deposit(cast.cashier, User.objects.get(username="Zoë").pk, 5000, "Cash", "R1")
+    assert "That name is taken." in sign_up(Client(), password=NEW_PASSWORD).text
+    assert balance(join()[0]) == "50.00"
+
+
+def test_the_sign_up_form_is_no_way_to_guess_a_password(client):
+    sign_up(client, email=TYPO)
+    answers = [sign_up(client, password=f"{NEW_PASSWORD} {number}") for number in range(5)]
+    assert [answer.status_code for answer in answers] == [302, 302, 302, 302, 200]
+    assert "Too many failed attempts" in answers[-1].text
+
+
+def test_an_open_account_never_gives_up_its_name(cast, client):
+    join()
+    User.objects.update(last_login=None)
+    for name in ("Zoë", cast.player.username, cast.manager.username):
+        assert "That name is taken." in sign_up(client, name, "other@example.com").text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_sign_up_sent_twice_at_once_makes_one_account():
+    answers = race(lambda: sign_up(Client()), lambda: sign_up(Client()))
+    assert [answer.url for answer in answers] == ["/accounts/confirm-email/"] * 2
+    assert User.objects.count() == 1
