@@ -60,7 +60,7 @@ def until_check(wallet: Wallet, moment: Moment) -> timedelta | None:
 
 def require_no_check_due(wallet: Wallet, moment: Moment) -> None:
     if until_check(wallet, moment) == timedelta():
-        raise Refusal(Code.REALITY_CHECK, "It is time for your reality check. Acknowledge it to bet again.")
+        raise Refusal(Code.REALITY_CHECK, "It is time for your reality check. Acknowledge it to go on.")
 
 
 def count_bet(batch: Batch, wallet: Wallet, moment: Moment) -> None:

@@ -1,15 +1,19 @@
 """What the views of the site and the back office share."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from functools import wraps
+from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from accounts import operations, roles
 from accounts.models import User
 
 T = TypeVar("T")
+View = Callable[..., HttpResponse]
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -22,6 +26,21 @@ def signed_in_player(request: HttpRequest) -> User:
     player = signed_in(request)
     roles.require_player(player)
     return player
+
+
+def posted_from(page: str) -> Callable[[View], View]:
+    """For an address that only takes a form. Whoever opens it, as after signing in, gets the form's page."""
+
+    def decorate(view: View) -> View:
+        post = require_POST(view)
+
+        @wraps(view)
+        def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            return redirect(page) if request.method in ("GET", "HEAD") else post(request, **arguments)
+
+        return answer
+
+    return decorate
 
 
 def submit_once(request: HttpRequest, work: Callable[[], T]) -> T:

@@ -10,14 +10,14 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts import days, limits, playtime
 from accounts.forms import limit_field
 from accounts.models import User
 from accounts.models.protection import SCOPES
 from accounts.refusals import Refusal
-from accounts.web import signed_in_player
+from accounts.web import posted_from, signed_in_player
 
 GROUPS = {
     "deposit": ("Deposits", "The most you can pay in. A withdrawal does not make room for more."),
@@ -54,7 +54,7 @@ def page(request: HttpRequest) -> HttpResponse:
     return _render(request, signed_in_player(request), {})
 
 
-@require_POST
+@posted_from("limits")
 @login_required
 @never_cache
 def change(request: HttpRequest, name: str) -> HttpResponse:
@@ -74,6 +74,9 @@ def change(request: HttpRequest, name: str) -> HttpResponse:
         else:
             return _render(request, player, {name: form})
     except Refusal as refusal:
+        if step not in ("confirm", "cancel", "remove"):  # Keep what was typed.
+            form.add_error("value", refusal.detail)
+            return _render(request, player, {name: form})
         messages.error(request, refusal.detail)
     else:
         messages.success(request, _outcome(next(each for each in standings if each.limit.name == name)))
@@ -85,6 +88,10 @@ def change(request: HttpRequest, name: str) -> HttpResponse:
 @never_cache
 def check_interval(request: HttpRequest) -> HttpResponse:
     player = signed_in_player(request)
+    if request.POST.get("step") == "acknowledge":
+        playtime.acknowledge_check(player)
+        messages.success(request, "You have acknowledged your reality check.")
+        return redirect("check_interval")
     form = CheckForm(request.POST if request.method == "POST" else None, player.wallet.check_minutes)
     if form.is_valid():
         minutes = form.cleaned_data["minutes"] or None
@@ -96,7 +103,8 @@ def check_interval(request: HttpRequest) -> HttpResponse:
             how_often = f"comes every {limits.in_minutes(minutes)}" if minutes else "is off"
             messages.success(request, f"Your reality check {how_often}.")
             return redirect("check_interval")
-    return render(request, "profile/check_interval.html", {"form": form}, status=400 if form.errors else 200)
+    context = {"form": form, "check": playtime.check_of(player)}
+    return render(request, "profile/check_interval.html", context, status=400 if form.errors else 200)
 
 
 def _render(request: HttpRequest, player: User, refused: Mapping[str, LimitForm]) -> HttpResponse:

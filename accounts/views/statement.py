@@ -22,7 +22,7 @@ def page(request: HttpRequest) -> HttpResponse:
     roles.require_player(player)
     if not form.is_valid():
         return render(
-            request, "wallet/statement.html", withdrawals.panel(player) | {"form": form}, status=400
+            request, "wallet/statement.html", withdrawals.panel(request) | {"form": form}, status=400
         )
     found = statement.of(player, player.pk, **form.cleaned_data)
     context = {
@@ -31,15 +31,17 @@ def page(request: HttpRequest) -> HttpResponse:
         "page": keyset.page(found.entries, "sequence", request.GET, PAGE_SIZE),
         "day_start": settings.CASINO_DAY_START,
     }
-    return render(request, "wallet/statement.html", withdrawals.panel(player) | context)
+    return render(request, "wallet/statement.html", withdrawals.panel(request) | context)
 
 
 @require_safe
 @login_required
 @never_cache
-def download(request: HttpRequest) -> StreamingHttpResponse:
-    player = signed_in(request)
-    return csv_response(statement.of(player, player.pk, **DayRange(request.GET).read()))
+def download(request: HttpRequest) -> HttpResponse | StreamingHttpResponse:
+    player, form = signed_in(request), DayRange(request.GET)
+    if not form.is_valid():
+        return page(request)  # It shows what is wrong beside the days.
+    return csv_response(statement.of(player, player.pk, **form.cleaned_data))
 
 
 def csv_response(found: statement.Statement) -> StreamingHttpResponse:

@@ -1,5 +1,7 @@
 """The page where people make and revoke their API tokens."""
 
+import secrets
+
 from allauth.account.decorators import reauthentication_required
 from django import forms
 from django.contrib import messages
@@ -7,11 +9,11 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 
 from accounts import tokens
 from accounts.refusals import Refusal
-from accounts.web import signed_in
+from accounts.web import posted_from, signed_in
 
 
 class TokenForm(forms.Form):
@@ -28,15 +30,16 @@ def page(request: HttpRequest) -> HttpResponse:
     user, secret = signed_in(request), None
     form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
+        key = request.POST.get("key") or secrets.token_hex()
         try:
-            secret, form = tokens.make(user, form.cleaned_data["name"]), TokenForm()
+            secret, form = tokens.make_once(user, form.cleaned_data["name"], key), TokenForm()
         except Refusal as refusal:
             form.add_error("name", refusal.detail)
     context = {"form": form, "secret": secret, "tokens": tokens.of(user), "most": tokens.MAX_TOKENS}
-    return render(request, "profile/tokens.html", context)
+    return render(request, "profile/tokens.html", context | {"key": secrets.token_hex()})
 
 
-@require_POST
+@posted_from("tokens")
 @login_required
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     messages.success(request, f"“{tokens.revoke(signed_in(request), token_id)}” no longer works.")

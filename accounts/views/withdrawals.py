@@ -9,35 +9,37 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
 from accounts import cashier, money, roles
 from accounts.forms import AmountField
 from accounts.models import CashMovement, User, Wallet
 from accounts.refusals import Code, Refusal
-from accounts.web import signed_in, submit_once
+from accounts.web import posted_from, signed_in, submit_once
 
 RECENT = 3
+REFUSED_AMOUNT = "refused_withdrawal"
+"""A key in the session, which carries what was typed back to its box."""
 
 
 class WithdrawalForm(forms.Form):
     amount = AmountField(label="Amount to withdraw")
 
 
-def panel(player: User) -> dict[str, Any]:
+def panel(request: HttpRequest) -> dict[str, Any]:
     """The context of wallet/_withdrawals.html: all that are pending, then the last few decided."""
+    player = signed_in(request)
     own = cashier.withdrawals_of(player)
     pending = own.filter(status=CashMovement.Status.PENDING).order_by("-pk")
     decided = own.exclude(status=CashMovement.Status.PENDING).order_by("-decided_at")[:RECENT]
     return {
         "balance": Wallet.objects.get(pk=player.pk).balance,
-        "withdrawal_form": WithdrawalForm(label_suffix=""),
+        "withdrawal_form": WithdrawalForm(initial={"amount": request.session.pop(REFUSED_AMOUNT, None)}),
         "withdrawals": [(cash, cashier.progress(cash)) for cash in (*pending, *decided)],
         "key": uuid.uuid4().hex,
     }
 
 
-@require_POST
+@posted_from("statement")
 @login_required
 def ask(request: HttpRequest) -> HttpResponse:
     def work(player: User) -> str:
@@ -47,7 +49,7 @@ def ask(request: HttpRequest) -> HttpResponse:
     return _submit(request, work)
 
 
-@require_POST
+@posted_from("statement")
 @login_required
 def cancel(request: HttpRequest, cash_id: int) -> HttpResponse:
     def work(player: User) -> str:
@@ -65,4 +67,5 @@ def _submit(request: HttpRequest, work: Callable[[User], str]) -> HttpResponse:
         is_stale = refusal.code in (Code.KEY_REQUIRED, Code.KEY_REUSED)
         stale = "That form was out of date, and nothing more was done. Check your withdrawals below."
         messages.error(request, stale if is_stale else refusal.detail)
+        request.session[REFUSED_AMOUNT] = request.POST.get("amount", "")[:100]
     return redirect("statement")

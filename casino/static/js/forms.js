@@ -1,0 +1,23 @@
+// Sends a plain form once. On a second press the browser would drop the first answer, and with it
+// a new login or a new token.
+
+// Someone who stops a slow page may then press again.
+const PATIENCE_MS = 15_000;
+
+function release(form) {
+  form.removeAttribute("aria-busy");
+}
+
+// On the window, so that a form's own script has had its turn.
+addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  if (form.hasAttribute("aria-busy")) return event.preventDefault();
+  form.setAttribute("aria-busy", "true");
+  setTimeout(release, PATIENCE_MS, form);
+});
+
+// Back may show the page just as it was left.
+addEventListener("pageshow", (event) => {
+  if (event.persisted) document.querySelectorAll("form[aria-busy]").forEach(release);
+});
