@@ -104,7 +104,7 @@ def _check_stake(round: Round, spot: str, stake: int, already: int) -> None:
     if SPOTS[spot].is_side_bet and not terms.side_bets_open(round.number):
         raise Refusal(
             Code.SIDE_BETS_CLOSED,
-            f"Side bets stop after round {terms.last_side_bet_round} of a shoe.",
+            f"Side bets stop after coup {terms.last_side_bet_round} of a shoe.",
             field=spot,
         )
     if already + stake < minimum:

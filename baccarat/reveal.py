@@ -87,9 +87,11 @@ def _close(batch: Batch, round: Round, now: datetime) -> None:
 
 
 def _largest_bettor(round: Round, side: Side) -> int | None:
-    """Of equal stakes, the one that was there first."""
+    """Of equal stakes, the one that was there first. Test money counts only in a round with no real money."""
+    bets = floor.open_bets(round)
+    counted = bets.filter(is_test=not bets.filter(is_test=False).exists())
     stakes: Counter[int] = Counter()
-    for player_id, stake in floor.open_bets(round).filter(spot=side).values_list("player", "stake"):
+    for player_id, stake in counted.filter(spot=side).values_list("player", "stake"):
         stakes[player_id] += stake
     return max(stakes, key=stakes.__getitem__, default=None)
 

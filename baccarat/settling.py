@@ -1,7 +1,8 @@
 """Paying a round's bets, the same way at every kind of table."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
@@ -18,7 +19,7 @@ def settle(
     batch: Batch,
     round: Round,
     coup: Coup,
-    bets: Iterable[Bet],
+    bets: Sequence[Bet],
     wallets: Mapping[int, Wallet],
     sessions: Mapping[int, Session],
     moment: Moment,
@@ -64,10 +65,20 @@ def settle(
                 is_test=bet.is_test,
                 bet_id=bet.pk,
             )
-        if returned - bet.stake >= moment.house.large_win_threshold:
-            won = {
+    _record_large_wins(batch, bets, moment)
+
+
+def _record_large_wins(batch: Batch, bets: Sequence[Bet], moment: Moment) -> None:
+    """A player's bets on one spot win together, so topping up in small steps hides nothing."""
+    won: Counter[tuple[int, str]] = Counter()
+    for bet in bets:
+        won[bet.player_id, bet.spot] += bet.returned - bet.stake
+    for bet in bets:
+        if (on_spot := won[bet.player_id, bet.spot]) >= moment.house.large_win_threshold:
+            facts = {
                 "player": bet.player_id,
                 "stake": money.to_text(bet.stake),
-                "returned": money.to_text(returned),
+                "returned": money.to_text(bet.returned),
+                "won_on_spot": money.to_text(on_spot),
             }
-            batch.add(audit.event(moment, None, "large_win", bet, after=won))
+            batch.add(audit.event(moment, None, "large_win", bet, after=facts))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from datetime import timedelta
 from typing import NamedTuple
 
-from accounts import days, ledger, money, roles
+from accounts import days, ledger, money, prepared, roles
 from accounts.batch import Batch
 from accounts.days import Moment
 from accounts.models import User, Wallet
@@ -13,6 +13,11 @@ from accounts.operations import action
 from accounts.refusals import Code, Refusal
 from baccarat import access, betting, floor, live, tables, voiding
 from baccarat.models import Bet, Round, Table
+
+_GAP = """
+    SELECT coalesce(sum(CASE spot WHEN 'banker' THEN stake WHEN 'player' THEN -stake END), 0)::bigint
+    FROM baccarat_bet WHERE round_id = %s::bigint AND is_test = %s AND result = '' AND voided_day IS NULL
+"""
 
 
 class Placed(NamedTuple):
@@ -32,7 +37,7 @@ def place(player: User, round_id: int, slip: betting.Slip) -> Placed:
     _require_betting(round, moment)
     batch = Batch()
     bets = betting.accept(batch, round, wallet, slip, moment, already=_by_spot(held))
-    _check_differential(round, slip.stakes)
+    _check_differential(round, wallet, slip.stakes)
     betting.take_stakes(batch, bets, wallet, moment)
     _start_clock(batch, round, moment)
     batch.write()
@@ -50,7 +55,7 @@ def take_back(player: User, round_id: int, spots: Collection[str] = (), *, lates
         leaving = [bet for bet in leaving if bet.placed_at == leaving[-1].placed_at]
     if not leaving:
         raise Refusal(Code.WRONG_STATE, "You have no such bet on this round.")
-    _check_differential(round, {spot: -amount for spot, amount in _by_spot(leaving).items()})
+    _check_differential(round, wallet, {spot: -amount for spot, amount in _by_spot(leaving).items()})
     batch = Batch()
     voiding.reverse_bets(batch, leaving, {player.pk: wallet}, moment, "taken back")
     for bet in leaving:
@@ -100,12 +105,12 @@ def _by_spot(bets: list[Bet]) -> Counter[str]:
     return stakes
 
 
-def _check_differential(round: Round, change: Mapping[str, int]) -> None:
+def _check_differential(round: Round, wallet: Wallet, change: Mapping[str, int]) -> None:
+    """Real and test money each have a gap of their own, so that neither can make room for the other."""
     limit, shift = round.table.differential, change.get("banker", 0) - change.get("player", 0)
     if limit is None or not shift:
         return
-    totals = {spot: staked.amount for spot, staked in floor.staked(round).items()}
-    gap = totals.get("banker", 0) - totals.get("player", 0)
+    ((gap,),) = prepared.rows(_GAP, [round.pk, wallet.is_test])
     # Narrowing is always allowed: staff may have lowered the limit below the gap that stands.
     if abs(gap + shift) > max(limit, abs(gap)):
         heavier, lighter = ("banker", "player") if gap + shift > 0 else ("player", "banker")
