@@ -7,10 +7,11 @@ from importlib.metadata import version
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import ManagementUtility, get_commands, load_command_class
-from django.db import OperationalError
+from django.db import OperationalError, ProgrammingError
 
 from casino import logs
 from casino.database.diagnosis import database_problem
+from casino.database.upgrades import migrations_are_waiting
 from casino.local.errors import LaunchError
 from casino.production import require_safe_settings
 
@@ -52,6 +53,10 @@ def main() -> None:
     except OperationalError:
         if problem := database_problem():
             sys.exit(problem)
+        raise
+    except ProgrammingError:
+        if migrations_are_waiting():
+            sys.exit("The database is not ready for this release. Run `casino prepare` or `casino up` first.")
         raise
     except KeyboardInterrupt:
         sys.exit(130)

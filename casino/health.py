@@ -1,15 +1,13 @@
 """What a load balancer or a container's supervisor asks a web server."""
 
 from collections.abc import Callable
-from functools import cache
 
-from django.db import InterfaceError, OperationalError, connection
-from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
 from casino import metrics
+from casino.database.upgrades import migrations_are_waiting
 from casino.errors import unavailable
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -25,17 +23,12 @@ def alive(request: HttpRequest) -> HttpResponse:
 def ready(request: HttpRequest) -> HttpResponse:
     """The database answers and has this release's migrations. It may have a later release's too."""
     try:
-        applied = MigrationRecorder(connection).applied_migrations()
+        is_behind = migrations_are_waiting()
     except (OperationalError, InterfaceError) as error:
         return unavailable(request, error)
-    if not _latest_migrations() <= applied.keys():
+    if is_behind:
         return HttpResponse("Migrations are waiting: run `casino prepare`.\n", "text/plain", status=503)
     return alive(request)
-
-
-@cache
-def _latest_migrations() -> set[tuple[str, str]]:
-    return set(MigrationLoader(None).graph.leaf_nodes())
 
 
 def answer_probes(get_response: View) -> View:

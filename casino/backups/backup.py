@@ -1,6 +1,9 @@
+import json
 import shutil
 from collections.abc import Callable, Iterator
+from datetime import time
 from pathlib import Path
+from typing import Any
 from zipfile import ZipFile
 
 from django.core.files.storage import default_storage
@@ -8,9 +11,9 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from accounts import audit, days
-from accounts.models import House
 from casino.backups import archive, sql
 from casino.books.reading import snapshot
+from casino.database.upgrades import migrations_are_waiting
 from casino.local.errors import LaunchError
 from casino.reports.models import Report
 
@@ -21,19 +24,39 @@ def back_up(path: Path, warn: Callable[[str], object]) -> archive.Manifest:
     if not migrations:
         raise LaunchError("The database holds no casino, so there is nothing to back up.")
     with archive.writing(path) as file:
-        # Whoever has the file can work out the cards to come.
-        audit.record(None, "backup_started", path.name)
+        _audit(path.name)
         with snapshot():
-            house, now = House.objects.get(), days.now()
+            house, now = _house(), days.now()
             reports = list(Report.objects.filter(status=Report.Status.DONE).only("file"))
             with file.open(archive.DATABASE, "w", force_zip64=True) as member:
                 sql.dump(member)
         files = list(_copy_files(reports, file, warn))
-        manifest = archive.Manifest(
-            now, house.currency, house.time_zone, house.day_start, migrations, files, house.decimals
-        )
+        units = house["currency"], house["time_zone"], time.fromisoformat(house["day_start"])
+        manifest = archive.Manifest(now, *units, migrations, files, house.get("decimals"))
         file.writestr(archive.MANIFEST, manifest.to_json())
     return manifest
+
+
+def _audit(name: str) -> None:
+    """Whoever has the file can work out the cards to come."""
+    if not migrations_are_waiting():
+        audit.record(None, "backup_started", name)
+        return
+    # A backup matters most just before an upgrade, when the models may name columns that are not there yet.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO accounts_auditevent "
+            "(at, gaming_day, action, subject, subject_type, subject_id, reason, before, after) "
+            "VALUES (clock_timestamp(), %s, 'backup_started', %s, '', '', '', '{}', '{}')",
+            [days.today(), name],
+        )
+
+
+def _house() -> Any:
+    """Whichever columns it has."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT to_json(accounts_house)::text FROM accounts_house")
+        return json.loads(cursor.fetchone()[0])
 
 
 def _copy_files(reports: list[Report], file: ZipFile, warn: Callable[[str], object]) -> Iterator[str]:

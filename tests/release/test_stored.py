@@ -14,11 +14,12 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts import approvals, cashier
-from accounts.models import Approval, CashMovement, Entry, User, Wallet
+from accounts.models import Approval, AuditEvent, CashMovement, Entry, User, Wallet
 from baccarat.engine.proof import read_proof
 from baccarat.engine.verify import verify
 from baccarat.models import Bet, Table
 from casino.backups import archive, sql
+from casino.backups.backup import back_up
 from casino.books.reconciliation import reconcile
 from casino.reports import actions
 from tests.login.support import code, is_signed_in, sign_in
@@ -136,6 +137,16 @@ def test_a_database_upgrades_in_place_and_keeps_every_row(release):
     )
     proof = next(answer for path, answer in stored["answers"].items() if path.endswith("/proof/"))
     assert verify(read_proof(json.dumps(proof).encode())).faults == []
+
+
+def test_a_database_that_is_not_yet_upgraded_can_be_backed_up(release, empty_installation, tmp_path):
+    load_unmigrated(release)
+    back_up(tmp_path / "before upgrading.zip", warn=lambda lost_report_file: None)
+
+    with empty_installation():
+        load(tmp_path / "before upgrading.zip")
+        assert AuditEvent.objects.filter(action="backup_started", subject="before upgrading.zip").exists()
+        assert reconcile() == []
 
 
 def test_logins_tokens_and_keys_survive_an_upgrade(release):

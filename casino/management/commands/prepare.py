@@ -6,13 +6,14 @@ from typing import Any
 import psycopg
 from django.conf import settings
 from django.core.management import call_command
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandParser
 from django.db import connection
 from kombu.exceptions import OperationalError as BrokerError
 from pgmq.install import get_embedded_install_sql
 
 from casino import assets
 from casino.celery import app
+from casino.database import grants
 from casino.database.diagnosis import require_database
 from casino.local.errors import LaunchError
 
@@ -23,13 +24,20 @@ LOCK = "hashtext('casino prepare'), 0"
 class Command(BaseCommand):
     help = "Migrate the database, set up the job queue and collect static files. Safe to repeat."
 
-    def handle(self, *args: Any, verbosity: int, **options: Any) -> None:
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--grant", metavar="ROLE", help="let this database role run the casino, owning nothing"
+        )
+
+    def handle(self, *args: Any, grant: str | None, verbosity: int, **options: Any) -> None:
         require_database()
         with _alone():
             call_command("migrate", interactive=False, verbosity=max(verbosity - 1, 0))
             if problem := _prepare_broker():
                 # Play needs no broker, so one that is down must not keep the casino from starting.
                 self.stderr.write(f"Reports will wait, since CELERY_BROKER_URL does not answer: {problem}")
+            if grant:
+                grants.grant(grant)
             assets.collect_if_changed()
 
 
@@ -58,6 +66,8 @@ def _prepare_broker() -> str | None:
                     database.execute(get_embedded_install_sql().encode())
         with app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
+            # In pgmq a queue is a table, which a role that owns nothing could not make.
+            app.amqp.queues[app.conf.task_default_queue].bind(broker.default_channel).declare()
     except (BrokerError, psycopg.OperationalError) as error:
         return str(error).partition("\n")[0]
     except KeyError as error:
