@@ -61,7 +61,7 @@ def test_the_page_and_its_download_agree(player, client, monkeypatch):
     assert [entry.amount for entry in page.context["page"].rows] == [500, 19500, -10000]
     assert "<dd>$1,000.00</dd>" in page.text
     assert "<dd>$1,100.00</dd>" in page.text
-    assert "/wallet/statement.csv?from=2040-03-02&amp;to=2040-03-02" in page.text
+    assert page.text.count('value="2040-03-02"') == 2  # The boxes that Download CSV sends.
     download = client.get("/wallet/statement.csv", SECOND)
     lines = rows(piece.decode() for piece in download.streaming_content)
     assert [(line["entry"], line["kind"], line["amount"], line["balance"]) for line in lines] == [
