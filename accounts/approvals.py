@@ -5,6 +5,7 @@ locked straight after the idempotency key, before any table or wallet.
 """
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 from accounts import audit, days, roles
@@ -12,12 +13,17 @@ from accounts.models import Approval, User
 from accounts.operations import action
 from accounts.refusals import Code, Refusal
 
+NOT_YOUR_OWN = "Someone else must approve what you asked for."
+
 Status = Approval.Status
 
 
+def pending(kind: str, subject_id: int) -> Approval | None:
+    return _waiting(kind, subject_id).select_related("requested_by").first()
+
+
 def lock_pending(kind: str, subject_id: int) -> Approval | None:
-    waiting = Approval.objects.filter(kind=kind, subject_id=subject_id, status=Status.PENDING)
-    return waiting.select_for_update(no_key=True).first()
+    return _waiting(kind, subject_id).select_for_update(no_key=True).first()
 
 
 def ask(staff: User, kind: str, subject_id: int, summary: str, reason: str) -> Approval:
@@ -36,16 +42,16 @@ def ask(staff: User, kind: str, subject_id: int, summary: str, reason: str) -> A
 @action
 def approve(staff: User, approval_id: int) -> Approval:
     roles.require(staff, "accounts.change_approval")
-    approval = _lock(approval_id)
+    approval = lock(approval_id)
     if approval.requested_by_id == staff.pk:
-        raise Refusal(Code.OWN_REQUEST, "Someone else must approve what you asked for.")
+        raise Refusal(Code.OWN_REQUEST, NOT_YOUR_OWN)
     return _decide(approval, staff, Status.APPROVED, "")
 
 
 @action
 def decline(staff: User, approval_id: int, reason: str) -> Approval:
     """Whoever asked may also withdraw their own request this way."""
-    approval = _lock(approval_id)
+    approval = lock(approval_id)
     if approval.requested_by_id != staff.pk:
         roles.require(staff, "accounts.change_approval")
     return _decide(approval, staff, Status.DECLINED, audit.require_reason(reason))
@@ -59,14 +65,19 @@ def record_decision(approval: Approval, staff: User, status: Approval.Status, no
     audit.record(staff, f"approval_{status}", approval, note or approval.reason, before, after)
 
 
-def _lock(approval_id: int) -> Approval:
+def lock(approval_id: int) -> Approval:
     approval = Approval.objects.select_for_update(no_key=True).filter(pk=approval_id).first()
     if approval is None:
         raise Refusal(Code.NOT_FOUND, "There is no such approval.")
     return approval
 
 
+def _waiting(kind: str, subject_id: int) -> QuerySet[Approval]:
+    return Approval.objects.filter(kind=kind, subject_id=subject_id, status=Status.PENDING)
+
+
 def _decide(approval: Approval, staff: User, status: Approval.Status, note: str) -> Approval:
+    """The same decision again changes nothing, and gives the approval as it was first decided."""
     if approval.status == Status.PENDING:
         approval.decision_note = note  # For the decider to copy to its subject.
         import_string(settings.APPROVAL_DECIDERS[approval.kind])(approval, staff, status == Status.APPROVED)

@@ -7,7 +7,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.db.models import CharField, Max, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils.timezone import localtime
 
 from accounts import audit, roles
@@ -17,6 +18,14 @@ from accounts.statement import inert
 READ = "accounts.view_auditevent"
 ROWS_PER_FETCH = 1000
 HEADINGS = "id time gaming_day who action subject_type subject_id subject reason before after"
+
+# Play has only the player's id at hand when it records a win.
+_PLAYER_NAME = """
+    SELECT username FROM accounts_user WHERE id = CASE jsonb_typeof(accounts_auditevent.after -> 'player')
+        WHEN 'number' THEN (accounts_auditevent.after ->> 'player')::bigint END
+"""
+# Stored keys never change, but the place in a shoe is now called a coup.
+_LABELS = {"final_round": "final coup", "last_side_bet_round": "last coup for side bets"}
 
 
 class Change(NamedTuple):
@@ -32,16 +41,23 @@ class Change(NamedTuple):
         )
 
 
+def with_names(events: QuerySet[AuditEvent]) -> QuerySet[AuditEvent]:
+    """Lets `changes` and the export name a player whom an event knows only by id."""
+    return events.annotate(player_name=RawSQL(_PLAYER_NAME, (), CharField()))
+
+
 def changes(event: AuditEvent) -> list[Change]:
     """One for each value that differs. A nested value, such as one spot's odds, gets its own."""
     before, after = dict(_flat(event.before)), dict(_flat(event.after))
+    if name := getattr(event, "player_name", None):
+        after["player"] = name
     every = (Change(name, before.get(name, ""), after.get(name, "")) for name in sorted(before | after))
     return [change for change in every if change.before != change.after]
 
 
 def _flat(values: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, str]]:
     for key, value in values.items():
-        name = within + key.replace("_", " ")
+        name = within + _LABELS.get(key, key.replace("_", " "))
         if isinstance(value, dict):
             yield from _flat(value, f"{name}, ")
         else:
@@ -74,6 +90,8 @@ def _csv(events: QuerySet[AuditEvent]) -> Iterator[bytes]:
 
 
 def _cells(event: AuditEvent) -> list[str]:
+    name = getattr(event, "player_name", None)
+    after = event.after | {"player_name": name} if name else event.after
     return [
         str(event.pk),
         localtime(event.at).isoformat(timespec="seconds"),
@@ -84,7 +102,7 @@ def _cells(event: AuditEvent) -> list[str]:
         event.subject_id,
         event.subject,
         event.reason,
-        *(json.dumps(values, ensure_ascii=False) if values else "" for values in (event.before, event.after)),
+        *(json.dumps(values, ensure_ascii=False) if values else "" for values in (event.before, after)),
     ]
 
 

@@ -4,12 +4,13 @@ A cash movement changes only under its wallet's lock. One that waits for a secon
 whose row is locked first.
 """
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts import approvals, audit, days, ledger, money, protection, roles
 from accounts.batch import Batch
 from accounts.days import Moment
 from accounts.models import Approval, CashMovement, User, Wallet
+from accounts.models.cash import Handover
 from accounts.models.ledger import Kind as EntryKind
 from accounts.operations import action
 from accounts.refusals import Code, Refusal
@@ -17,6 +18,8 @@ from accounts.refusals import Code, Refusal
 APPROVAL_KIND = "cash"
 PERMISSION = "accounts.add_cashmovement"
 MAX_REFERENCE_LENGTH = 100
+TO_HAND_OVER = Q(handover__isnull=False, handover__done_at=None)
+"""Withdrawals that a second person has approved, and whose cash is still at the desk."""
 
 Kind, Status = CashMovement.Kind, CashMovement.Status
 
@@ -90,6 +93,20 @@ def pay(cashier: User, cash_id: int, reference: str) -> CashMovement:
 
 
 @action
+def hand_over(cashier: User, cash_id: int) -> CashMovement:
+    """Record that an approved withdrawal has left the desk. The books do not change."""
+    roles.require(cashier, PERMISSION)
+    handover = Handover.objects.select_for_update(no_key=True).filter(cash=cash_id).first()
+    if handover is None or handover.done_at:
+        raise Refusal(Code.WRONG_STATE, "That is not waiting to be handed over.")
+    moment, cash = days.enter(), handover.cash
+    handover.done_by, handover.done_at = cashier, moment.now
+    handover.save()
+    audit.event(moment, cashier, "withdrawal_handed_over", cash, after=_facts(cash)).save()
+    return cash
+
+
+@action
 def decline(cashier: User, cash_id: int, reason: str) -> CashMovement:
     """Drop any pending movement. A withdrawal goes back into its wallet."""
     roles.require(cashier, PERMISSION)
@@ -105,6 +122,8 @@ def decide(approval: Approval, decider: User, approved: bool) -> None:
     cash = _lock(CashMovement.objects.all(), approval.subject_id)
     if approved:
         _complete(decider, cash, days.enter())
+        if cash.kind == Kind.WITHDRAWAL:
+            Handover.objects.create(cash=cash)
     else:
         _drop(decider, cash, days.enter(), approval.decision_note)
 

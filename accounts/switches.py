@@ -9,6 +9,15 @@ PERMISSION = "accounts.set_switches"
 ROUND_SECONDS = range(120 + 1)
 
 
+def in_force(house: House) -> dict[str, int]:
+    return {name: getattr(house, name) for name in ("no_turbo", "min_round_seconds", "one_table_at_a_time")}
+
+
+def lock() -> days.Moment:
+    """Passing the day gate alone waits for every bet under way, and for any other change of the switches."""
+    return days.enter_alone()
+
+
 @action
 def change(
     staff: User, no_turbo: bool, min_round_seconds: int, one_table_at_a_time: bool, reason: str
@@ -23,8 +32,8 @@ def change(
         "min_round_seconds": min_round_seconds,
         "one_table_at_a_time": one_table_at_a_time,
     }
-    moment = days.enter_alone()
-    before = {field: getattr(moment.house, field) for field in after}
+    moment = lock()
+    before = in_force(moment.house)
     if before == after:
         raise Refusal(Code.INVALID, "Those are the switches already in force.")
     House.objects.update(**after)

@@ -8,6 +8,15 @@ from accounts.refusals import Code, Refusal
 PERMISSION = "accounts.change_house"
 
 
+def in_force(house: House) -> dict[str, int]:
+    return {name: getattr(house, name) for name in ("approval_threshold", "large_win_threshold")}
+
+
+def lock() -> days.Moment:
+    """The gate comes first, as it does for closing a day, which also writes the house's row."""
+    return days.enter()._replace(house=House.objects.select_for_update(no_key=True).get())
+
+
 @action
 def change(staff: User, approval_threshold: int, large_win_threshold: int, reason: str) -> None:
     roles.require(staff, PERMISSION)
@@ -17,10 +26,8 @@ def change(staff: User, approval_threshold: int, large_win_threshold: int, reaso
         if not least <= after[field] <= money.MAX_AMOUNT:
             detail = f"Give an amount from {money.display(least)} to {money.display(money.MAX_AMOUNT)}."
             raise Refusal(Code.INVALID_AMOUNT, detail, field=field)
-    # The gate comes first, as it does for closing a day, which also writes this row.
-    moment = days.enter()
-    house = House.objects.select_for_update(no_key=True).get()
-    before = {field: getattr(house, field) for field in after}
+    moment = lock()
+    house, before = moment.house, in_force(moment.house)
     if before == after:
         raise Refusal(Code.INVALID, "Those are the thresholds already in force.")
     if approval_threshold > house.approval_threshold and staff.has_perm(cashier.PERMISSION):

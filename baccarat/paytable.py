@@ -38,7 +38,7 @@ def rows(rule_set: RuleSet) -> list[Row]:
             spot.colour.value,
             spot.is_side_bet,
             _short_odds(terms.rules, spot.key),
-            _lines(terms.rules, spot.key),
+            lines(terms.rules, spot.key),
             *terms.limits[spot.key],
             percent(terms.rtp[spot.key]),
         )
@@ -98,7 +98,7 @@ def _short_odds(rules: Rules, key: str) -> str:
     return f"{least} to 1" if least == most else f"{least}–{most} to 1"
 
 
-def _lines(rules: Rules, key: str) -> list[str]:
+def lines(rules: Rules, key: str) -> list[str]:
     if key == "banker":
         odds = rules.odds[key][WIN]
         if rules.style is Style.COMMISSION:

@@ -1,5 +1,6 @@
 """Staff set tables up. Every change is audited, and a change of terms makes a new rule version."""
 
+import unicodedata
 from fractions import Fraction
 
 from django.db import connection
@@ -48,6 +49,24 @@ def check_terms(mode: str, terms: Terms, *, low_rtp_confirmed: bool = False) -> 
             )
 
 
+def check_name(name: str, table_id: int | None) -> None:
+    """Staff and players tell tables apart by name. Tables that already share one may keep it."""
+    names = {pk: _name_key(each) for pk, each in Table.objects.values_list("pk", "name")}
+    if _name_key(name) in names.values() and (table_id is None or names[table_id] != _name_key(name)):
+        raise Refusal(Code.INVALID, "Another table has that name.", field="name")
+
+
+def _name_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def least_differential(terms: Terms) -> int:
+    """With less than this, the smallest bet on Player or on Banker could not be a round's first."""
+    return max(
+        (terms.limits[side].minimum for side in ("player", "banker") if side in terms.limits), default=0
+    )
+
+
 @action
 def configure(
     manager: User, table: Table, terms: Terms, *, reason: str = "", low_rtp_confirmed: bool = False
@@ -78,7 +97,7 @@ def configure(
     return table
 
 
-def _lock_names() -> None:
+def lock_names() -> None:
     """Tables are named one at a time. This lock comes after the table's own, and before the day gate."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtext('table names'), 0)")
@@ -88,7 +107,7 @@ def _claim_slug(table: Table, stored: Table | None) -> None:
     """Open pages, bookmarks and programs still use the slug that a table gives up, so it is kept."""
     if stored and stored.slug == table.slug:
         return
-    _lock_names()
+    lock_names()
     if former := FormerSlug.objects.filter(slug=table.slug).select_related("table").first():
         if former.table_id != table.pk:
             detail = f"That was the address of {former.table}, and still leads there. Choose another."

@@ -13,6 +13,8 @@ from django.shortcuts import redirect
 
 from accounts import operations
 from accounts.admin.columns import admin_url
+from accounts.admin.stale import EditForm, Values
+from accounts.models import User
 from accounts.refusals import Code, Refusal
 from accounts.web import signed_in
 
@@ -52,9 +54,24 @@ class FormAction(ABC):
     def perform(self, request: HttpRequest, record: Any, values: dict[str, Any]) -> str:
         """Call the action, and say what it did."""
 
-    def applies_to(self, record: Any) -> bool:
-        """Whether to show the button. The action itself still has to refuse."""
-        return True
+    def obstacle(self, user: User, record: Any) -> str:
+        """Why this cannot be done now, if so. It hides the button, and takes the place of the form."""
+        return ""
+
+    def lock(self, record: Any) -> Any:
+        """The record read afresh, under the first lock that the action takes, for `check`.
+
+        An action that refuses for itself whatever has happened since the form was opened needs none.
+        """
+        return None
+
+    def check(self, user: User, locked: Any, form: Any) -> None:
+        if obstacle := self.obstacle(user, locked):
+            raise Refusal(Code.WRONG_STATE, obstacle)
+
+    def context(self, user: User, record: Any) -> dict[str, Any]:
+        """More for the form's page: `cautions`, or a `review`."""
+        return {}
 
     def describe(self, record: Any) -> str:
         return ""
@@ -75,25 +92,60 @@ class FormAction(ABC):
         form = self.get_form(record, request.POST if request.method == "POST" else None)
         key = request.POST.get("key")
 
+        def perform() -> str:
+            if locked := self.lock(record):
+                self.check(user, locked, form)
+            return self.perform(request, record, form.cleaned_data)
+
         def perform_once() -> str:
-            values = form.cleaned_data
-            body = self.fingerprint(values)
-            return operations.once(
-                user, key, request.path, body, lambda: self.perform(request, record, values)
-            )
+            return operations.once(user, key, request.path, self.fingerprint(form.cleaned_data), perform)
 
         if outcome := attempt(form, perform_once):
             messages.success(request, outcome)
             return redirect(back)
+        if form.is_bound:  # Someone else may have got there while this request waited.
+            record = model_admin.get_record(request, object_id)
+        page = {"title": f"{self.label}: {record}", "form": form, "back": back}
+        if obstacle := self.obstacle(user, record):
+            return model_admin.render(
+                request, "admin/office/obstacle.html", record, obstacle=obstacle, **page
+            )
         key_is_spent = any(form.has_error("__all__", code) for code in _KEY_ADVICE)
         return model_admin.render(
             request,
             "admin/office/form.html",
             record,
-            title=f"{self.label}: {record}",
             description=self.describe(record),
-            form=form,
             key=key if key and not key_is_spent else uuid.uuid4().hex,
             submit_label=self.label,
-            back=back,
+            **page,
+            **self.context(user, record),
         )
+
+
+class EditAction(FormAction):
+    """Replaces stored values, so it refuses a form that was opened before they last changed."""
+
+    form_class: ClassVar[type[EditForm]]
+
+    @abstractmethod
+    def lock(self, record: Any) -> Any: ...
+
+    @abstractmethod
+    def stored(self, record: Any) -> dict[str, Any]:
+        """The values that the form edits, by field name."""
+
+    def wanted(self, stored: Values, values: Values) -> Values:
+        """What saving would write."""
+        return {name: values[name] for name in stored if name in values}
+
+    def get_form(self, record: Any, data: Any) -> EditForm:
+        stored = self.stored(record)
+        form = self.form_class(data, initial=stored)
+        form.opened_on(stored)
+        return form
+
+    def check(self, user: User, locked: Any, form: EditForm) -> None:
+        super().check(user, locked, form)
+        stored = self.stored(locked)
+        form.require_fresh(stored, self.wanted(stored, form.cleaned_data))

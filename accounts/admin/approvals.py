@@ -9,10 +9,11 @@ from django.db.models import Q
 from django.http import HttpRequest
 
 from accounts import approvals, audit
+from accounts.admin import reviews
 from accounts.admin.actions import FormAction
 from accounts.admin.base import ReadOnlyAdmin
-from accounts.admin.columns import Column, Time
-from accounts.models import Approval
+from accounts.admin.columns import Column, Time, time_text
+from accounts.models import Approval, User
 from accounts.web import signed_in
 
 
@@ -20,11 +21,24 @@ class DeclineForm(forms.Form):
     reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
 
 
+def _review(user: User, approval: Approval) -> reviews.Review:
+    return reviews.BY_KIND[approval.kind](user, approval.subject_id)
+
+
 class _Decision(FormAction):
     permission = "accounts.change_approval"
 
-    def applies_to(self, record: Approval) -> bool:
-        return record.status == Approval.Status.PENDING
+    def lock(self, record: Approval) -> Approval:
+        return approvals.lock(record.pk)
+
+    def obstacle(self, user: User, record: Approval) -> str:
+        if record.decided_at is None:
+            return ""
+        said = f"That was already {record.status} by {record.decided_by} at {time_text(record.decided_at)}"
+        return f"{said}: {record.decision_note}" if record.decision_note else f"{said}."
+
+    def context(self, user: User, record: Approval) -> dict[str, Any]:
+        return {"review": _review(user, record)}
 
     def describe(self, record: Approval) -> str:
         return f"Asked for by {record.requested_by}: {record.reason}"
@@ -34,6 +48,10 @@ class Approve(_Decision):
     name = "approve"
     label = "Approve"
     form_class = forms.Form
+
+    def obstacle(self, user: User, record: Approval) -> str:
+        own = approvals.NOT_YOUR_OWN if record.requested_by_id == user.pk else ""
+        return super().obstacle(user, record) or own
 
     def perform(self, request: HttpRequest, record: Approval, values: dict[str, Any]) -> str:
         return f"Approved and carried out: {approvals.approve(signed_in(request), record.pk)}."
@@ -45,7 +63,8 @@ class Decline(_Decision):
     form_class = DeclineForm
 
     def perform(self, request: HttpRequest, record: Approval, values: dict[str, Any]) -> str:
-        return f"Declined: {approvals.decline(signed_in(request), record.pk, values['reason'])}."
+        declined = approvals.decline(signed_in(request), record.pk, values["reason"])
+        return f"Declined: {declined}. Reason: {declined.decision_note}"
 
 
 @admin.register(Approval)
@@ -67,3 +86,9 @@ class ApprovalAdmin(ReadOnlyAdmin):
     def matches(self, term: str) -> Iterator[Q]:
         yield from super().matches(term)
         yield Q(summary__icontains=term)
+
+    def _around(self, request: HttpRequest, record: Approval) -> dict[str, Any]:
+        is_waiting = record.status == Approval.Status.PENDING
+        return super()._around(request, record) | {
+            "review": is_waiting and _review(signed_in(request), record)
+        }

@@ -1,5 +1,6 @@
 """The audit log: searched, filtered and exported, never changed."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,19 +8,22 @@ from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import CharField, Q, QuerySet
+from django.db.models.functions import Cast
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.urls import URLPattern, path
 from django.utils.text import Truncator, capfirst
 from django.views.decorators.http import require_GET
 from unfold.contrib.filters.admin import DropdownFilter, TextFilter
 
-from accounts import audit_log, days
+from accounts import audit_log, cashier, days, players
 from accounts.admin.base import ReadOnlyAdmin
 from accounts.admin.columns import Column, Link, Time
-from accounts.admin.lists import OLDER_THAN, read_day
-from accounts.models import AuditEvent, User
+from accounts.admin.lists import OLDER_THAN
+from accounts.admin.periods import read_day, require_day
+from accounts.models import Approval, AuditEvent, CashMovement, User
 from accounts.models.people import name_key
+from accounts.refusals import Code, Refusal
 from accounts.web import signed_in
 
 # Hops along the index from one action to the next, where DISTINCT would read every row.
@@ -37,12 +41,18 @@ def _in_words(action: str) -> str:
     return capfirst(action.replace("_", " "))
 
 
-def _ids_of(name: str) -> list[int]:
-    return list(User.objects.filter(username_key=name_key(name)).values_list("pk", flat=True))
+def _user_named(name: str) -> User | None:
+    return User.objects.filter(username_key=name_key(name)).first()
 
 
-def _done_by(name: str) -> Q:
-    return Q(actor__in=_ids_of(name))
+def _names(field: str, user: User) -> Q:
+    """The whole name, so that player1 is not found in player10 or player1.jr."""
+    return Q((f"{field}__iregex", rf"(?<![\w.@+-]){re.escape(user.username)}(?!\.?[\w@+-])"))
+
+
+def subject_among(records: QuerySet[Any]) -> Q:
+    ids = records.values_list(Cast("pk", CharField()))
+    return Q(subject_type=records.model._meta.label_lower, subject_id__in=ids)
 
 
 class ActionFilter(DropdownFilter):
@@ -75,31 +85,43 @@ class WhoFilter(_TypedFilter):
     parameter_name = "who"
 
     def condition(self, text: str) -> Q:
-        return _done_by(text)
+        return Q(actor=user) if (user := _user_named(text)) else Q(pk__in=[])
 
 
 class SubjectFilter(_TypedFilter):
     title = "subject"
     parameter_name = "about"
 
+    def __init__(self, request: HttpRequest, params: Any, model: Any, model_admin: Any) -> None:
+        super().__init__(request, params, model, model_admin)
+        self.about = model_admin.about
+
     def condition(self, text: str) -> Q:
+        if user := _user_named(text):
+            return Q(_names("subject", user), *self.about(user), _connector=Q.OR)
         return Q(subject__icontains=text)
 
 
 class FirstDayFilter(_TypedFilter):
     title = "first day (YYYY-MM-DD)"
     parameter_name = "from"
-    lookup = "gaming_day__gte"
 
     def condition(self, text: str) -> Q:
-        day = read_day(text)
-        return Q((self.lookup, day)) if day else Q(pk__in=[])
+        return Q(gaming_day__gte=require_day(text))
 
 
-class LastDayFilter(FirstDayFilter):
+class LastDayFilter(_TypedFilter):
     title = "last day (YYYY-MM-DD)"
     parameter_name = "to"
-    lookup = "gaming_day__lte"
+
+    def condition(self, text: str) -> Q:
+        last, first = (
+            require_day(text),
+            read_day(self.request.GET.get(FirstDayFilter.parameter_name, "").strip()),
+        )
+        if first and last < first:
+            raise Refusal(Code.INVALID, f"The last day, {last}, is before the first, {first}.")
+        return Q(gaming_day__lte=last)
 
 
 def _summary(event: AuditEvent) -> str:
@@ -125,6 +147,11 @@ class AuditEventAdmin(ReadOnlyAdmin):
     list_filter_submit = True
     list_before_template = "admin/audit/_export.html"  # type: ignore[assignment]  # Unfold leaves it untyped.
     search_help_text = "Id, name, day or any text"
+    day_field = "gaming_day"
+    time_field = "at"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return audit_log.with_names(super().get_queryset(request))
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         return [*super().get_list_display(request), _VALUES]
@@ -137,14 +164,22 @@ class AuditEventAdmin(ReadOnlyAdmin):
 
     def matches(self, term: str) -> Iterator[Q]:
         yield from super().matches(term)
-        if day := read_day(term):
-            yield Q(gaming_day=day)
-        yield _done_by(term)
-        for player_id in _ids_of(term):  # Play has only the id at hand when it records a win.
-            yield Q(action="large_win", after__player=player_id)
         yield Q(action__icontains=term.replace(" ", "_"))
+        if user := _user_named(term):
+            yield Q(actor=user)
+            yield from self.about(user)
         for field in ("subject", "reason", "before", "after"):
-            yield Q((f"{field}__icontains", term))
+            yield _names(field, user) if user else Q((f"{field}__icontains", term))
+
+    def about(self, user: User) -> Iterator[Q]:
+        """The events that concern someone, whether or not their text has the name."""
+        movements = CashMovement.objects.filter(wallet=user.pk)
+        asked = Q(kind=cashier.APPROVAL_KIND, subject_id__in=movements.values("pk"))
+        asked |= Q(kind=players.APPROVAL_KIND, subject_id=user.pk)
+        yield Q(subject_type__in=["accounts.user", "accounts.wallet"], subject_id=str(user.pk))
+        yield subject_among(movements)
+        yield subject_among(Approval.objects.filter(asked))
+        yield Q(action="large_win", after__player=user.pk)
 
     def render(self, request: HttpRequest, template: str, record: Any, **context: Any) -> HttpResponse:
         if any(model._meta.label_lower == record.subject_type for model in self.admin_site._registry):
@@ -161,13 +196,15 @@ class AuditEventAdmin(ReadOnlyAdmin):
         if not self.has_view_permission(request):
             raise PermissionDenied
         try:
-            events = self.get_changelist_instance(request).queryset
+            listing: Any = self.get_changelist_instance(request)
         except IncorrectLookupParameters:
             raise BadRequest from None
+        if listing.problem:
+            raise listing.problem
         # As the address had them, which also keeps out characters that the database cannot store.
         filters = {"filters": request.GET.urlencode()} if request.GET else {}
         return StreamingHttpResponse(
-            audit_log.export(signed_in(request), events, filters),
+            audit_log.export(signed_in(request), listing.queryset, filters),
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": f'attachment; filename="audit-log-{days.today()}.csv"'},
         )

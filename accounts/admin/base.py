@@ -1,10 +1,10 @@
 """The admin of records that are only read, on which the others build."""
 
-import re
 from collections.abc import Iterator, Sequence
+from datetime import date
 from typing import Any, NamedTuple
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,11 +13,15 @@ from django.urls import URLPattern, path
 from django.utils.text import capfirst
 from unfold.admin import ModelAdmin
 
+from accounts import numerals
+from accounts.admin import periods
 from accounts.admin.actions import FormAction
 from accounts.admin.columns import Column, Link, Plain, admin_url
-from accounts.admin.lists import OLDER_THAN, NewestFirst, day_filter, newest, read_day
+from accounts.admin.lists import OLDER_THAN, NewestFirst, day_filter, newest
 from accounts.models import User
 from accounts.models.people import name_key
+from accounts.refusals import Refusal
+from accounts.web import signed_in
 
 SECTION_ROWS = 20
 
@@ -47,7 +51,9 @@ class ReadOnlyAdmin(ModelAdmin):
     form_actions: Sequence[FormAction] = ()
     player_field = ""
     day_field = ""
+    time_field = ""
 
+    change_list_template = "admin/office/list.html"
     actions = None
     list_per_page = 50
     sortable_by = ()
@@ -90,15 +96,34 @@ class ReadOnlyAdmin(ModelAdmin):
     ) -> tuple[QuerySet[Any], bool]:
         if not (term := search_term.strip()):
             return queryset, False
-        matches = list(self.matches(term)) if term.isprintable() else []
-        return queryset.filter(Q(*matches, _connector=Q.OR)) if matches else queryset.none(), False
+        if not term.isprintable():
+            return queryset.none(), False
+        found = self._matching(term)
+        try:
+            words, when = periods.split(term) if self.day_field else (term, None)
+        except Refusal:
+            if not queryset.filter(found).exists():  # A reference or a name may look like a date.
+                raise
+            words, when = term, None
+        if when:
+            in_time = Q((self.day_field, when)) if isinstance(when, date) else self.during(when)
+            found |= in_time & self._matching(words) if words else in_time
+        if isinstance(when, periods.Period) and self.time_field:
+            messages.info(request, f"Searched from {when}.")
+        return queryset.filter(found), False
+
+    def _matching(self, term: str) -> Q:
+        return Q(Q(pk__in=[]), *self.matches(term), _connector=Q.OR)
+
+    def during(self, period: periods.Period) -> Q:
+        """The gaming day has an index, and the time has none."""
+        on_its_days = Q((f"{self.day_field}__range", period.days))
+        return on_its_days & Q((f"{self.time_field}__range", period)) if self.time_field else on_its_days
 
     def matches(self, term: str) -> Iterator[Q]:
         """Names become ids first, so that the large table is searched only through its indexes."""
-        if re.fullmatch(r"#?[0-9]{1,18}", term):
-            yield Q(pk=int(term.lstrip("#")))
-        if self.day_field and (day := read_day(term)):
-            yield Q((self.day_field, day))
+        if (pk := numerals.record_id(term, str(self.opts.verbose_name))) is not None:
+            yield Q(pk=pk)
         if self.player_field and (player := User.objects.filter(username_key=name_key(term)).first()):
             yield self.of_player(player)
 
@@ -178,7 +203,8 @@ class ReadOnlyAdmin(ModelAdmin):
             "buttons": [
                 (action.label, admin_url(self.opts.label_lower, action.name, record.pk))
                 for action in self.form_actions
-                if request.user.has_perm(action.permission) and action.applies_to(record)
+                if request.user.has_perm(action.permission)
+                and not action.obstacle(signed_in(request), record)
             ],
             "sections": [each for each in self.get_sections(request, record) if each and each.rows],
         }

@@ -10,16 +10,19 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
-from accounts import audit, breaks, cashier, money
+from accounts import audit, cashier, money
 from accounts.admin.actions import FormAction
 from accounts.admin.base import ReadOnlyAdmin, Section
-from accounts.admin.columns import Amount, Column, Link, Time
+from accounts.admin.columns import Amount, Column, Link, Time, time_text
+from accounts.admin.reviews import cautions
 from accounts.forms import AmountField
-from accounts.models import Approval, CashMovement, House, Wallet
+from accounts.models import Approval, CashMovement, House, User, Wallet
+from accounts.models.cash import Handover
 from accounts.web import signed_in
 
 PLAYER = Link("accounts.wallet", "wallet_id", "player", "wallet.player")
 QUEUE_ROWS = 100
+_PAY_NOTHING = "Hand over nothing."
 
 Kind, Status = CashMovement.Kind, CashMovement.Status
 
@@ -53,77 +56,128 @@ class ReasonForm(forms.Form):
     reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
 
 
-def _standing(wallet: Wallet) -> str:
-    words = f"The balance is {money.display(wallet.balance)}."
-    if wallet.is_test:
-        words += " This is a test player: take and pay no real money."
-    if wallet.blocked_reason:
-        words += f" Betting is blocked: {wallet.blocked_reason}"
-    if current := breaks.current(wallet):
-        words += f" {current}: take no deposit."
-    return words
+def _balance(wallet: Wallet) -> str:
+    return f"The balance is {money.display(wallet.balance)}."
+
+
+def _handover(cash: CashMovement) -> Handover | None:
+    return getattr(cash, "handover", None)
+
+
+def _already_decided(cash: CashMovement) -> str:
+    if cash.decided_at is None:
+        return ""
+    outcome = cashier.progress(cash) if cash.kind == Kind.WITHDRAWAL else cash.status
+    who, when = cash.decided_by, cash.decided_at
+    if handover := _handover(cash):
+        outcome = "handed over" if handover.done_at else "approved"
+        who, when = handover.done_by or who, handover.done_at or when
+    reason = f" Reason: {cash.decision_note.rstrip('.')}." if outcome == Status.DECLINED else ""
+    return f"{cash} was already {outcome} by {who} at {time_text(when)}.{reason}"
 
 
 def _outcome(cash: CashMovement, done: str) -> str:
     amount = money.display(cash.amount)
     if cash.status == Status.PENDING:
         return f"{cash}: {amount} for {cash.wallet} waits for a manager or finance to approve it."
-    return f"{cash}: {amount} {done} {cash.wallet}."
+    warning = " This is test money: take and pay no real money." if cash.is_test else ""
+    return f"{cash}: {amount} {done} {cash.wallet}.{warning}"
 
 
-class Deposit(FormAction):
+def _press_first(button: str, cash: CashMovement) -> str:
+    """The player may cancel, or another cashier pay, while the form is open."""
+    if cash.is_test:
+        return f"{button} only records it."
+    return f"Press {button} first, and give out the money only once the next page confirms it."
+
+
+class _CashAction(FormAction):
+    permission = cashier.PERMISSION
+
+    def context(self, user: User, record: Wallet | CashMovement) -> dict[str, Any]:
+        return {"cautions": cautions(record if isinstance(record, Wallet) else record.wallet)}
+
+
+class Deposit(_CashAction):
     name = "deposit"
     label = "Deposit"
-    permission = cashier.PERMISSION
     form_class = DepositForm
 
     def describe(self, record: Wallet) -> str:
-        return _standing(record)
+        return _balance(record)
 
     def perform(self, request: HttpRequest, record: Wallet, values: dict[str, Any]) -> str:
         return _outcome(cashier.deposit(signed_in(request), record.pk, **values), "paid into the wallet of")
 
 
-class Adjust(FormAction):
+class Adjust(_CashAction):
     name = "adjust"
     label = "Adjust"
-    permission = cashier.PERMISSION
     form_class = AdjustmentForm
 
     def describe(self, record: Wallet) -> str:
-        return f"An adjustment always needs a second person. {_standing(record)}"
+        return f"An adjustment always needs a second person. {_balance(record)}"
 
     def perform(self, request: HttpRequest, record: Wallet, values: dict[str, Any]) -> str:
         return _outcome(cashier.adjust(signed_in(request), record.pk, **values), "adjusted for")
 
 
-class Pay(FormAction):
+class Pay(_CashAction):
     name = "pay"
     label = "Pay"
-    permission = cashier.PERMISSION
     form_class = PaymentForm
 
-    def applies_to(self, record: Any) -> bool:
-        return bool(record.status == Status.PENDING and not record.approval_id)
+    def obstacle(self, user: User, record: Any) -> str:
+        if record.kind != Kind.WITHDRAWAL:
+            return "Only a withdrawal can be paid."
+        if decided := _already_decided(record):
+            is_due = (handover := _handover(record)) and not handover.done_at
+            return f"{decided} {'Open it and press Hand over.' if is_due else _PAY_NOTHING}"
+        if record.approval_id:
+            return f"{record} already waits for a second person. {_PAY_NOTHING}"
+        if record.wallet.balance < 0:
+            return f"{_balance(record.wallet)} Nothing can be withdrawn until that is repaid. {_PAY_NOTHING}"
+        return ""
 
     def describe(self, record: CashMovement) -> str:
-        words = f"{money.display(record.amount)} is held for {record.wallet}, apart from their balance."
+        held = f"{money.display(record.amount)} is held for {record.wallet}, apart from their balance."
         if record.amount > House.objects.get().approval_threshold:
-            words += " It needs a second person: hand over nothing until it is approved."
-        return f"{words} {_standing(record.wallet)}"
+            advice = "It needs a second person: hand over nothing until it is approved."
+        else:
+            advice = _press_first(self.label, record)
+        return f"{held} {_balance(record.wallet)} {advice}"
 
     def perform(self, request: HttpRequest, record: CashMovement, values: dict[str, Any]) -> str:
         return _outcome(cashier.pay(signed_in(request), record.pk, **values), "paid to")
 
 
-class Decline(FormAction):
+class HandOver(_CashAction):
+    name = "hand_over"
+    label = "Hand over"
+    form_class = forms.Form
+
+    def obstacle(self, user: User, record: CashMovement) -> str:
+        if (handover := _handover(record)) and not handover.done_at:
+            return ""
+        return f"{_already_decided(record) or f'{record} has not been approved.'} {_PAY_NOTHING}"
+
+    def describe(self, record: CashMovement) -> str:
+        return (
+            f"{record.decided_by} approved paying {money.display(record.amount)} to {record.wallet}, "
+            f"reference {record.reference}. {_balance(record.wallet)} {_press_first(self.label, record)}"
+        )
+
+    def perform(self, request: HttpRequest, record: CashMovement, values: dict[str, Any]) -> str:
+        return _outcome(cashier.hand_over(signed_in(request), record.pk), "handed over to")
+
+
+class Decline(_CashAction):
     name = "decline"
     label = "Decline"
-    permission = cashier.PERMISSION
     form_class = ReasonForm
 
-    def applies_to(self, record: CashMovement) -> bool:
-        return record.status == Status.PENDING
+    def obstacle(self, user: User, record: CashMovement) -> str:
+        return _already_decided(record)
 
     def describe(self, record: CashMovement) -> str:
         effect = "goes back to" if record.kind == Kind.WITHDRAWAL else "will not be posted for"
@@ -136,6 +190,8 @@ class Decline(FormAction):
 def _state(cash: Any) -> str:
     if cash.approval_id:
         return "Awaits approval"
+    if (handover := _handover(cash)) and not handover.done_at:
+        return "To hand over"
     return (cashier.progress(cash) if cash.kind == Kind.WITHDRAWAL else str(cash.status)).capitalize()
 
 
@@ -157,16 +213,19 @@ class CashMovementAdmin(ReadOnlyAdmin):
         Column("decided_by"),
         Time("decided_at", "decided"),
         "decision_note",
+        Column(lambda cash: getattr(_handover(cash), "done_by", None), "handed over by"),
+        Time(lambda cash: getattr(_handover(cash), "done_at", None), "handed over"),
         Column(lambda cash: "Test" if cash.is_test else "Real", "money"),
     )
-    list_select_related = ("wallet__player",)
+    list_select_related = ("wallet__player", "handover")
     list_filter = ("kind", "status")
     lookups = ("wallet",)
     search_help_text = "Id, player, reference or YYYY-MM-DD"
     related = {"accounts.entry": "cash"}
     player_field = "wallet"
     day_field = "requested_day"
-    form_actions = (Pay(), Decline())
+    time_field = "requested_at"
+    form_actions = (Pay(), HandOver(), Decline())
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         waiting = Approval.objects.filter(
@@ -190,16 +249,18 @@ class CashMovementAdmin(ReadOnlyAdmin):
         return [queue, *super().get_urls()]
 
     def queue(self, request: HttpRequest) -> HttpResponse:
-        """All that is pending, longest waiting first."""
+        """All that is pending or still to be handed over, longest waiting first."""
         if not self.has_view_permission(request):
             raise PermissionDenied
-        pending = self.get_queryset(request).filter(status=Status.PENDING).order_by("pk")
+        movements = self.get_queryset(request).order_by("pk")
+        pending = movements.filter(status=Status.PENDING)
         return self.render(
             request,
             "admin/cash/queue.html",
             None,
             title="Cashier's queue",
             queues=[
+                ("Approved, to hand over", movements.filter(cashier.TO_HAND_OVER)[:QUEUE_ROWS]),
                 ("Withdrawals to pay", pending.filter(approval_id__isnull=True)[:QUEUE_ROWS]),
                 ("Waiting for a second person", pending.filter(approval_id__isnull=False)[:QUEUE_ROWS]),
             ],

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
-from datetime import date
+from datetime import date, datetime
 from operator import attrgetter
 from typing import Any
 
@@ -10,6 +10,7 @@ from django.contrib.admin.utils import display_for_field
 from django.db.models import Model
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import format_html
 
 from accounts import money
@@ -23,6 +24,10 @@ def admin_url(model_label: str, page: str, *args: object) -> str:
 
 def view_permission(model_label: str) -> str:
     return model_label.replace(".", ".view_")
+
+
+def time_text(instant: datetime) -> str:
+    return date_format(timezone.localtime(instant), "SHORT_DATETIME_FORMAT")
 
 
 class Column:
@@ -67,16 +72,18 @@ class Amount(Column):
 
 class Time(Column):
     def show(self, value: Any, row: Model) -> str:
-        return format_html("<time>{}</time>", f"{timezone.localtime(value):%Y-%m-%d %H:%M:%S}")
+        return format_html("<time>{}</time>", time_text(value))
 
 
 class Link(Column):
     """Leads from an id to its record. Plain text for someone who may not open that record."""
 
-    def __init__(self, model_label: str, source: str, title: str, text: str = "") -> None:
+    def __init__(
+        self, model_label: str, source: str, title: str, text: str | Callable[[Any], Any] = ""
+    ) -> None:
         super().__init__(source, title)
         self.model_label = model_label
-        self.text = attrgetter(text or source)
+        self.text = text if callable(text) else attrgetter(text or source)
         self.is_open = True
 
     def show(self, value: int, row: Model) -> str:

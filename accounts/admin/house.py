@@ -9,15 +9,16 @@ from django.http import HttpRequest
 from django.shortcuts import redirect
 
 from accounts import audit, switches, thresholds
-from accounts.admin.actions import FormAction
+from accounts.admin.actions import EditAction
 from accounts.admin.base import ReadOnlyAdmin
 from accounts.admin.columns import Amount, Column, admin_url
-from accounts.forms import AmountField
+from accounts.admin.stale import EditForm
+from accounts.forms import AmountField, WholeNumberField
 from accounts.models import House
 from accounts.web import signed_in
 
 
-class ThresholdsForm(forms.Form):
+class ThresholdsForm(EditForm):
     approval_threshold = AmountField(
         signed=True, help_text="A deposit or withdrawal above this needs a second person. With 0, all do."
     )
@@ -25,24 +26,28 @@ class ThresholdsForm(forms.Form):
     reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
 
 
-class ChangeThresholds(FormAction):
+class ChangeThresholds(EditAction):
     name = "thresholds"
     label = "Change thresholds"
     permission = thresholds.PERMISSION
+    form_class = ThresholdsForm
 
-    def get_form(self, record: House, data: Any) -> forms.Form:
-        return ThresholdsForm(data, initial=vars(record))
+    def lock(self, record: House) -> House:
+        return thresholds.lock().house
+
+    def stored(self, record: House) -> dict[str, Any]:
+        return thresholds.in_force(record)
 
     def perform(self, request: HttpRequest, record: House, values: dict[str, Any]) -> str:
         thresholds.change(signed_in(request), **values)
         return "The new thresholds are in force."
 
 
-class SwitchesForm(forms.Form):
+class SwitchesForm(EditForm):
     no_turbo = forms.BooleanField(
         label="No Turbo", required=False, help_text="Tables deal at normal speed, whatever a player chose."
     )
-    min_round_seconds = forms.IntegerField(
+    min_round_seconds = WholeNumberField(
         label="Minimum seconds per round",
         min_value=switches.ROUND_SECONDS[0],
         max_value=switches.ROUND_SECONDS[-1],
@@ -54,13 +59,17 @@ class SwitchesForm(forms.Form):
     reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
 
 
-class ChangeSwitches(FormAction):
+class ChangeSwitches(EditAction):
     name = "switches"
     label = "Change switches"
     permission = switches.PERMISSION
+    form_class = SwitchesForm
 
-    def get_form(self, record: House, data: Any) -> forms.Form:
-        return SwitchesForm(data, initial=vars(record))
+    def lock(self, record: House) -> House:
+        return switches.lock().house
+
+    def stored(self, record: House) -> dict[str, Any]:
+        return switches.in_force(record)
 
     def perform(self, request: HttpRequest, record: House, values: dict[str, Any]) -> str:
         switches.change(signed_in(request), **values)
@@ -73,7 +82,7 @@ class HouseAdmin(ReadOnlyAdmin):
     details = (
         "currency",
         "time_zone",
-        Column(lambda house: f"{house.day_start:%H:%M}", "cut-off"),
+        Column(lambda house: f"{house.day_start:%H:%M} {house.time_zone}", "cut-off"),
         Column(lambda house: "On" if house.no_turbo else "Off", "no Turbo"),
         Column(
             lambda house: f"{house.min_round_seconds} s" if house.min_round_seconds else "Off",

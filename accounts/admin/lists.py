@@ -1,6 +1,6 @@
 """Lists that cost the same however many rows there are."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 from types import SimpleNamespace
 from typing import Any
 
@@ -11,6 +11,10 @@ from django.db.models import BooleanField, F, Func, Max, Min, Q, QuerySet
 from django.http import HttpRequest
 
 from accounts import days
+from accounts.admin.periods import read_day, require_day
+from accounts.refusals import Refusal
+
+__all__ = ["read_day"]
 
 OLDER_THAN = "pk__lt"
 RECENT_IDS = 10_000
@@ -48,7 +52,20 @@ def id_among(ids: QuerySet[Any, Any]) -> Q:
     )
 
 
-class NewestFirst(ChangeList):
+class CheckedList(ChangeList):
+    """A search or filter may raise a refusal. `admin/office/list.html` shows it in place of the rows."""
+
+    problem: Refusal | None = None
+
+    def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> QuerySet[Any]:
+        try:
+            return super().get_queryset(request, exclude_parameters)
+        except Refusal as refusal:
+            self.problem, self.clear_all_filters_qs = refusal, "?"
+            return self.root_queryset.none()
+
+
+class NewestFirst(CheckedList):
     """Pages by id. It never counts, skips rows or sorts on anything else."""
 
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
@@ -81,16 +98,7 @@ def day_filter(field: str) -> type[admin.SimpleListFilter]:
             return [(day.isoformat(), f"{day:%a %d %b}") for day in week]
 
         def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-            if not (text := self.value()):
-                return queryset
-            day = read_day(text)
-            return queryset.filter(**{field: day}) if day else queryset.none()
+            text = self.value()
+            return queryset.filter(**{field: require_day(text)}) if text else queryset
 
     return GamingDayFilter
-
-
-def read_day(text: str) -> date | None:
-    try:
-        return date.fromisoformat(text) if "-" in text else None
-    except ValueError:
-        return None

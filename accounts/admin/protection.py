@@ -4,12 +4,13 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest
-from django.utils.timezone import localtime
 
-from accounts import audit, breaks, limits
-from accounts.admin.actions import FormAction
+from accounts import audit, breaks, ledger, limits
+from accounts.admin.actions import EditAction, FormAction
 from accounts.admin.base import Section
-from accounts.forms import limit_field
+from accounts.admin.columns import time_text
+from accounts.admin.stale import EditForm
+from accounts.forms import WholeNumberField, limit_field
 from accounts.models import Wallet
 from accounts.models.protection import SCOPES
 from accounts.web import signed_in
@@ -28,32 +29,31 @@ def _row(standing: limits.Standing) -> list[str]:
     return [
         str(limit).capitalize(),
         *("–" if value is None else limits.show(limit.scope, value) for value in values),
-        f"{localtime(standing.resets_at):%Y-%m-%d %H:%M}",
-        f"To {limits.show(limit.scope, asked.to)}, from {localtime(asked.confirm_from):%Y-%m-%d %H:%M}"
-        if asked
-        else "–",
+        time_text(standing.resets_at),
+        f"To {limits.show(limit.scope, asked.to)}, from {time_text(asked.confirm_from)}" if asked else "–",
     ]
 
 
-class ImposedLimitsForm(forms.Form):
-    def __init__(self, data: Any, imposed: dict[str, int | None]) -> None:
-        super().__init__(data, initial=imposed)
+class ImposedLimitsForm(EditForm):
+    def __init__(self, data: Any, initial: dict[str, int | None]) -> None:
+        super().__init__(data, initial=initial)
         for name, scope in SCOPES.items():
-            # Only what was edited is sent on, so that an old form cannot lift a colleague's limit.
-            self.fields[name] = limit_field(scope, required=False, show_hidden_initial=True)
+            self.fields[name] = limit_field(scope, required=False)
         self.fields["reason"] = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
 
     def clean(self) -> dict[str, Any]:
-        edited = {name: value for name, value in self.cleaned_data.items() if name in self.changed_data}
+        """Each limit stands alone, so only those that were edited are sent on."""
+        edited = {name: value for name, value in self.cleaned_data.items() if not self.showed(name, value)}
         if not self.errors and edited.keys() == {"reason"}:
             raise forms.ValidationError("No limit was changed.")
         return edited
 
 
-class ImposeLimits(FormAction):
+class ImposeLimits(EditAction):
     name = "limits"
     label = "Impose limits"
     permission = limits.PERMISSION
+    form_class = ImposedLimitsForm
 
     def describe(self, record: Wallet) -> str:
         return (
@@ -61,8 +61,11 @@ class ImposeLimits(FormAction):
             "The player sees the limits, but not the reason."
         )
 
-    def get_form(self, record: Wallet, data: Any) -> forms.Form:
-        return ImposedLimitsForm(data, dict(record.limits.values_list("name", "imposed")))
+    def lock(self, record: Wallet) -> Wallet:
+        return ledger.lock(record.pk)
+
+    def stored(self, record: Wallet) -> dict[str, Any]:
+        return dict.fromkeys(SCOPES) | dict(record.limits.values_list("name", "imposed"))
 
     def perform(self, request: HttpRequest, record: Wallet, values: dict[str, Any]) -> str:
         wanted = {name: value for name, value in values.items() if name in SCOPES}
@@ -71,7 +74,7 @@ class ImposeLimits(FormAction):
 
 
 class BreakForm(forms.Form):
-    days = forms.IntegerField(help_text="1 to 42 for a time-out, 183 or more for a self-exclusion.")
+    days = WholeNumberField(help_text="1 to 42 for a time-out, 183 or more for a self-exclusion.")
     reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH, help_text="How and when the player asked.")
     understood = forms.BooleanField(label="I have checked the player and the length. This cannot be undone.")
 

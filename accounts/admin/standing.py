@@ -4,10 +4,11 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from accounts import players
-from accounts.admin.actions import FormAction
+from accounts import approvals, ledger, players
+from accounts.admin.actions import EditAction, FormAction
 from accounts.admin.cash import ReasonForm
-from accounts.models import Wallet
+from accounts.admin.stale import EditForm, Values
+from accounts.models import User, Wallet
 from accounts.web import signed_in
 
 _ONLY_WHEN_EMPTY = "The wallet must be empty, with no bet in play and no cash pending."
@@ -22,8 +23,8 @@ class Block(_Change):
     name = "block"
     label = "Block"
 
-    def applies_to(self, record: Wallet) -> bool:
-        return not record.blocked_reason
+    def obstacle(self, user: User, record: Wallet) -> str:
+        return f"{record} is already blocked: {record.blocked_reason}" if record.blocked_reason else ""
 
     def describe(self, record: Wallet) -> str:
         return "New bets are refused. Accepted bets still settle. The player is not shown the reason."
@@ -33,15 +34,30 @@ class Block(_Change):
         return f"{record} is blocked from betting."
 
 
-class Unblock(_Change):
+class UnblockForm(ReasonForm, EditForm):
+    pass
+
+
+class Unblock(EditAction):
     name = "unblock"
     label = "Unblock"
+    permission = players.PERMISSION
+    form_class = UnblockForm
 
-    def applies_to(self, record: Wallet) -> bool:
-        return bool(record.blocked_reason)
+    def obstacle(self, user: User, record: Wallet) -> str:
+        return "" if record.blocked_reason else f"{record} is not blocked."
 
     def describe(self, record: Wallet) -> str:
-        return f"Blocked for: {record.blocked_reason}" if record.blocked_reason else ""
+        return f"Blocked for: {record.blocked_reason}"
+
+    def lock(self, record: Wallet) -> Wallet:
+        return ledger.lock(record.pk)
+
+    def stored(self, record: Wallet) -> dict[str, Any]:
+        return {"the block": record.blocked_reason}
+
+    def wanted(self, stored: Values, values: Values) -> Values:
+        return dict.fromkeys(stored, "")
 
     def perform(self, request: HttpRequest, record: Wallet, values: dict[str, Any]) -> str:
         players.unblock(signed_in(request), record.pk, **values)
@@ -52,8 +68,13 @@ class FlagTest(_Change):
     name = "flag"
     label = "Make test player"
 
-    def applies_to(self, record: Wallet) -> bool:
-        return not record.is_test
+    def lock(self, record: Wallet) -> Wallet:
+        return ledger.lock(record.pk)
+
+    def obstacle(self, user: User, record: Wallet) -> str:
+        if asked := approvals.pending(players.APPROVAL_KIND, record.pk):
+            return f"{asked.requested_by} has already asked for this: {asked.reason}"
+        return f"{record} is already a test player." if record.is_test else ""
 
     def describe(self, record: Wallet) -> str:
         return f"From now on their money and play stay out of revenue. {_ONLY_WHEN_EMPTY}"
@@ -68,8 +89,8 @@ class UnflagTest(_Change):
     name = "unflag"
     label = "Make real player"
 
-    def applies_to(self, record: Wallet) -> bool:
-        return record.is_test
+    def obstacle(self, user: User, record: Wallet) -> str:
+        return "" if record.is_test else f"{record} is already a real player."
 
     def describe(self, record: Wallet) -> str:
         return f"From now on their money and play count as real. {_ONLY_WHEN_EMPTY}"

@@ -14,8 +14,10 @@ from accounts import audit, two_factor, users
 from accounts.admin.actions import FormAction
 from accounts.admin.columns import Time
 from accounts.admin.editable import EditableAdmin
+from accounts.admin.stale import EditForm, Values
 from accounts.models import Role, User
 from accounts.models.people import name_key
+from accounts.operations import action
 from accounts.web import signed_in
 
 
@@ -32,7 +34,11 @@ class NewUserForm(BaseUserCreationForm):  # type: ignore[type-arg]
         return username
 
 
-class UserForm(forms.ModelForm[User]):
+def _editable(user: User) -> Values:
+    return {name: getattr(user, name) for name in users.EDITABLE}
+
+
+class UserForm(forms.ModelForm[User], EditForm):
     role = forms.ChoiceField(help_text="A player never becomes staff, nor staff a player.")
     reason = forms.CharField(
         max_length=audit.MAX_REASON_LENGTH, required=False, help_text="For the audit log."
@@ -45,6 +51,7 @@ class UserForm(forms.ModelForm[User]):
 
     def __init__(self, data: Any, instance: User) -> None:
         super().__init__(data, instance=instance)
+        self.opened_on(_editable(instance))
         role: Any = self.fields["role"]
         role.choices = [each for each in Role.choices if (each[0] == Role.PLAYER) == instance.is_player]
 
@@ -78,8 +85,8 @@ class ResetTwoFactor(FormAction):
     permission = "accounts.change_user"
     form_class = ResetTwoFactorForm
 
-    def applies_to(self, record: User) -> bool:
-        return two_factor.app_of(record) is not None
+    def obstacle(self, user: User, record: User) -> str:
+        return "" if two_factor.app_of(record) else f"{record} has no authenticator app."
 
     def describe(self, record: User) -> str:
         return (
@@ -108,7 +115,10 @@ class UserAdmin(EditableAdmin):
     def build_form(self, request: HttpRequest, record: User | None, data: Any) -> forms.BaseForm:
         return UserForm(data, record) if record else NewUserForm(data)
 
+    @action
     def store(self, user: User, form: NewUserForm | UserForm) -> User:
         if isinstance(form, UserForm):
+            stored = User.objects.select_for_update(no_key=True).get(pk=form.instance.pk)
+            form.require_fresh(_editable(stored), _editable(form.instance))
             return users.change(user, form.instance, form.cleaned_data["reason"])
         return users.create(user, form.save(commit=False))

@@ -125,3 +125,4 @@ class EntryAdmin(ReadOnlyAdmin):
     search_help_text = "Id, player or YYYY-MM-DD"
     player_field = "wallet"
     day_field = "gaming_day"
+    time_field = "created_at"

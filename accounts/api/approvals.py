@@ -32,6 +32,9 @@ class ApprovalSerializer(serializers.Serializer[Any]):
     status = serializers.ChoiceField(Approval.Status.values)
     requested_by = serializers.CharField()
     decided_by = serializers.CharField(allow_null=True)
+    decision_note = serializers.CharField(
+        allow_blank=True, help_text="The reason given by whoever declined it."
+    )
 
 
 @extend_schema(operation_id="approvals_list", parameters=PAGE_PARAMETERS, responses=paged(ApprovalSerializer))

@@ -61,6 +61,23 @@ class CashMovement(models.Model):
         return f"{self.get_kind_display()} {self.pk}"
 
 
+class Handover(models.Model):
+    """A withdrawal is paid in the books once it is approved. This follows it until the cash leaves the desk."""
+
+    cash = models.OneToOneField(CashMovement, models.PROTECT, primary_key=True, related_name="handover")
+    done_by = models.ForeignKey("accounts.User", models.PROTECT, null=True, blank=True, related_name="+")
+    done_at = models.DateTimeField(null=True, blank=True, db_index=True)
+
+    class Meta:
+        triggers = [
+            *guards.undeletable(),
+            guards.refuse_update("handover_is_final", "OLD.done_at IS NOT NULL"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Handover of withdrawal {self.pk}"
+
+
 class Approval(models.Model):
     """Something that one member of staff asked for, and a second must agree to."""
 

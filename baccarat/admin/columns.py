@@ -9,10 +9,10 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from accounts import money
-from accounts.admin.columns import Column, Link
+from accounts.admin.columns import Column, Link, Time
+from baccarat import paytable
 from baccarat.engine.cards import total
 from baccarat.engine.odds import percent
-from baccarat.engine.rules import ratio_text
 from baccarat.engine.spots import SPOTS
 from baccarat.models.rounds import FACE_DOWN
 from baccarat.templatetags.cards import face
@@ -21,6 +21,7 @@ from baccarat.terms import Terms
 TABLE = Link("baccarat.table", "table_id", "table", "table")
 PLAYER = Link("accounts.wallet", "player_id", "player", "player")
 SESSION = Link("baccarat.session", "session_id", "session")
+PLAYED = Time("settled_at", "played")
 
 
 def _faces(cards: Iterable[str]) -> str:
@@ -53,11 +54,11 @@ class PayTable(Column):
         bets: list[dict[str, Any]] = [
             {
                 "name": SPOTS[spot].name,
-                "lines": [(SPOTS[spot].lines[line].label, ratio_text(odds)) for line, odds in lines.items()],
+                "lines": paytable.lines(value.rules, spot),
                 "limits": [money.display(limit) for limit in value.limits[spot]],
                 "rtp": percent(value.rtp[spot]),
             }
-            for spot, lines in value.rules.odds.items()
+            for spot in value.rules.odds
         ]
         return render_to_string("admin/tables/_pay_table.html", {"bets": bets})
 

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from django.utils import timezone
 from django.utils.html import format_html
 
-from accounts.admin.columns import Link, admin_url
+from accounts.admin.columns import Link, admin_url, time_text
 from accounts.models import Entry, User
 from baccarat import dealer
 from baccarat.admin.columns import PLAYER, PayTable
@@ -50,7 +49,7 @@ def context(user: User, round: Round) -> dict[str, Any]:
     standing = [row.bet for row in rows if not row.bet.voided_day]
     return {
         "hands": _hands(round),
-        "verdict": _verdict(round),
+        "verdict": verdict(round),
         "bets": rows,
         "staked": sum(bet.stake for bet in standing),
         "returned": sum(bet.returned for bet in standing),
@@ -68,7 +67,7 @@ def _hands(round: Round) -> list[ShownHand]:
     return shown
 
 
-def _verdict(round: Round) -> str:
+def verdict(round: Round) -> str:
     if not round.winner:
         return "No result yet" if round.in_play else "No result"
     result = "Tie" if round.winner == Winner.TIE else f"{round.winner.title()} wins"
@@ -82,7 +81,7 @@ def _bets(user: User, round: Round) -> list[BetRow]:
     to_bet = Link("baccarat.bet", "pk", "bet", "spot_name")
     entries = defaultdict(list)
     for entry in Entry.objects.filter(bet_id__in=[bet.pk for bet in bets]).order_by("sequence"):
-        time, after = f"{timezone.localtime(entry.created_at):%Y-%m-%d %H:%M:%S}", entry.balance_after
+        time, after = time_text(entry.created_at), entry.balance_after
         entries[entry.bet_id].append(EntryRow(_link(entry), time, entry.amount, after - entry.amount, after))
     return [BetRow(bet, to_player(bet), to_bet(bet), outcome(bet), entries[bet.pk]) for bet in bets]
 

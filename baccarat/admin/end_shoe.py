@@ -7,8 +7,9 @@ from django.http import HttpRequest
 
 from accounts import audit
 from accounts.admin.actions import FormAction
+from accounts.models import User
 from accounts.web import signed_in
-from baccarat import shoe_change
+from baccarat import floor, shoe_change
 from baccarat.models import Shoe
 
 
@@ -22,8 +23,16 @@ class EndShoe(FormAction):
     permission = "baccarat.end_shoe"
     form_class = EndShoeForm
 
-    def applies_to(self, record: Shoe) -> bool:
-        return record.ended_at is None and not record.end_reason
+    def lock(self, record: Shoe) -> Shoe:
+        floor.lock(record.table_id)
+        return Shoe.objects.get(pk=record.pk)
+
+    def obstacle(self, user: User, record: Shoe) -> str:
+        if record.ended_at:
+            return f"{record} has already ended."
+        return (
+            f"{record} already ends after the round in play: {record.end_reason}" if record.end_reason else ""
+        )
 
     def describe(self, record: Shoe) -> str:
         then = "The dealer then starts a new shoe." if record.is_physical else "Its seed is then published."

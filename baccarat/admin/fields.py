@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 
+from accounts import numerals
 from baccarat.engine.rules import ratio_text
 
 # Bounded, because Fraction itself would work out every digit of 1e999999.
@@ -23,7 +24,7 @@ class _ExactField(forms.Field):
         return ratio_text(value) if isinstance(value, Fraction) else value
 
     def to_python(self, value: Any) -> Fraction | None:
-        if not (text := " ".join((value or "").split())):
+        if not (text := numerals.decimal_text(value or "")):
             return None
         if ratio := _RATIO.fullmatch(text):
             return Fraction(int(ratio[1]), int(ratio[2]))
@@ -49,7 +50,7 @@ class RateField(_ExactField):
         return super().prepare_value(value * 100 if isinstance(value, Fraction) else value)
 
     def to_python(self, value: Any) -> Fraction:
-        rate = super().to_python((value or "").strip().removesuffix("%"))
+        rate = super().to_python(numerals.plain(value or "").removesuffix("%"))
         if rate is None or rate >= 100:
             raise forms.ValidationError(self.advice)
         return rate / 100

@@ -1,6 +1,5 @@
 """What has been played: shoes, rounds, bets and sessions."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,14 +11,16 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.html import format_html
 
+from accounts import numerals
 from accounts.admin.base import ReadOnlyAdmin, Section
 from accounts.admin.columns import NOTHING, Amount, Column, Link, Time, admin_url
 from accounts.admin.lists import id_among
+from accounts.admin.periods import Period
 from accounts.models import User
 from accounts.web import signed_in
 from baccarat import edges, floor, shoes, voiding
 from baccarat.admin import dispute
-from baccarat.admin.columns import PLAYER, SESSION, TABLE, Cards, Code, Hand, VerifyLink
+from baccarat.admin.columns import PLAYED, PLAYER, SESSION, TABLE, Cards, Code, Hand, VerifyLink
 from baccarat.admin.end_shoe import EndShoe
 from baccarat.admin.void_round import VoidRound
 from baccarat.models import Bet, Round, Session, Shoe, Table
@@ -106,17 +107,18 @@ class WithdrawnFilter(admin.SimpleListFilter):
         yield from others
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Round]) -> QuerySet[Round]:
-        by_id = request.GET.get("q", "").strip().lstrip("#").isdigit()
+        by_id = numerals.record_id(request.GET.get("q", ""), "round") is not None
         return queryset if by_id or self.value() == "shown" else queryset.exclude(floor.CANCELLED)
 
 
 @admin.register(Round)
 class RoundAdmin(AtTableAdmin):
     list_display = (
-        "id",
-        Time("opened_at", "opened"),
+        Column("pk", "round"),
+        PLAYED,
         TABLE,
         Link("baccarat.shoe", "shoe_id", "shoe"),
+        Column("number", "coup"),
         "status",
         Hand("player"),
         Hand("banker"),
@@ -125,10 +127,9 @@ class RoundAdmin(AtTableAdmin):
     details = (
         Cards("cards", "cards in dealing order"),
         Link("baccarat.ruleset", "rules_id", "rule version", "rule_set"),
-        "number",
         SESSION,
         Column("dealer"),
-        Time("settled_at", "settled"),
+        Time("opened_at", "opened"),
         Column(lambda round: round.settled_day and round.settled_day.isoformat(), "gaming day"),
         Time("voided_at", "voided"),
         Column("voided_by"),
@@ -139,7 +140,13 @@ class RoundAdmin(AtTableAdmin):
     lookups = ("shoe", "session", WithdrawnFilter.parameter_name)
     form_actions = (VoidRound(),)
     list_before_template = "admin/rounds/_above_list.html"  # type: ignore[assignment]  # Unfold leaves it untyped.
+    search_help_text = "Round, player, table, day, time"
     day_field = "settled_day"
+    time_field = "settled_at"
+
+    def during(self, period: Period) -> Q:
+        voided_in_play = Q(settled_day=None, voided_day__range=period.days, voided_at__range=period)
+        return super().during(period) | voided_in_play
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         return [*super().get_list_filter(request), WithdrawnFilter]
@@ -161,8 +168,6 @@ class RoundAdmin(AtTableAdmin):
         shown = page.context_data
         page.template_name = "admin/rounds/round.html"
         shown |= dispute.context(signed_in(request), shown["original"])
-        if shown["waiting"] and shown["original"].status != Round.Status.OPEN:
-            shown["buttons"] = []  # Asking again would change nothing.
         shown["facts"] = [
             (label, value)
             for label, value in shown["facts"]
@@ -177,10 +182,10 @@ class RoundAdmin(AtTableAdmin):
     def find(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        typed = re.fullmatch(r"(?i)(?:round)?\s*#?([0-9]{1,18})", request.GET.get("number", "").strip())
-        if typed and Round.objects.filter(pk=typed[1]).exists():
-            return redirect(admin_url("baccarat.round", "change", int(typed[1])))
-        problem = f"There is no round {typed[1]}." if typed else "Give a round's number, such as 1042."
+        pk = numerals.record_id(request.GET.get("number", ""), "round")
+        if pk and Round.objects.filter(pk=pk).exists():
+            return redirect(admin_url("baccarat.round", "change", pk))
+        problem = f"There is no round {pk}." if pk else "Give a round's number, such as 1042."
         messages.error(request, problem)
         return redirect(admin_url("baccarat.round", "changelist"))
 
@@ -205,6 +210,12 @@ class BetAdmin(AtTableAdmin):
     related = {"accounts.entry": "bet_id"}
     table_field = "round__table"
     day_field = "settled_day"
+    time_field = "placed_at"
+
+    def during(self, period: Period) -> Q:
+        """A bet may settle on a later day than it was placed, or never."""
+        first_day, _ = period.days
+        return Q(placed_at__range=period) & (Q(settled_day__gte=first_day) | Q(settled_day=None))
 
 
 @admin.register(Session)
@@ -224,3 +235,7 @@ class SessionAdmin(AtTableAdmin):
     lookups = ("player",)
     related = {"baccarat.bet": "session"}
     day_field = "gaming_day"
+    time_field = "started_at"
+
+    def during(self, period: Period) -> Q:
+        return Q(gaming_day__range=period.days, started_at__lte=period.end, last_played_at__gte=period.start)

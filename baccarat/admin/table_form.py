@@ -1,6 +1,5 @@
 """The form for a table and its terms. Its grid of bets follows from `SPOTS`."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -10,9 +9,10 @@ from django import forms
 from django.core.validators import MinValueValidator
 from django.utils.text import slugify
 
-from accounts import audit
-from accounts.forms import AmountField
-from accounts.refusals import Code, Refusal
+from accounts import audit, money
+from accounts.admin.stale import EditForm, Values
+from accounts.forms import AmountField, WholeNumberField
+from accounts.refusals import Refusal
 from baccarat import tables
 from baccarat.admin.fields import OddsField, RateField
 from baccarat.admin.term_values import DEFAULT_PRESET, odds_fields, rules_of, values_of
@@ -21,7 +21,7 @@ from baccarat.engine.odds import fresh_chances, percent
 from baccarat.engine.rules import PRESETS, Style
 from baccarat.engine.shoe import ShoePlan
 from baccarat.engine.spots import SPOTS, Spot
-from baccarat.models import Table
+from baccarat.models import RuleSet, Table
 from baccarat.terms import Limits, Terms
 
 # casino/static/admin-extra/table-form.css hides the same fields.
@@ -36,12 +36,10 @@ def _choices(names: Any) -> list[tuple[str, str]]:
     return [(str(name), name.replace("-", " ").capitalize()) for name in names]
 
 
-def _settings(table: Table) -> list[object]:
-    return [getattr(table, name) for name in tables.SETTINGS]
-
-
-def _fingerprint(table: Table) -> str:
-    return hashlib.sha256(repr([table.rules_id, *_settings(table)]).encode()).hexdigest()
+def editable(table: Table, terms: Terms) -> Values:
+    return {name: getattr(table, name) for name in tables.SETTINGS} | {
+        "Rules and bets": RuleSet.columns(terms)
+    }
 
 
 class BetRow(NamedTuple):
@@ -62,7 +60,7 @@ class BetRow(NamedTuple):
         return "high" if self.rtp >= 1 else "low"
 
 
-class TableForm(forms.ModelForm[Table]):
+class TableForm(forms.ModelForm[Table], EditForm):
     """To offer another of the table's own settings, name it in `Meta.fields`."""
 
     slug = forms.SlugField(
@@ -76,7 +74,6 @@ class TableForm(forms.ModelForm[Table]):
         validators=[MinValueValidator(0, "The differential cannot be negative.")],
         help_text="The largest gap between all Banker and all Player stakes. Empty means no limit.",
     )
-    opened_as = forms.CharField(required=False, widget=forms.HiddenInput)
     preset = forms.ChoiceField(
         choices=[("", "Choose…"), *_choices(PRESETS)],
         required=False,
@@ -85,16 +82,16 @@ class TableForm(forms.ModelForm[Table]):
     )
     style = forms.ChoiceField(choices=_choices(Style), label="Rules")
     commission = RateField(label="Commission, %", required=False, help_text="Kept from each Banker win.")
-    decks = forms.IntegerField(min_value=1, max_value=MAX_DECKS)
+    decks = WholeNumberField(min_value=1, max_value=MAX_DECKS)
     reshuffle = forms.BooleanField(
         required=False, label="Reshuffle every round", help_text="Otherwise the shoe is dealt down."
     )
-    cut_card = forms.IntegerField(help_text="Cards from the end of a dealt-down shoe.")
-    side_bet_rounds = forms.IntegerField(
+    cut_card = WholeNumberField(help_text="Cards from the end of a dealt-down shoe.")
+    side_bet_rounds = WholeNumberField(
         min_value=1,
         max_value=999,
         required=False,
-        label="Last round for side bets",
+        label="Last coup for side bets",
         help_text="In a dealt-down shoe. Empty means 50 with eight decks, and fewer in proportion.",
     )
     low_rtp_confirmed = forms.BooleanField(required=False, label="I mean to offer an RTP below 75%")
@@ -129,7 +126,8 @@ class TableForm(forms.ModelForm[Table]):
         preset = preset if preset in PRESETS else DEFAULT_PRESET
         start = values_of(self.stored_terms or Terms.preset(preset))
         super().__init__(data, instance=table, initial=start | {"preset": "" if table else preset})
-        self.initial["opened_as"] = _fingerprint(table) if table else ""
+        if table:
+            self.opened_on(editable(table, table.rule_set.terms))
         self.fields["mode"].required = False
         self.fields["mode"].disabled = table is not None
         self.rtp: dict[str, Fraction] = {}
@@ -159,6 +157,14 @@ class TableForm(forms.ModelForm[Table]):
                 self.rtp.get(key),
             )
 
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        try:
+            tables.check_name(name, self.instance.pk)
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.detail) from None
+        return name
+
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"] or slugify(self.cleaned_data.get("name", ""))[:50]
         if not slug and "name" in self.cleaned_data:
@@ -167,18 +173,6 @@ class TableForm(forms.ModelForm[Table]):
 
     def clean_mode(self) -> str:
         return str(self.cleaned_data["mode"] or Table.Mode.PRIVATE)
-
-    def require_fresh(self, stored: Table) -> None:
-        """Refuse to overwrite a change that this form never showed. A repeat of the same save is harmless."""
-        is_repeat = _settings(stored) == _settings(self.instance) and stored.rule_set.terms == self.terms
-        if self.cleaned_data["opened_as"] != _fingerprint(stored) and not is_repeat:
-            raise Refusal(
-                Code.RULES_CHANGED, "This table has changed since you opened it, so nothing was saved."
-            )
-
-    @property
-    def is_stale(self) -> bool:
-        return self.has_error("__all__", Code.RULES_CHANGED)
 
     def clean(self) -> None:
         super().clean()
@@ -196,6 +190,20 @@ class TableForm(forms.ModelForm[Table]):
                 self._check(spot, alone)
         if plan and not self.errors and (terms := self._terms(offered, plan)):
             self.terms = replace(terms, side_bet_rounds=values["side_bet_rounds"])
+            self._check_differential()
+
+    def _check_differential(self) -> None:
+        differential, least = self.cleaned_data["differential"], tables.least_differential(self.terms)
+        # A table that was saved like this before can still be paused, closed or renamed.
+        before = self.stored_terms and (
+            self.instance.differential,
+            tables.least_differential(self.stored_terms),
+        )
+        if differential is not None and differential < least and (differential, least) != before:
+            self.add_error(
+                "differential",
+                f"Give at least {money.display(least)}, the minimum bet, or a round's first bet would be refused.",
+            )
 
     def _keep_what_the_mode_ignores(self) -> None:
         values = self.cleaned_data

@@ -15,12 +15,13 @@ from accounts.admin.columns import Amount, Column, Link, Time, admin_url
 from accounts.admin.editable import EditableAdmin
 from accounts.models import User
 from accounts.operations import action
+from accounts.web import signed_in
 from baccarat import dealer, floor, tables
 from baccarat.admin.columns import TABLE, PayTable, shoe_handling
 from baccarat.admin.console_link import ConsoleLink
 from baccarat.admin.end_shoe import EndShoe
 from baccarat.admin.play import AtTableAdmin
-from baccarat.admin.table_form import TableForm
+from baccarat.admin.table_form import TableForm, editable
 from baccarat.models import RuleSet, Table
 
 
@@ -75,14 +76,21 @@ class TableAdmin(EditableAdmin):
         around, ending = super()._around(request, record), EndShoe()
         shoe = floor.active_shoe(record)
         # The button names the shoe, so that a form left open can never end the next one.
-        if shoe and request.user.has_perm(ending.permission) and ending.applies_to(shoe):
+        if (
+            shoe
+            and request.user.has_perm(ending.permission)
+            and not ending.obstacle(signed_in(request), shoe)
+        ):
             around["buttons"].append((ending.label, admin_url("baccarat.shoe", ending.name, shoe.pk)))
         return around
 
     @action
     def store(self, user: User, form: TableForm) -> Table:
         if form.instance.pk:
-            form.require_fresh(floor.lock(form.instance.pk))
+            stored = floor.lock(form.instance.pk)
+            form.require_fresh(editable(stored, stored.rule_set.terms), editable(form.instance, form.terms))
+        tables.lock_names()
+        tables.check_name(form.instance.name, form.instance.pk)
         # A valid form has had each low RTP confirmed, now or when it was first offered.
         reason = form.cleaned_data["reason"]
         return tables.configure(user, form.instance, form.terms, reason=reason, low_rtp_confirmed=True)
@@ -115,7 +123,7 @@ class RuleSetAdmin(AtTableAdmin):
     )
     details = (
         "cut_card",
-        Column("terms.last_side_bet_round", "last side-bet round"),
+        Column("terms.last_side_bet_round", "last coup for side bets"),
         PayTable("terms", "bets"),
     )
     list_select_related = ("table", "created_by")

@@ -1,15 +1,47 @@
-"""The button that voids a round."""
+"""The button that voids a round, and what the void will change."""
 
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest
 
-from accounts import audit
+from accounts import approvals, audit, money
+from accounts.admin import reviews
 from accounts.admin.actions import FormAction
+from accounts.admin.columns import Link, time_text
+from accounts.admin.reviews import Affected, Review
+from accounts.models import User
 from accounts.web import signed_in
-from baccarat import voiding
-from baccarat.models import Round
+from baccarat import floor, voiding
+from baccarat.admin import dispute
+from baccarat.admin.columns import PLAYED, TABLE
+from baccarat.models import Bet, Round
+
+
+def review(user: User, round_id: int) -> Review:
+    round = Round.objects.select_related("table").get(pk=round_id)
+    bets = list(round.bets.filter(voided_day=None).select_related("player__wallet").order_by("player", "pk"))
+    facts = [
+        ("round", Link("baccarat.round", "pk", "round", str).seen_by(user)(round)),
+        ("table", TABLE.seen_by(user)(round)),
+        ("played", PLAYED(round)),
+        ("result", dispute.verdict(round)),
+    ]
+    stakes, payouts = sum(bet.stake for bet in bets), sum(bet.returned for bet in bets)
+    effect = f"The void returns {money.display(stakes)} of stakes and takes back {money.display(payouts)} of pay-outs."
+    return Review(facts, effect, [_affected(list(own)) for _, own in groupby(bets, attrgetter("player_id"))])
+
+
+def _affected(bets: list[Bet]) -> Affected:
+    wallet = bets[0].player.wallet
+    # Money from before a change between test and real never reaches the balance.
+    change = sum(bet.stake - bet.returned for bet in bets if bet.is_test == wallet.is_test)
+    return Affected(wallet, change, ", ".join(f"{bet.spot_name} {money.display(bet.stake)}" for bet in bets))
+
+
+reviews.BY_KIND[voiding.APPROVAL_KIND] = review
 
 
 class VoidForm(forms.Form):
@@ -24,12 +56,23 @@ class VoidRound(FormAction):
     permission = "baccarat.void_round"
     form_class = VoidForm
 
-    def applies_to(self, record: Round) -> bool:
-        return record.status != Round.Status.VOID
+    def lock(self, record: Round) -> Round:
+        approvals.lock_pending(voiding.APPROVAL_KIND, record.pk)
+        return floor.lock_round(record.pk)
+
+    def obstacle(self, user: User, record: Round) -> str:
+        if record.voided_at:
+            who = record.voided_by or "the casino"
+            return (
+                f"{record} was already voided by {who} at {time_text(record.voided_at)}: {record.void_reason}"
+            )
+        if record.status != Round.Status.OPEN and (
+            asked := approvals.pending(voiding.APPROVAL_KIND, record.pk)
+        ):
+            return f"{asked.requested_by} has already asked to void this round: {asked.reason}"
+        return ""
 
     def describe(self, record: Round) -> str:
-        if record.status == Round.Status.VOID:
-            return "This round is already void. Voiding it again changes nothing."
         if record.status == Round.Status.OPEN:
             return (
                 "Every stake is returned. While betting is open this happens at once. "
@@ -39,6 +82,9 @@ class VoidRound(FormAction):
             "Every stake is returned and every pay-out is taken back, even if that leaves a wallet below zero. "
             "Cards may have been seen, so nothing changes until a second person approves."
         )
+
+    def context(self, user: User, record: Round) -> dict[str, Any]:
+        return {"review": review(user, record.pk)}
 
     def perform(self, request: HttpRequest, record: Round, values: dict[str, Any]) -> str:
         round, approval = voiding.void(signed_in(request), record.pk, values["reason"])

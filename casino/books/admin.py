@@ -17,7 +17,6 @@ from accounts import days
 from accounts.admin.actions import attempt
 from accounts.admin.base import ReadOnlyAdmin
 from accounts.admin.columns import Amount, Column, Time, admin_url
-from accounts.admin.lists import read_day
 from accounts.models import ClosedDay, Reconciliation
 from accounts.web import signed_in
 from casino.books import runs
@@ -79,10 +78,11 @@ class ClosedDayAdmin(ReadOnlyAdmin):
         Column(_balances, "balances"),
     )
     search_help_text = "YYYY-MM-DD"
+    day_field = "day"
 
     def matches(self, term: str) -> Iterator[Q]:
-        if day := read_day(term):
-            yield Q(day=day)
+        """A closed day has no id."""
+        return iter(())
 
     def render(self, request: HttpRequest, template: str, record: Any, **context: Any) -> HttpResponse:
         start, end = days.start_of(record.day), days.end_of(record.day)
@@ -127,6 +127,7 @@ class ReconciliationAdmin(ReadOnlyAdmin):
     list_filter = ("origin",)
     search_help_text = "Id or YYYY-MM-DD"
     day_field = "gaming_day"
+    time_field = "requested_at"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(runs.START)

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from accounts.money import to_text
-from casino.books.reading import Difference, stream
+from casino.books.reading import Difference, owner, stream
 
-_BALANCES = """
-    SELECT player_id, balance, last_sequence, coalesce(total, 0) AS total, coalesce(entries, 0) AS entries
+_BALANCES = f"""
+    SELECT {owner("player_id")}, balance, last_sequence, coalesce(total, 0) AS total, coalesce(entries, 0) AS entries
     FROM accounts_wallet LEFT JOIN (
         SELECT wallet_id, sum(amount) AS total, count(*) AS entries FROM accounts_entry GROUP BY wallet_id
     ) ledger ON wallet_id = player_id
     WHERE (balance, last_sequence) <> (coalesce(total, 0), coalesce(entries, 0)) ORDER BY player_id
 """
-_BROKEN_LINKS = """
-    SELECT id, wallet_id FROM (
+_BROKEN_LINKS = f"""
+    SELECT id, {owner("wallet_id")} FROM (
         SELECT id, wallet_id, sequence, amount, balance_after,
             coalesce(lag(sequence) OVER chain, 0) AS previous,
             coalesce(lag(balance_after) OVER chain, 0) AS balance_before
@@ -21,9 +21,9 @@ _BROKEN_LINKS = """
     ) links
     WHERE sequence - 1 <> previous OR balance_before::numeric + amount <> balance_after ORDER BY id
 """
-_OWNERLESS = """
-    SELECT DISTINCT wallet_id FROM accounts_entry
-    WHERE NOT EXISTS (SELECT FROM accounts_wallet WHERE player_id = wallet_id) ORDER BY wallet_id
+_OWNERLESS = f"""
+    SELECT {owner("wallet_id")} FROM accounts_entry
+    WHERE NOT EXISTS (SELECT FROM accounts_wallet WHERE player_id = wallet_id) GROUP BY wallet_id ORDER BY wallet_id
 """
 _FALSE_REVERSALS = """
     SELECT new.id FROM accounts_entry new LEFT JOIN accounts_entry old ON old.id = new.reverses_id
@@ -52,15 +52,15 @@ _DUE_FOR_CASH = """
 def check_wallets() -> Iterator[Difference]:
     for row in stream(_BALANCES):
         yield Difference(
-            f"Wallet {row.player_id}",
+            f"Wallet of {row.owner}",
             f"holds {to_text(row.balance)} after {row.last_sequence} entries, "
             f"but the ledger has {row.entries} that add up to {to_text(int(row.total))}",
         )
     for row in stream(_OWNERLESS):
-        yield Difference(f"Wallet {row.wallet_id}", "has entries but does not exist")
+        yield Difference(f"Wallet of {row.owner}", "has entries but does not exist")
     for row in stream(_BROKEN_LINKS):
         yield Difference(
-            f"Entry {row.id}", f"does not follow from the one before it in wallet {row.wallet_id}"
+            f"Entry {row.id}", f"does not follow from the one before it in the wallet of {row.owner}"
         )
     for row in stream(_FALSE_REVERSALS):
         yield Difference(f"Entry {row.id}", "is not the opposite of the entry it reverses")
@@ -78,13 +78,13 @@ def _compare(noun: str, cause_column: str, due: str) -> Iterator[Difference]:
     """Entries that are due and entries that were posted must cancel out, one for one."""
     columns = "cause, wallet, kind, amount, day, is_test"
     for row in stream(f"""
-        SELECT {columns}, sum(side) AS surplus FROM (
+        SELECT {columns}, {owner("wallet")}, sum(side) AS surplus FROM (
             SELECT *, -1 FROM ({due}) due
             UNION ALL
             SELECT {cause_column}, wallet_id, kind, amount, gaming_day, is_test, 1
             FROM accounts_entry WHERE {cause_column} IS NOT NULL
         ) sides ({columns}, side) GROUP BY {columns} HAVING sum(side) <> 0 ORDER BY cause, kind, surplus
     """):
-        entry = f"{row.kind} entry of {to_text(row.amount)} on {row.day} in wallet {row.wallet}"
+        entry = f"{row.kind} entry of {to_text(row.amount)} on {row.day} in the wallet of {row.owner}"
         fault = "has an unexplained" if row.surplus > 0 else "lacks its"
         yield Difference(f"{noun} {row.cause}", f"{fault} {'test ' if row.is_test else ''}{entry}")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from accounts.models.protection import totals_by_day
-from casino.books.reading import Difference, stream
+from casino.books.reading import Difference, owner, stream
 
 _OFF = f"""
-    SELECT wallet_id, day
+    SELECT {owner("wallet_id")}, day
     FROM accounts_playerday kept FULL JOIN ({totals_by_day("accounts_entry")}) due USING (wallet_id, day)
     WHERE (kept.deposited, kept.staked, kept.returned) IS DISTINCT FROM (due.deposited, due.staked, due.returned)
 """
@@ -14,4 +14,4 @@ _OFF = f"""
 
 def check_totals() -> Iterator[Difference]:
     for row in stream(_OFF):
-        yield Difference(f"Wallet {row.wallet_id}", f"its totals for {row.day} differ from its entries")
+        yield Difference(f"Wallet of {row.owner}", f"its totals for {row.day} differ from its entries")

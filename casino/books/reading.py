@@ -18,6 +18,11 @@ class Difference(NamedTuple):
         return f"{self.subject}: {self.problem}"
 
 
+def owner(id_column: str) -> str:
+    """SQL for the name of a wallet's player. Damaged books may have only the id."""
+    return f"coalesce((SELECT username FROM accounts_user WHERE id = {id_column}), 'user ' || {id_column}) AS owner"
+
+
 @contextmanager
 def snapshot(*, read_only: bool = True) -> Iterator[None]:
     """See the database as it stood at one instant. Inside another transaction, see what that one sees."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Model, QuerySet
 from django.template.defaultfilters import pluralize
 
-from accounts import money
+from accounts import cashier, money
 from accounts.admin.columns import admin_url, view_permission
 from accounts.models import Approval, CashMovement, Reconciliation, User, Wallet
 from baccarat import voiding
@@ -68,6 +68,13 @@ def items(user: User, standings: Sequence[Standing], now: datetime) -> Iterator[
         .order_by("pk"),
         lambda cash: f"{money.display(cash.amount)} for {cash.wallet}",
         "?kind__exact=withdrawal&status__exact=pending",
+    )
+    yield from _listed(
+        user,
+        "To hand over",
+        CashMovement.objects.filter(cashier.TO_HAND_OVER).select_related("wallet__player").order_by("pk"),
+        lambda cash: f"{money.display(cash.amount)} for {cash.wallet}",
+        "queue/",
     )
 
 

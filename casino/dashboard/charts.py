@@ -57,13 +57,16 @@ class Chart(NamedTuple):
 def of_takings(takings: Takings, now: datetime) -> list[Chart]:
     start = days.start_of(takings.day)
     hours = [f"{timezone.localtime(start + hour * HOUR):%H:%M}" for hour in range(len(takings.by_hour))]
+    zone = settings.TIME_ZONE
     tables = [table for table in Table.objects.all() if table.pk in takings.by_table]
     names, at_tables = [table.name for table in tables], [takings.by_table[table.pk] for table in tables]
     so_far = takings.by_hour[: (now - start) // HOUR + 1]
     return [
-        Chart("turnover", "Turnover by hour", _data(hours, takings.by_hour, "turnover")),
+        Chart("turnover", f"Turnover by hour ({zone})", _data(hours, takings.by_hour, "turnover")),
         Chart(
-            "hours", "Win through the day", _data(hours, so_far, "house_win", "theoretical_win", running=True)
+            "hours",
+            f"Win through the day ({zone})",
+            _data(hours, so_far, "house_win", "theoretical_win", running=True),
         ),
         Chart("table-turnover", "Turnover by table", _data(names, at_tables, "turnover")),
         Chart("tables", "Win by table", _data(names, at_tables, "house_win", "theoretical_win")),

@@ -7,13 +7,15 @@ from functools import partial
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from accounts import audit, operations
 from accounts.admin.actions import attempt
-from accounts.models import User
+from accounts.admin.stale import EditForm
+from accounts.models import AuditEvent, User
 from accounts.web import signed_in
 from baccarat import stopping
 from baccarat.models import Table
@@ -21,7 +23,7 @@ from baccarat.models import Table
 _STOPPING = "New bets are refused at once. A round that already has bets is dealt and paid as usual."
 
 
-class ReasonForm(forms.Form):
+class ReasonForm(EditForm):
     reason = forms.CharField(
         max_length=audit.MAX_REASON_LENGTH,
         help_text="Shown to staff and audited. Players do not see it.",
@@ -37,7 +39,8 @@ def stop_all(request: HttpRequest) -> HttpResponse:
 def resume_all(request: HttpRequest) -> HttpResponse:
     act = partial(stopping.resume_all, _manager(request))
     effect = "Open tables take bets again. A table that was paused or closed by itself stays so."
-    return _ask(request, "Resume gaming", effect, act, "Gaming has resumed.")
+    stops = AuditEvent.objects.filter(action="gaming_stopped")
+    return _ask(request, "Resume gaming", effect, act, "Gaming has resumed.", stops)
 
 
 def stop_table(request: HttpRequest, pk: int) -> HttpResponse:
@@ -50,7 +53,10 @@ def resume_table(request: HttpRequest, pk: int) -> HttpResponse:
     manager, table = _manager(request), get_object_or_404(Table, pk=pk)
     act = partial(stopping.resume_table, manager, pk)
     effect = "The table carries on with the same shoe, unless all gaming is stopped."
-    return _ask(request, f"Resume {table}", effect, act, f"{table} is open.")
+    stops = AuditEvent.objects.filter(
+        subject_type="baccarat.table", subject_id=str(pk), after__state=Table.State.PAUSED
+    )
+    return _ask(request, f"Resume {table}", effect, act, f"{table} is open.", stops)
 
 
 def _manager(request: HttpRequest) -> User:
@@ -59,13 +65,28 @@ def _manager(request: HttpRequest) -> User:
     return signed_in(request)
 
 
+def _latest(stops: QuerySet[AuditEvent]) -> dict[str, int | None]:
+    return {"it was stopped again": stops.aggregate(id=Max("pk"))["id"]}
+
+
 def _ask(
-    request: HttpRequest, title: str, effect: str, act: Callable[[str], None], done: str
+    request: HttpRequest,
+    title: str,
+    effect: str,
+    act: Callable[[str], None],
+    done: str,
+    stops: QuerySet[AuditEvent] | None = None,
 ) -> HttpResponse:
+    """A form that resumes play is given the `stops`, so that it lifts none made after it was opened."""
     form = ReasonForm(request.POST if request.method == "POST" else None)
+    if stops is not None:
+        form.opened_on(_latest(stops))
 
     def perform() -> str:
         act(form.cleaned_data["reason"])
+        if stops is not None:  # The action has taken the locks, and a refusal undoes it.
+            latest = _latest(stops)
+            form.require_fresh(latest, dict.fromkeys(latest))
         return done
 
     user, key = signed_in(request), request.POST.get("key")

@@ -181,3 +181,42 @@ def test_a_double_click_adds_one_table(cast, manager):
     clients = [office(cast.manager) for _ in range(3)]
     statuses = race(*(lambda client=client: client.post(ADD, values).status_code for client in clients))
     assert sorted(statuses) == [200, 200, 302]
+
+
+def test_a_name_is_for_one_table_but_twins_from_before_still_save(cast, manager):
+    twin = cast.signature
+    for url in (ADD, page(twin)):
+        refused = submit(manager, url, name=f"{cast.super_six.name.upper()} ", slug="another")
+        assert refused.context["form"].errors == {"name": ["Another table has that name."]}
+    Table.objects.update(name="Twin")
+    assert submit(manager, page(twin), state="closed").status_code == 302
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_tables_added_together_do_not_share_a_name(cast, manager):
+    values = form_values(manager.get(ADD)) | {"name": "Salon"}
+    clients = {slug: office(cast.manager) for slug in "ab"}
+    race(*(lambda slug=slug: clients[slug].post(ADD, values | {"slug": slug}) for slug in clients))
+    assert Table.objects.count() == 1
+
+
+def test_a_differential_must_admit_the_minimum_bet(cast, manager):
+    url, typed = page(cast.main_floor), {"banker_minimum": "25", "differential": "24.99"}
+    assert "at least $25.00" in submit(manager, url, **typed).context["form"].errors["differential"][0]
+    assert submit(manager, url, **typed | {"differential": "25"}).status_code == 302
+    assert "differential" in submit(manager, url, player_minimum="26").context["form"].errors
+    Table.objects.update(differential=1)
+    assert submit(manager, url, state="closed").status_code == 302
+
+
+def test_numbers_may_come_from_any_keyboard(manager):
+    assert (
+        submit(manager, ADD, name="Salon", tie_odds="１７：２", commission="2,75 ％", decks="６").status_code
+        == 302
+    )
+    terms = Table.objects.get().rule_set.terms
+    assert (terms.rules.odds["tie"]["win"], terms.rules.commission, terms.plan.decks) == (
+        Fraction(17, 2),
+        Fraction(11, 400),
+        6,
+    )

@@ -24,7 +24,7 @@ def test_finance_starts_a_run_and_reads_what_it_found(cast):
     assert Reconciliation.latest_finished() is None
     run = runs.run_next()
     assert (runs.run_next(), Reconciliation.latest_finished()) == (None, run)
-    assert f"Wallet {player.pk}: holds 0.01" in office(cast.auditor).get(page).text
+    assert f"Wallet of {player}: holds 0.01" in office(cast.auditor).get(page).text
     assert listed(office(cast.manager), LIST) == [run.pk]
     assert AuditEvent.objects.get(action="reconciliation_requested").actor == cast.finance
 

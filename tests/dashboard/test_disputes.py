@@ -4,9 +4,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from accounts import approvals, cashier, players
 from accounts.models import Approval, Entry
 from baccarat import dealer, shoes
-from tests.support.admin import office, submit
+from tests.support.admin import form_values, office, submit
 from tests.support.cast import balance
 from tests.support.floor import bet, in_play, step
 
@@ -118,3 +119,34 @@ def test_more_bets_take_no_more_queries(cast):
     for name in "abcd":
         bet(cast.new_player(name), cast.studio, player="5.00", tie="5.00")
     assert queries() == few
+
+
+def test_both_people_see_what_a_void_will_change(cast, settled):
+    players.block(cast.manager, cast.player.pk, "Under review")
+    cashier.request_withdrawal(cast.player, 1085_00)
+    asking = office(cast.manager).get(f"/admin/baccarat/round/{settled.pk}/void/")
+    void(cast.manager, settled)
+    approve = f"/admin/accounts/approval/{Approval.objects.get().pk}/approve/"
+    for page in (asking, office(cast.finance).get(approve)):
+        for shown in (page_of(settled), "Studio", "Banker wins", "Tie $10.00", "Under review", "Below zero"):
+            assert shown in page.text
+        assert [each.balance_after for each in page.context["review"].affected] == [-85_00, 1000_00]
+    submit(office(cast.finance), approve)
+    assert (balance(cast.player), balance(cast.rival)) == ("-85.00", "1000.00")
+
+
+def test_someone_elses_void_is_not_reported_as_mine(cast, settled):
+    client, url = office(cast.second_manager), f"/admin/baccarat/round/{settled.pk}/void/"
+    old = form_values(client.get(url)) | {"reason": "Mine"}
+    void(cast.manager, settled)
+    assert "manager has already asked to void this round: Misdeal" in client.post(url, old).text
+    approvals.approve(cast.finance, Approval.objects.get().pk)
+    refused = client.post(url, old).text
+    assert "already voided by manager" in refused
+    assert "Your reason was not recorded" in refused
+
+
+def test_the_pay_table_shows_the_commission_or_the_half_pay(cast, settled):
+    client = office(cast.manager)
+    assert "1 to 1, less 5% of the win" in client.get(page_of(settled)).text
+    assert "0.5 to 1 on a win with 6" in client.get(page_of(in_play(cast.main_floor))).text

@@ -4,8 +4,8 @@ from django.contrib import admin
 from django.contrib.contenttypes.models import ContentType
 from django.core.files.base import ContentFile
 
-from accounts import cashier, days, limits, players
-from accounts.models import ApiToken, Approval, ClosedDay, Limit, Reconciliation, User
+from accounts import approvals, cashier, days, limits, players
+from accounts.models import ApiToken, Approval, ClosedDay, House, Limit, Reconciliation, User
 from baccarat import dealer, sessions, voiding
 from baccarat.terms import Terms
 from casino import books
@@ -58,6 +58,7 @@ def build(cast):
         "cash_approval": _adjustment_approval(cast),
         "withdrawal": cashier.request_withdrawal(cast.player, 1000).pk,
         "rivals_withdrawal": cashier.request_withdrawal(cast.rival, 1000).pk,
+        "approved_withdrawal": _approved_withdrawal(cast),
         "newcomer": cast.new_player("newcomer", funds="0").pk,
         "blocked_tester": tester.pk,
         "paused": cast.new_table("paused", Terms.preset("commission"), state="paused").pk,
@@ -86,6 +87,15 @@ def _adjustment_approval(cast):
     teller = User.objects.create(username="cashier2", role="cashier")
     cash = cashier.adjust(teller, cast.rival.pk, 100, "Goodwill", "A1")
     return Approval.objects.get(kind="cash", subject_id=cash.pk).pk
+
+
+def _approved_withdrawal(cast):
+    amount = House.objects.get().approval_threshold + 1
+    whale = cast.new_player("whale")
+    cashier.deposit(cast.cashier, whale.pk, amount - 1, "Funds", "D1")
+    cash = cashier.pay(cast.cashier, cashier.request_withdrawal(whale, amount).pk, "W1")
+    approvals.approve(cast.finance, approvals.pending("cash", cash.pk).pk)
+    return cash.pk
 
 
 def _report(cast, status):

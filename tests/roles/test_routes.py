@@ -15,10 +15,11 @@ from django.urls import URLResolver, get_resolver, resolve
 from accounts.models import Role, User
 from tests.roles import scene
 from tests.roles.who_may import ANYONE, DOORS, STAFF, post
-from tests.support.admin import office
+from tests.support.admin import form_values, office
 from tests.support.api import Api
 
 SIGN_IN_PAGES = ("/accounts/login/", "/admin/login/")
+EDIT_FORM = re.compile(r"/admin/.*/(thresholds|switches|limits|unblock|resume|user/\d+/change)/")
 AUDIT_LOG = "accounts_auditevent"
 
 
@@ -52,11 +53,17 @@ class Visitor:
                 send = getattr(client, door.method.lower())
                 response = send(path, body, "application/json", headers={"Idempotency-Key": key})
             else:
-                response = client.post(path, {"key": key} | body)
+                response = client.post(path, {"key": key} | self._opened_as(path) | body)
             response.getvalue()
             changed = {table for table, rows in _contents().items() if rows != self._before[table]}
             transaction.set_rollback(True)
         return response, changed
+
+    def _opened_as(self, path):
+        """An edit form is refused without the marks that its page carries."""
+        if EDIT_FORM.fullmatch(path) and (page := self._browser.get(path)).status_code == 200:
+            return {"opened_as": form_values(page).get("opened_as", "")}
+        return {}
 
 
 def _contents():

@@ -1,0 +1,26 @@
+"""Adds play to what the audit log finds for a player."""
+
+from collections.abc import Iterator
+
+from django.contrib import admin
+from django.db.models import Q
+
+from accounts.admin.audit import AuditEventAdmin, subject_among
+from accounts.models import Approval, AuditEvent, User
+from baccarat import voiding
+from baccarat.models import Round, Shoe
+
+admin.site.unregister(AuditEvent)
+
+
+@admin.register(AuditEvent)
+class PlayAuditEventAdmin(AuditEventAdmin):
+    def about(self, user: User) -> Iterator[Q]:
+        """An event about a round names no player, so their bets lead to it."""
+        yield from super().about(user)
+        played = user.bets.filter(taken_back=False).values("round")
+        yield Q(action="round_voided") & subject_among(
+            Round.objects.filter(status=Round.Status.VOID, pk__in=played)
+        )
+        yield subject_among(Approval.objects.filter(kind=voiding.APPROVAL_KIND, subject_id__in=played))
+        yield subject_among(Shoe.objects.filter(player=user))
