@@ -4,10 +4,9 @@ The number is stored with the books, and a process reads it once. Libraries chan
 currency, and one decimal more or less would turn every stored amount into ten times or a tenth of itself.
 """
 
+from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-
-from accounts.models import House
 
 _decimals: dict[str, int] = {}
 """By currency code."""
@@ -16,7 +15,8 @@ _decimals: dict[str, int] = {}
 def places() -> int:
     code = settings.CASINO_CURRENCY
     if code not in _decimals and settings.DATABASE_URL:
-        _decimals.update(House.objects.values_list("currency", "decimals"))
+        # Looked up here, so that amounts can be imported before Django is set up.
+        _decimals.update(apps.get_model("accounts", "House").objects.values_list("currency", "decimals"))
     return _decimals[code] if code in _decimals else standard_places(code)
 
 
@@ -35,8 +35,8 @@ def standard_places(code: str) -> int:
     return exponent
 
 
-def follow(house: House) -> None:
-    _decimals[house.currency] = house.decimals
+def remember(code: str, decimals: int) -> None:
+    _decimals[code] = decimals
 
 
 def use_standard() -> None:

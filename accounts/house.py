@@ -41,7 +41,7 @@ def adopt_settings(**_: object) -> None:
         threshold = 10_000 * 10**decimals
         defaults = {"decimals": decimals, "approval_threshold": threshold, "large_win_threshold": threshold}
         house, _created = House.objects.update_or_create(pk=1, defaults=_configured() | defaults)
-    currency.follow(house)
+    currency.remember(house.currency, house.decimals)
 
 
 def _is_migrated() -> bool:

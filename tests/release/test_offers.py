@@ -1,16 +1,24 @@
 """Programs written against a release keep working."""
 
 import copy
+import subprocess
+import sys
 
 import pytest
 
 from tests.release import breaks, reading, surface
+from tests.support.stack import clean_environment
 
 PLAY = "/api/v1/tables/{slug}/play/"
 
 
 def test_nothing_that_a_release_offered_has_gone(release):
     assert list(breaks.in_surface(release.surface, surface.describe(release.surface["python"]))) == []
+
+
+def test_modules_that_need_no_models_import_before_django_is_set_up():
+    program = "import accounts.batch, accounts.money, accounts.refusals, baccarat.terms"
+    subprocess.run([sys.executable, "-c", program], cwd=surface.CHECKOUT, env=clean_environment(), check=True)
 
 
 def test_the_api_keeps_its_routes_and_fields(release):
