@@ -42,22 +42,23 @@ def start_shoe(dealer: User, table_id: int, burn: str | None = None) -> Shoe:
 
 @action
 def record_burn(dealer: User, table_id: int, text: str) -> Shoe:
-    """Name the card turned up, which also says how many were burnt unseen."""
+    """Name the card turned up, which also says how many were burnt unseen. Naming another corrects it."""
     table = _lock_table(dealer, table_id)
     shoe, card = _require_shoe(table), real_cards.read(text)
     if shoe.burn_card == card:
         return shoe
     if not can_burn(shoe, floor.round_in_play(table)):
-        raise Refusal(Code.SHOE_BEGUN, "The burn is recorded once, before the first card of a shoe.")
+        raise Refusal(Code.SHOE_BEGUN, "The burn can be recorded only before the first card of a shoe.")
+    before = {"card": shoe.burn_card} if shoe.burn_card else None
     shoe.burn_card, shoe.position = card, burn_size(card)
     shoe.save(update_fields=["burn_card", "position"])
-    audit.record(dealer, "burn_recorded", shoe, after={"card": card})
+    audit.record(dealer, "burn_recorded", shoe, before=before, after={"card": card})
     live.announce(table.pk)
     return shoe
 
 
 def can_burn(shoe: Shoe, round: Round | None) -> bool:
-    return shoe.position == 0 and not (round and round.cards)
+    return shoe.rounds_dealt == 0 and not (round and round.cards)
 
 
 @action
@@ -162,6 +163,18 @@ def call_last_round(dealer: User, round_id: int, *, called: bool = True) -> Shoe
 def waiting_void(round: Round) -> Approval | None:
     requests = Approval.objects.filter(kind=voiding.APPROVAL_KIND, subject_id=round.pk)
     return requests.filter(status=Approval.Status.PENDING).first()
+
+
+def declined_void(round: Round) -> Approval | None:
+    """The round's latest request for a void, if it was declined and not merely withdrawn."""
+    latest = Approval.objects.filter(kind=voiding.APPROVAL_KIND, subject_id=round.pk).order_by("pk").last()
+    if (
+        latest
+        and latest.status == Approval.Status.DECLINED
+        and latest.decided_by_id != latest.requested_by_id
+    ):
+        return latest
+    return None
 
 
 def _lock_table(dealer: User, table_id: int) -> Table:

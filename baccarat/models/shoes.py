@@ -4,6 +4,9 @@ from django.db.models import Q
 from accounts.models import guards
 from baccarat.engine.shoe import ShoePlan
 
+# A dealer may correct the burn card of a physical shoe until it deals a round. A software shoe's burn is final.
+_BEGUN = "OLD.position > 0 AND (OLD.commitment <> '' OR OLD.rounds_dealt > 0)"
+
 
 class Shoe(models.Model):
     """What anyone may know of a shoe. A physical shoe has no commitment."""
@@ -48,9 +51,11 @@ class Shoe(models.Model):
         triggers = [
             *guards.undeletable(),
             guards.frozen("shuffle_is_fixed", "table_id player_id decks reshuffle cut_card commitment"),
-            guards.frozen("begun_shoe_keeps_its_order", "client_seed burn_card", once="OLD.position > 0"),
+            guards.frozen("begun_shoe_keeps_its_order", "client_seed burn_card", once=_BEGUN),
             guards.refuse_update(
-                "cards_stay_used", "NEW.position < OLD.position OR OLD.ended_at IS NOT NULL"
+                "cards_stay_used",
+                f"({_BEGUN} AND NEW.position < OLD.position) OR NEW.rounds_dealt < OLD.rounds_dealt "
+                "OR OLD.ended_at IS NOT NULL",
             ),
         ]
 

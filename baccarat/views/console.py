@@ -30,7 +30,8 @@ def _table(request: HttpRequest, slug: str) -> Table:
 
 
 def _boards(table: Table) -> scene.Json:
-    return scene.shoe_and_boards(table, floor.active_shoe(table), table.rule_set, days.today())
+    on_boards = floor.shoe_on_boards(table, floor.round_in_play(table))
+    return scene.shoe_and_boards(table, floor.active_shoe(table), table.rule_set, days.today(), on_boards)
 
 
 def _state(request: HttpRequest, table: Table) -> HttpResponse:

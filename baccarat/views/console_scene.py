@@ -24,6 +24,7 @@ def state(table: Table, viewer: User | None = None) -> Json:
         "round": _round(round) if round else None,
         "last": scene.round_data(last) if last else None,
         "void": _void(round, viewer) if round else None,
+        "declined": _declined(round) if round else None,
         "hasBets": bool(staked),
         "staked": [
             {
@@ -62,3 +63,8 @@ def _void(round: Round, viewer: User | None) -> Json | None:
         return None
     own = viewer is not None and asked.requested_by_id == viewer.pk
     return {"id": asked.pk, "reason": asked.reason, "own": own}
+
+
+def _declined(round: Round) -> Json | None:
+    asked = dealer.declined_void(round)
+    return {"id": asked.pk, "by": str(asked.decided_by), "reason": asked.decision_note} if asked else None

@@ -1,4 +1,5 @@
 import pytest
+from django.db import IntegrityError, transaction
 
 from accounts import approvals
 from accounts.models import AuditEvent
@@ -7,6 +8,7 @@ from baccarat import dealer, floor, shoe_change, tables, voiding
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Round, Shoe, Table
 from baccarat.terms import Terms
+from baccarat.views import console
 from casino.books import reconcile
 from tests.support.admin import listed, office, submit
 from tests.support.api import refusal
@@ -132,14 +134,47 @@ def test_a_new_shoe_ends_the_last_unless_its_round_has_begun(cast, api):
     assert refusal(staff.post("tables/studio/open/")) == "wrong_state"
 
 
-def test_the_burn_comes_once_and_before_the_first_card(cast):
+def test_the_burn_can_be_recorded_and_corrected_only_before_the_first_card(cast):
     round = closed(cast, "2s")
     with pytest.raises(Refusal, match="before the first card"):
         dealer.record_burn(cast.dealer, cast.studio.pk, "3s")
     dealer.undo_card(cast.dealer, round.pk, 0)
+    assert dealer.record_burn(cast.dealer, cast.studio.pk, "Ks").position == 11
     assert dealer.record_burn(cast.dealer, cast.studio.pk, "3s").position == 4
-    with pytest.raises(Refusal, match="recorded once"):
+    corrected = AuditEvent.objects.filter(action="burn_recorded").latest("pk")
+    assert (corrected.before, corrected.after) == ({"card": "Ks"}, {"card": "3s"})
+    deal(cast)
+    with pytest.raises(Refusal, match="before the first card"):
         dealer.record_burn(cast.dealer, cast.studio.pk, "4s")
+    for change in ({"burn_card": "4s"}, {"position": 7}, {"rounds_dealt": 0}):
+        with pytest.raises(IntegrityError), transaction.atomic():
+            Shoe.objects.update(**change)
+    assert not list(reconcile())
+
+
+def test_the_console_is_told_of_a_declined_void_but_not_of_a_withdrawn_one(cast):
+    round = closed(cast)
+
+    def ask():
+        return voiding.void(cast.dealer, round.pk, "Misdeal")[1].pk
+
+    declined = approvals.decline(cast.manager, ask(), "The deal was good")
+    assert dealer.declined_void(round) == declined
+    again = ask()
+    assert dealer.declined_void(round) is None
+    approvals.decline(cast.dealer, again, "Withdrawn")
+    assert dealer.declined_void(round) is None
+
+
+def test_the_consoles_road_keeps_the_last_round_of_a_shoe(cast):
+    empty = console.live_events(cast.studio.pk)["road"]
+    dealer.call_last_round(cast.dealer, in_play(cast.studio).pk)
+    deal(cast)
+    road = console.live_events(cast.studio.pk)["road"]
+    assert road.count("<use") > empty.count("<use")
+    assert "The finished shoe" in road
+    dealer.start_shoe(cast.dealer, cast.studio.pk)
+    assert console.live_events(cast.studio.pk)["road"] == empty
 
 
 @pytest.mark.parametrize(("cards_out", "rounds_left"), [(0, 1), (2, 2)])
@@ -188,10 +223,10 @@ def test_only_dealers_deal_and_only_at_dealer_tables(cast, api):
 
 
 def test_the_way_to_the_console_shows_only_to_dealers(cast):
-    console = f"/tables/{cast.studio.slug}/console/"
+    link = f"/tables/{cast.studio.slug}/console/"
     for path in ("/", "/tables/studio/", "/admin/baccarat/table/"):
-        assert console in office(cast.dealer).get(path).text
-        assert console not in office(cast.manager).get(path).text
+        assert link in office(cast.dealer).get(path).text
+        assert link not in office(cast.manager).get(path).text
 
 
 def test_a_waiting_void_holds_the_round_until_it_is_decided_in_the_back_office(cast):

@@ -1,57 +1,50 @@
-// The dealer's console. Requests go one at a time, so that however fast cards come they keep their order.
+// The dealer's console: what each button and card asks of the casino.
 import { byId, readJson } from "../dom.js";
 import { follow } from "../feed.js";
-import { newKey, Refused, send } from "../transport.js";
-import { onTapped, onTyped } from "./keypad.js";
+import { forgetHalfCard, onCard } from "./keypad.js";
+import { Outbox } from "./outbox.js";
+import { onPressed } from "./taps.js";
+import { showUnsent, takeLeftBehind } from "./unsent.js";
 import { control, render, showNotice } from "./view.js";
 
 let state = readJson("first-state");
 let burning = false;
-/** Each is a request that has not been answered; the first is on its way. */
-const queue = [];
+let offline = false;
 /** Set once a card is refused. Later ones are turned away too, or each would slip into the place before its own. */
 let halt = null;
+/** The id of the declined void that the dealer has read. */
+let declineRead = null;
 
-function show(next = state) {
-  state = next;
+const outbox = new Outbox({ answered: (next) => (state = next), refused, changed: show });
+
+function show() {
   burning &&= Boolean(state.shoe?.canBurn);
-  render(state, burning);
+  render(state, { burning, offline, declineRead, cardsEntered: cardsEntered() });
+  showUnsent(outbox.waiting);
+  byId("console").ariaBusy = outbox.isBusy;
 }
 
-function enqueue(request) {
-  if (queue.push(request) === 1) work();
+const cardsOut = () => state.round?.steps.map(({ card }) => card) ?? [];
+
+/** How many cards the round will hold once all that waits has been sent. */
+function cardsEntered() {
+  const latest = outbox.waiting.findLast(({ values }) => "place" in values);
+  return latest ? latest.values.place + (latest.verb === "card") : cardsOut().length;
 }
 
-async function work() {
-  byId("console").ariaBusy = true;
-  while (queue.length) {
-    const { verb, values } = queue[0];
-    try {
-      const answer = await (verb ? send("POST", `${verb}/`, { ...values(), key: newKey() }) : send("GET", "state/"));
-      show(answer.state);
-    } catch (error) {
-      refused(error instanceof Refused ? error.message : "That failed. Reload the page.");
-    }
-    queue.shift();
-  }
-  byId("console").ariaBusy = false;
-}
+/** A request names the round on screen now, so that it cannot land in another. */
+const ask = (verb, values = {}) => outbox.post(verb, { round: state.round?.id ?? "", ...values });
 
-/** Whatever waited behind a refused request was meant for a table that is not as the dealer thought. */
-function refused(message) {
-  const [request, ...dropped] = [queue[0], ...queue.splice(1)];
-  const lost = dropped.map(({ card }) => card).filter(Boolean);
-  if (request.card || lost.length) halt = { message, lost };
+function refused(message, request, dropped) {
+  const lost = dropped.map(({ values }) => values?.card).filter(Boolean);
+  if (request.values?.card || lost.length) halt = { message, lost };
+  // The burn card is still wanted, or its second try would become Player's first card.
+  if ([request, ...dropped].some(({ verb }) => verb === "burn")) burning = true;
   explain(halt ?? { message, lost });
-  if (request.verb) refresh();
 }
 
 function explain({ message, lost }) {
   showNotice("refusal", lost.length ? `${message} Also not entered: ${lost.join(" ")}.` : message);
-}
-
-function refresh() {
-  if (queue.slice(1).every(({ verb }) => verb)) enqueue({});
 }
 
 function carryOn() {
@@ -59,82 +52,84 @@ function carryOn() {
   showNotice("refusal", "");
 }
 
-/** The round is the one on screen now; `values` is read once earlier requests have been answered. */
-function ask(verb, values = () => ({}), card = null) {
-  const round = state.round?.id ?? "";
-  enqueue({ verb, card, values: () => ({ round, ...values() }) });
-}
-
-const cardsOut = () => state.round?.steps.map(({ card }) => card) ?? [];
-const fixed = (values) => () => values;
-
 function enter(card) {
   if (halt) {
     halt.lost.push(card);
     explain(halt);
   } else if (burning) {
-    ask("burn", fixed({ card }), card);
     burning = false;
+    ask("burn", { card });
   } else if (!state.round) showNotice("refusal", "No round is in play.");
-  else ask("card", () => ({ card, place: cardsOut().length }), card);
+  else ask("card", { card, place: cardsEntered() });
 }
+
+/** Undo takes back the dealer's latest slip. Half a card or a refused one is that slip, and no dealt card is. */
+function undo() {
+  const wasTypo = forgetHalfCard() || halt;
+  carryOn();
+  if (wasTypo || control("undo").disabled || outbox.recall("card")) return;
+  ask("undo", { place: cardsEntered() - 1 });
+}
+
+onCard({
+  typed: enter,
+  tapped(card) {
+    carryOn();
+    enter(card);
+  },
+});
 
 const startShoe = () => ask("new-shoe");
-
-const forgetHalfCard = onTapped((card) => {
-  carryOn();
-  enter(card);
-});
-onTyped((card) => {
-  forgetHalfCard();
-  enter(card);
-});
-
 const actions = {
   open: () => ask("open"),
-  close: () => {
-    burning = false;
-    ask("close");
-  },
-  undo: () => ask("undo", () => ({ place: Math.max(cardsOut().length - 1, 0) })),
-  confirm: () => ask("confirm", fixed({ cards: cardsOut().join(" ") })),
+  close: () => ask("close"),
+  confirm: () => ask("confirm", { cards: cardsOut().join(" ") }),
   newShoe: () => (state.shoe ? byId("shoe-dialog").showModal() : startShoe()),
-  burn: () => {
-    burning = !burning;
-    show();
-  },
-  cutCard: () => ask("cut-card", fixed({ called: !state.shoe.cutCardOut })),
+  burn: () => (burning = !burning),
+  cutCard: () => ask("cut-card", { called: !state.shoe.cutCardOut }),
   askVoid: () => byId("void-dialog").showModal(),
-  withdraw: () => ask("withdraw", fixed({ approval: state.void.id })),
-  carryOn: () => (byId("card").value = ""),
+  withdraw: () => ask("withdraw", { approval: state.void.id }),
+  readDecline: () => (declineRead = state.declined.id),
+  carryOn,
 };
 for (const [name, action] of Object.entries(actions)) {
-  control(name).addEventListener("click", () => {
+  onPressed(control(name), () => {
     carryOn();
     forgetHalfCard();
+    if (name === "close") burning = false;
     action();
+    show();
   });
 }
+onPressed(control("undo"), undo);
 
 byId("shoe-dialog").addEventListener("submit", startShoe);
 byId("void-dialog").addEventListener("submit", ({ target }) => {
-  ask("void", fixed({ reason: byId("reason").value }));
+  ask("void", { reason: byId("reason").value });
   target.reset();
 });
 for (const button of document.querySelectorAll("[data-closes]")) {
   button.addEventListener("click", () => button.closest("dialog").close());
 }
 
+const press = (name) => () => control(name).click();
 // None of these is a key that a scanner sends.
-const SHORTCUTS = { f2: "close", escape: "carryOn", "ctrl+z": "undo", "ctrl+enter": "confirm" };
+const SHORTCUTS = { f2: press("close"), escape: press("carryOn"), "ctrl+z": undo, "ctrl+enter": press("confirm") };
 document.addEventListener("keydown", (event) => {
-  const name = SHORTCUTS[`${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.key?.toLowerCase()}`];
-  if (!name || document.querySelector("dialog[open]")) return;
+  const shortcut = SHORTCUTS[`${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.key?.toLowerCase()}`];
+  if (!shortcut || document.querySelector("dialog[open]")) return;
   event.preventDefault();
-  if (!event.repeat) control(name).click();
+  if (!event.repeat) shortcut();
 });
 
-document.addEventListener("connection", ({ detail: answered }) => (byId("offline").hidden = answered));
-follow({ changed: refresh }, (connected) => connected || refresh());
+document.addEventListener("connection", ({ detail: online }) => {
+  if (offline !== online) return;
+  offline = !online;
+  show();
+});
+
+const leftBehind = takeLeftBehind(state.round).join(" ");
+if (leftBehind) showNotice("refusal", `Not sent before the console was left: ${leftBehind}. Check the table and enter them again.`);
+// Asking after a loss is how the console learns that its login has expired.
+follow({ changed: () => outbox.refresh() }, (connected) => connected || outbox.refresh());
 show();
-byId("console").ariaBusy = false;

@@ -11,26 +11,27 @@ export const control = (name) => document.querySelector(`[data-does="${name}"]`)
 
 export function showNotice(id, text) {
   byId(id).hidden = !text;
-  byId(id).querySelector("span").textContent = text;
+  const line = byId(id).querySelector("span");
+  if (line.textContent !== text) line.textContent = text;
 }
 
-function prompt({ shoe, round, closed, void: asked }, burning) {
-  if (burning) return ["Enter the burn card", "The one card that is turned up."];
+function prompt({ shoe, round, last, closed, void: asked }, { burning, offline }) {
+  if (burning) return ["Enter the burn card", shoe.burn ? `It replaces the ${cardName(shoe.burn.card)}.` : "The one card that is turned up."];
+  if (offline) return ["No connection", "This may be out of date. What you enter is sent once it is back."];
   if (!round && closed) return ["No round in play", closed];
-  if (!shoe) return ["Start a new shoe", "Shuffle and cut, then press New shoe."];
+  if (!shoe) return ["Start a new shoe", `${last ? "The shoe is finished. " : ""}Shuffle and cut, then press New shoe.`];
   if (!round) return ["No round in play", "Open betting when you are ready."];
-  if (round.status === "open") {
-    const burn = shoe.burn && shoe.number === 1 ? `${cardName(shoe.burn.card)}: burn ${shoe.burn.more} more. ` : "";
-    return ["Betting is open", `${burn}Close betting before the first card.`];
-  }
+  const burn = shoe.burn && shoe.canBurn ? `${cardName(shoe.burn.card)}: burn ${shoe.burn.more} more. ` : "";
+  if (round.status === "open" && closed) return ["No more bets are taken", `${closed} Close betting and finish this round.`];
+  if (round.status === "open") return ["Betting is open", `${burn}Close betting before the first card.`];
   if (!round.next) return [round.outcome, `The round is complete. ${asked ? "It waits on the void." : "Check the cards, then confirm."}`];
   const held = round.steps.filter(({ side }) => side === round.next).length;
-  return [`${SIDES[round.next]} draws next`, `${SIDES[round.next]}'s ${["first", "second", "third"][held]} card`];
+  return [`${SIDES[round.next]} draws next`, `${burn}${SIDES[round.next]}'s ${["first", "second", "third"][held]} card`];
 }
 
-function showShoe(shoe) {
-  const ending = shoe?.isLast ? "Last round" : shoe?.cutCardOut && "One more round follows";
-  const facts = shoe ? [`Shoe ${shoe.id}`, `Round ${shoe.number}`, shoe.burn && `Burn: ${cardName(shoe.burn.card)}`] : ["No shoe"];
+function showShoe({ shoe, round }) {
+  const ending = shoe?.isLast ? "Last coup" : shoe?.cutCardOut && "One more coup follows";
+  const facts = shoe ? [round && `Round ${round.id}`, `Coup ${shoe.number} of shoe ${shoe.id}`, shoe.burn && `Burn: ${cardName(shoe.burn.card)}`] : ["No shoe"];
   byId("shoe-facts").replaceChildren(facts.filter(Boolean).join(" · "), ending ? element("strong", "", ` · ${ending}`) : "");
   Object.assign(byId("shoe-used"), { max: shoe?.size ?? 1, value: shoe?.used ?? 0 });
 }
@@ -52,36 +53,41 @@ function showHands({ round, last }) {
   drawing = drawing.then(async () => {
     if (!shown) return hands.clear();
     await hands.show(shown, { animated: false });
-    if (isPast) hands.say(`Last round: ${shown.verdict || "void"}`, shown.verdict ? "" : "Stakes were returned.");
+    if (isPast) hands.say(`Round ${shown.id}: ${shown.verdict || "void"}`, shown.verdict ? "" : "Stakes were returned.");
   });
 }
 
-export function render(state, burning) {
-  const { shoe, round, void: asked } = state;
+/** `local` is what only this console knows. */
+export function render(state, local) {
+  const { shoe, round, void: asked, declined } = state;
+  const { burning, offline, declineRead, cardsEntered } = local;
   const [open, dealing] = [round?.status === "open", round?.status === "closed"];
-  prompt(state, burning).forEach((text, index) => {
+  prompt(state, local).forEach((text, index) => {
     const line = byId(["prompt", "advice"][index]);
     if (line.textContent !== text) line.textContent = text; // Or a screen reader repeats it at every bet.
   });
-  byId("cloth").dataset.next = dealing && !burning ? (round.next ?? "complete") : "";
-  showShoe(shoe);
+  byId("cloth").dataset.next = dealing && !burning && !offline ? (round.next ?? "complete") : "";
+  byId("cloth").classList.toggle("offline", offline);
+  showShoe(state);
   showHands(state);
   showStakes(state.staked);
   showNotice("void-waiting", asked ? `Waiting for a manager to agree to a void: ${asked.reason}` : "");
+  showNotice("void-declined", declined && declined.id !== declineRead ? `${declined.by} declined the void: ${declined.reason}` : "");
   const allowed = {
     open: shoe && !round && !state.closed,
     close: open,
-    undo: dealing && round.steps.length,
-    confirm: dealing && !round.next && !asked,
+    undo: dealing && cardsEntered,
+    confirm: dealing && !round.next && !asked && cardsEntered === round.steps.length,
     newShoe: !round || (open && !state.hasBets),
-    burn: shoe?.canBurn,
+    burn: shoe?.canBurn && !cardsEntered,
     cutCard: round,
     askVoid: round && !asked,
   };
   for (const [name, isAllowed] of Object.entries(allowed)) control(name).disabled = !isAllowed;
-  byId("keypad").disabled = !(burning || (dealing && round.next));
+  byId("keypad").disabled = !(burning || (dealing && (round.next || cardsEntered < round.steps.length)));
   control("withdraw").hidden = !asked?.own;
   control("newShoe").classList.toggle("primary", !shoe);
+  control("burn").textContent = shoe?.burn && shoe.canBurn ? "Correct burn" : "Record burn";
   control("burn").ariaPressed = burning;
   control("cutCard").ariaPressed = Boolean(shoe?.cutCardOut);
 }

@@ -1,0 +1,19 @@
+// A finger that bounces, or a dealer who taps twice to be sure, means one press.
+const DOUBLE_TAP_MS = 800;
+
+let last = { button: null, at: 0 };
+
+/** Call `act` for each press of the button, except the second half of a double tap. */
+export function onPressed(button, act) {
+  button.addEventListener("click", ({ detail: isPointer }) => {
+    const isRepeat = isPointer && last.button === button && Math.abs(Date.now() - last.at) < DOUBLE_TAP_MS;
+    if (isRepeat) return;
+    last = { button, at: Date.now() };
+    act();
+  });
+}
+
+/** Something else was done meanwhile, so the next press is a new one. */
+export function forgetPress() {
+  last = { button: null, at: 0 };
+}
