@@ -1,3 +1,4 @@
+import hashlib
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -7,10 +8,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
 from accounts import breaks, days
-from baccarat import boards, paytable, shoes
+from accounts.models import House
+from baccarat import boards, floor, paytable, shoes
 from baccarat.models import Round, Table
 from baccarat.models.rounds import IN_PLAY
-from baccarat.views import drawing, events
+from baccarat.views import drawing, events, scene
 
 
 @require_safe
@@ -39,9 +41,12 @@ def live_events() -> dict[str, str]:
 def _cards(player_id: int | None) -> list[dict[str, Any]]:
     active, today = shoes.active_for(player_id), days.today()
     in_play = {round.table_id: round for round in Round.objects.filter(IN_PLAY).select_related("shoe")}
+    stopped_reason = House.objects.get().stopped_reason
     cards = []
     for table in Table.objects.exclude(state=Table.State.CLOSED):
-        with boards.scoreboard(table, active.get(table.pk), today) as scoreboard:
+        round, shoe = in_play.get(table.pk), active.get(table.pk)
+        on_road = shoe if table.is_private else floor.shoe_on_boards(table, round)
+        with boards.scoreboard(table, on_road, today) as scoreboard:
             road = drawing.main_road(scoreboard, columns=18)
         rules = table.rule_set
         cards.append(
@@ -50,7 +55,10 @@ def _cards(player_id: int | None) -> list[dict[str, Any]]:
                 "rules": rules,
                 "rows": paytable.rows(rules),
                 "road": road,
-                "round": in_play.get(table.pk),
+                "road_is_finished": on_road != shoe,
+                "is_new_shoe": not table.is_private and shoe and not (shoe.reshuffle or shoe.rounds_dealt),
+                "round": round,
+                "closed": scene.closed_notice(table, stopped_reason),
             }
         )
     return cards
@@ -62,4 +70,5 @@ def _live(cards: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
 
 def _signature(cards: list[dict[str, Any]]) -> str:
     """Changes when the lobby needs drawing afresh."""
-    return " ".join(f"{card['rules'].pk}:{card['table'].state}" for card in cards)
+    facts = [(card["rules"].pk, card["table"].name, card["table"].slug, card["closed"]) for card in cards]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()

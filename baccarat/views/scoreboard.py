@@ -47,9 +47,11 @@ def _table(slug: str) -> Table:
 
 def _scene(table: Table) -> Json:
     seen = shared_scene.public(table)
-    with boards.scoreboard(table, seen["shoe"], days.today()) as scoreboard:
-        drawn = drawing.all_boards(scoreboard, beads=BEAD_COLUMNS, columns=ROAD_COLUMNS)
-    state = {name: seen["state"][name] for name in ("closed", "round", "last")}
+    with boards.scoreboard(table, seen["boards_shoe"], days.today()) as scoreboard:
+        drawn = drawing.all_boards(
+            scoreboard, beads=BEAD_COLUMNS, columns=ROAD_COLUMNS, finished=seen["boards_finished"]
+        )
+    state = {name: seen["state"][name] for name in ("closed", "newShoe", "round", "last")}
     if state["round"]:
         del state["round"]["staked"]  # A lone player's stakes are not for passers-by.
     return seen | {

@@ -69,7 +69,7 @@ def test_it_follows_results_voids_and_a_new_shoe(client, cast):
     seen = sent(client)
     assert words(seen["tallies"]).startswith("Player 0 Tie 0 Banker 1")
     assert "#bead-red" in seen["roads"]
-    assert words(seen["shoe"]) == f"Shoe {voided.shoe_id} Round 2"
+    assert words(seen["shoe"]) == f"Shoe {voided.shoe_id} Coup 2 Round {floor.in_play(table).pk}"
 
     _, approval = voiding.void(cast.manager, voided.pk, "Misdeal")
     voiding.decide(approval, cast.second_manager, approved=True)
@@ -77,12 +77,17 @@ def test_it_follows_results_voids_and_a_new_shoe(client, cast):
     assert "#bead-" not in seen["roads"]
     assert json.loads(seen["state"])["last"]["status"] == "void"
 
-    floor.finish(table)
-    assert "#bead-" in sent(client)["roads"]
+    floor.bet(cast.player, table, tie="5")
     shoe_change.end_shoe(cast.manager, voided.shoe, "A marked card")
-    seen = sent(client)
-    assert "#bead-" not in seen["roads"]
-    assert words(seen["shoe"]) == f"Shoe {floor.in_play(table).shoe_id} Round 1"
+    assert "Last coup of the shoe" in sent(client)["shoe"]
+    floor.finish(table)
+    seen, round = sent(client), floor.in_play(table)
+    assert "#bead-" in seen["roads"]
+    assert "the finished shoe" in seen["roads"]
+    assert json.loads(seen["state"])["newShoe"]
+    assert words(seen["shoe"]) == f"New shoe Shoe {round.shoe_id} Coup 1 Round {round.pk}"
+    floor.step(table)
+    assert "#bead-" not in sent(client)["roads"]
 
 
 def test_the_sign_keeps_the_limits_of_the_round_in_play(client, cast):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from baccarat import tables
+from baccarat import stopping, tables
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.browser.looks import assert_accessible, assert_in_view_and_apart
 from tests.support import floor
@@ -23,6 +23,10 @@ def test_the_scoreboard_follows_a_round_and_fills_any_screen(visit, cast):
     floor.finish(table)
     expect(page.locator(".verdict")).to_contain_text("Banker wins")
     expect(page.locator(".wins .banker dd")).to_have_text("1")
+
+    floor.bet(cast.player, table, tie="5")
+    stopping.stop_all(cast.manager, "A fire drill")
+    expect(page.locator("#phase span")).to_have_text("All gaming is stopped for now.")
 
     page.context.set_offline(True)
     expect(page.get_by_role("alert")).to_contain_text("Connection lost")

@@ -1,4 +1,6 @@
 import { byId } from "./dom.js";
 import { follow } from "./feed.js";
 
-follow({ tables: (current) => current === byId("lobby").dataset.tables || location.reload() });
+const tables = (current) => current === byId("lobby").dataset.tables || location.reload();
+
+follow({ tables }, (connected) => (byId("offline").hidden = connected));

@@ -16,23 +16,26 @@ let shownStatus = null;
 /** A connection's first events may have been drawn seconds ago, so they cannot set the clock. */
 let caughtUp = false;
 
-function phase({ round, closed }) {
+const takesBets = ({ round, closed }) => round?.status === "open" && !closed && !clock.isUp;
+
+function phase({ round, closed, newShoe }) {
   if (!round) return closed || "Waiting for the dealer";
   if (round.squeeze) return `Squeezing ${round.squeeze.side === "player" ? "Player" : "Banker"}'s card`;
-  return round.status === "open" && !clock.isUp ? "Place your bets" : "No more bets";
+  if (takesBets(state)) return newShoe ? "New shoe. Place your bets" : "Place your bets";
+  return (round.status === "open" && closed) || "No more bets";
 }
 
 function showPhase() {
   const { round } = state;
   clock.count(round?.status === "open" || round?.squeeze ? round.dueAt : null, round?.seconds ?? 1);
   clock.say(phase(state));
-  byId("phase").classList.toggle("betting", round?.status === "open" && !clock.isUp);
+  byId("phase").classList.toggle("betting", takesBets(state));
 }
 
 async function showCards(animated) {
   const { round, last } = state;
   const onTable = round?.steps.length ? round : last;
-  byId("caption").textContent = !onTable ? "" : onTable === last ? "Last hand" : "In play";
+  byId("caption").textContent = !onTable ? "" : `${onTable === last ? "Last hand" : "In play"} · Round ${onTable.id}`;
   if (!onTable) return;
   const isVoid = onTable.status === "void";
   if (isVoid && shownStatus !== "void") hands.clear();
@@ -40,7 +43,7 @@ async function showCards(animated) {
   await hands.show(onTable, { animated: animated && !isVoid });
 }
 
-/** Staff choose the name and the bets, and the screen cannot scroll, so the type gives way. */
+/** Staff choose the name and the bets, ids grow, and the screen cannot scroll, so the type gives way. */
 function fit() {
   for (const box of document.querySelectorAll("[data-fit]")) {
     for (let scale = 1; scale >= SMALLEST_FIT; scale -= 0.04) {
@@ -59,7 +62,7 @@ async function present() {
     showPhase();
     await showCards(true);
     Object.entries(parts).forEach(([name, html]) => swapIn(name, html));
-    if (parts.name || parts.sign) fit();
+    if (parts.name || parts.sign || parts.shoe) fit();
   }
   presenting = false;
 }
