@@ -15,6 +15,8 @@ from tests.support.stack import wait_until
 
 PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1366, "height": 768}
+LAN_HOST = "casino.test"
+"""A name for loopback that the browser does not trust, as it does not trust plain http on a LAN."""
 
 expect.set_options(timeout=20_000)
 
@@ -27,7 +29,9 @@ def browser():
     # Playwright runs an event loop in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        chromium = playwright.chromium.launch(executable_path=program)
+        chromium = playwright.chromium.launch(
+            executable_path=program, args=[f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1"]
+        )
         yield chromium
         chromium.close()
 

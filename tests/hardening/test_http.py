@@ -86,3 +86,19 @@ def test_streams_are_framed_and_limited(site, cast, client, monkeypatch):
         ]
         answers[1].close()
         assert wait_until(lambda: watch(player).status_code == 200)
+
+
+def test_a_shared_stream_labels_its_events_and_counts_each_subject(site, monkeypatch):
+    monkeypatch.setattr(app, "STREAMS_PER_ADDRESS", 2)
+    monkeypatch.setattr(events, "render", lambda subject: {"page": subject.page})
+    watch = {"watch": ["/tables/nowhere/events/", "/lobby/events/"]}
+    with site.stream("GET", "/live/events/", params=watch) as answer:
+        assert not [name for name in answer.headers if name.startswith("x-live")]
+        lines = answer.iter_lines()
+        assert [list(iter(lines.__next__, "")) for _ in range(3)] == [
+            ["retry: 1000"],
+            ["id: 0", "event: refused", "data: "],
+            ["id: 1", "event: page", "data: lobby"],
+        ]
+        refused = site.get("/lobby/events/")
+        assert (refused.status_code, refused.headers["X-Casino-Answer"]) == (429, "1")
