@@ -31,7 +31,8 @@ beat = Heartbeat()
 
 
 def follow_worker(sender: Any, **_: object) -> None:
-    sender.timer.call_repeatedly(1, beat)
+    """The timer may have a thread of its own, so it only asks the loop that reads the broker to beat."""
+    sender.timer.call_repeatedly(1, sender.call_soon, (beat,))
 
 
 class BeatingScheduler(Scheduler):

@@ -5,6 +5,7 @@ import os
 import psycopg
 from django.conf import settings
 
+from casino.database import url
 from casino.local.errors import LaunchError
 from casino.local.programs import OLDEST_MAJOR
 
@@ -14,7 +15,7 @@ def database_problem() -> str | None:
     if not settings.DATABASE_URL:
         return not_running
     try:
-        with psycopg.connect(settings.DATABASE_URL, connect_timeout=5) as connection:
+        with psycopg.connect(**url.parameters(settings.DATABASE_URL)) as connection:
             major = connection.info.server_version // 10_000
     except psycopg.ProgrammingError:
         # libpq's own words would repeat the URL, password and all.

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import tempfile
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,14 +28,17 @@ FAST_SHUTDOWN = signal.SIGINT
 class Cluster:
     """One owner at a time: `start()` takes the folder over from any server that an earlier owner left."""
 
-    def __init__(self, folder: Path, *, durable: bool = True, port: int = 0) -> None:
-        """`durable=False` turns fsync off, and is for tests only."""
+    def __init__(
+        self, folder: Path, *, durable: bool = True, port: int = 0, settings: Mapping[str, str] | None = None
+    ) -> None:
+        """`durable=False` turns fsync off, and is for tests only. `settings` override the server's."""
         self.folder = folder.absolute()
         self.data = self.folder / "data"
         self.log = self.folder / "server.log"
         self._password_file = self.folder / "password"
         self._durable = durable
         self._port = port
+        self._settings = settings or {}
         self._server: Child | None = None
 
     @property
@@ -149,6 +153,7 @@ class Cluster:
                 "log_min_error_statement": "panic",
                 "log_error_verbosity": "terse",
                 "fsync": "on" if self._durable else "off",
+                **self._settings,
             }
             options = [f"--{name}={value}" for name, value in settings.items()]
             with self.log.open("ab") as log:

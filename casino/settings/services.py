@@ -2,39 +2,31 @@
 
 from typing import Any
 
-from django.core.exceptions import ImproperlyConfigured
+from psycopg.conninfo import make_conninfo
 
 from casino import home
+from casino.database import url
 from casino.settings.environment import env
 
+_DJANGO_NAMES = {"NAME": "dbname", "USER": "user", "PASSWORD": "password", "HOST": "host", "PORT": "port"}
 
-def _database(url: str) -> dict[str, Any]:
-    advice = "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/NAME."
-    if not url.startswith(("postgresql://", "postgres://")):
-        raise ImproperlyConfigured(advice)
-    try:
-        database: dict[str, Any] = env.db_url_config(url, engine="casino.database")
-    except ValueError:
-        raise ImproperlyConfigured(advice) from None
-    if not database.get("NAME"):
-        raise ImproperlyConfigured(advice)
-    return database
+
+def _database(address: str) -> dict[str, Any]:
+    options = url.parameters(address)
+    named = {name: options.pop(parameter, "") for name, parameter in _DJANGO_NAMES.items()}
+    return {"ENGINE": "casino.database", **named, "OPTIONS": options}
 
 
 DATABASE_URL = env.str("DATABASE_URL", "") or home.stored(home.DATABASE_URL_FILE)
 # The second choice lets commands that need no database start; it names a socket folder that holds no server.
-DATABASES: dict[str, Any] = {"default": _database(DATABASE_URL or "postgresql:////nonexistent/casino")}
+_address = DATABASE_URL or "postgresql:////nonexistent/casino"
+DATABASES: dict[str, Any] = {"default": _database(_address)}
 
 CASINO_WEB_WORKERS = env.int("CASINO_WEB_WORKERS", 0)
 CASINO_WEB_THREADS = env.int("CASINO_WEB_THREADS", 4)
 CASINO_BET_THREADS = env.int("CASINO_BET_THREADS", 2)
-_options = DATABASES["default"].setdefault("OPTIONS", {})
-_options["options"] = f"{_options.get('options', '')} -c lock_timeout=3s".strip()
-# A machine that vanishes closes no socket. Left to TCP's defaults, it would keep its locks for two hours.
-for _name, _value in {"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 4}.items():
-    _options["options"] += f" -c tcp_{_name}={_options.setdefault(_name, _value)}"
-_options["options"] += f" -c tcp_user_timeout={_options.setdefault('tcp_user_timeout', 30_000)}"
-_options.setdefault("connect_timeout", 5)
+_options = DATABASES["default"]["OPTIONS"]
+_options["options"] += " -c lock_timeout=3s"
 # Every trigger reads this, and would otherwise raise and catch an error to learn that it is unset.
 _options["options"] += " -c pgtrigger.ignore={}"
 # Lets accounts.prepared prepare its statements. Django's own cursors never do.
@@ -52,9 +44,9 @@ _own_broker = env.str("CELERY_BROKER_URL", "")
 CELERY_BROKER_URL = _own_broker or "pgmq://database"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"visibility_timeout": 60}
 if CELERY_BROKER_URL.startswith("pgmq:"):
+    _queue = _own_broker.replace("pgmq", "postgresql", 1) or _address
     CELERY_BROKER_TRANSPORT_OPTIONS |= {
-        "conn_string": _own_broker.replace("pgmq", "postgresql", 1) or DATABASE_URL or "host=/nonexistent",
-        "init_extension": False,
+        "conn_string": make_conninfo(**url.parameters(_queue, "CELERY_BROKER_URL")),
         "wait_time_seconds": 0,
         "polling_interval": 0.1,
         "pool_timeout": 3,

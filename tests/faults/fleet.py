@@ -6,7 +6,6 @@ Each process is started alone, and nothing restarts it but `start`.
 import json
 import os
 import random
-import shutil
 import signal
 import subprocess
 import sys
@@ -24,6 +23,7 @@ from casino.local.child import Child
 from casino.local.ports import LOOPBACK, is_free
 from casino.local.postgres import Cluster
 from tests.local.processes import alive, family, postmaster
+from tests.support.programs import installed
 from tests.support.stack import CHECKOUT, clean_environment, wait_until
 
 NODES = ["a", "b"]
@@ -36,14 +36,6 @@ def lasting_ports(count):
     """Below the range that the system hands out, so that no other socket takes one while its server is down."""
     candidates = random.SystemRandom().sample(range(20_000, 32_000), 10 * count)
     return [port for port in candidates if is_free(port)][:count]
-
-
-def redis_server():
-    """scripts/test installs it into the virtual environment."""
-    found = shutil.which("redis-server", path=f"{sys.prefix}/redis/bin{os.pathsep}{os.environ['PATH']}")
-    if not found:
-        raise RuntimeError("redis-server is not installed. scripts/test installs it.")
-    return found
 
 
 class Fleet:
@@ -171,7 +163,8 @@ class Fleet:
     def _command(self, part):
         match part.split()[0]:
             case "redis":  # It saves nothing, so a kill loses every message.
-                return [redis_server(), "--bind", LOOPBACK, "--port", str(self.ports[part]), "--save", ""]
+                server = installed("redis-server", "redis")
+                return [server, "--bind", LOOPBACK, "--port", str(self.ports[part]), "--save", ""]
             case "web":
                 return [*CASINO, "web", "--workers", "1", "--port", str(self.ports[part])]
             case name:

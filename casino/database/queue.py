@@ -1,0 +1,46 @@
+"""Kombu's pgmq transport, with connections that follow the whole URL."""
+
+from typing import Any
+
+from kombu.transport import pgmq
+from pgmq import PGMQueue
+from psycopg_pool import ConnectionPool
+
+
+class Channel(pgmq.Channel):
+    def _new_queue(self, queue: str, **kwargs: Any) -> None:
+        """Only the database's owner may make a queue, even one that exists."""
+        if not self._has_queue(queue):
+            super()._new_queue(queue, **kwargs)
+
+
+class Transport(pgmq.Transport):
+    """Left to itself, pgmq keeps only the host, port, name, user and password, and so drops `sslmode`."""
+
+    Channel = Channel
+    can_parse_url = True  # Kombu's own parser fails on a URL with two hosts.
+    _pool: ConnectionPool | None = None
+
+    def _create_pgmq_client(self) -> PGMQueue:
+        options = self.client.transport_options
+        self._pool = ConnectionPool(
+            options["conn_string"],
+            min_size=1,
+            max_size=Channel.default_pool_size,
+            timeout=options["pool_timeout"],
+            open=True,
+        )
+        # Without conn_string=None, pgmq would parse DATABASE_URL all the same.
+        return PGMQueue(pool=self._pool, conn_string=None, init_extension=False)
+
+    def close_connection(self, connection: Any) -> None:
+        try:
+            super().close_connection(connection)
+        finally:
+            if self._pool:
+                self._pool.close()
+
+    @classmethod
+    def as_uri(cls, uri: str, include_password: bool = False, mask: str = "**") -> str:
+        """What the logs call the broker. A password may be anywhere in the real URL."""
+        return "pgmq://database"
