@@ -61,6 +61,13 @@ ensure_packages() {
     echo "$wanted" >"$stamp"
 }
 
+ensure_uv() {
+    have uv && return
+    ensure_venv
+    [ -x "$BIN/uv" ] || "$BIN/python" -m pip install -q --disable-pip-version-check uv
+    PATH=$BIN:$PATH
+}
+
 have_postgres() { "$BIN/python" "$ROOT/casino/local/programs.py"; }
 
 postgres_prefix() { "$BIN/python" -P -c 'from casino.local.programs import own_prefix; print(own_prefix())'; }
@@ -88,9 +95,9 @@ apt_unpack() {
         dpkg-deb --extract "$package" "$prefix" || return 1
     done
     rm -rf "$prefix/apt"
-    libraries=$(printf '%s:' "$prefix"/{usr/,}lib/*-linux-*)
+    libraries=$(printf '%s:' "$prefix"/{usr/,}lib/*-linux-* "$prefix"/usr/lib/*-linux-*/{blas,lapack,pulseaudio})
     for program in "$prefix"/$programs; do
-        printf '#!/bin/bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' "${libraries%:}" "$program" \
+        printf '#!/bin/bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' "$libraries${program%/*}" "$program" \
             >"$prefix/bin/${program##*/}"
     done
     chmod +x "$prefix"/bin/*
@@ -139,12 +146,65 @@ have_nginx() { own_program nginx nginx -v; }
 nginx_packages() { echo nginx; }
 ensure_nginx() { ensure_server nginx usr/sbin/nginx nginx; }
 
+have_firefox() {
+    own_program firefox-esr firefox --version || own_program firefox firefox --version
+}
+firefox_packages() { echo firefox-esr; }
+
+ensure_firefox() {
+    have_firefox && return
+    say "Installing Firefox"
+    rm -rf "$VENV/firefox"
+    { apt_unpack "$VENV/firefox" usr/lib/firefox-esr/firefox-esr firefox_packages && have_firefox; } && return
+    rm -rf "$VENV/firefox"
+    # Ubuntu has no firefox-esr.
+    { conda_install "$VENV/firefox" firefox && have_firefox; } && return
+    { have brew && brew install --cask firefox && have_firefox; } && return
+    fail "Could not install Firefox with apt-get, conda or Homebrew. Put firefox on PATH yourself."
+}
+
+# An installed LibreOffice may lack Calc, so this has it make a workbook.
+have_libreoffice() {
+    local folder status=0
+    folder=$(mktemp -d)
+    echo 1 >"$folder/one.csv"
+    own_program soffice libreoffice "-env:UserInstallation=file://$folder" --headless \
+        --convert-to xlsx --outdir "$folder" "$folder/one.csv" && [ -f "$folder/one.xlsx" ] || status=1
+    rm -rf "$folder"
+    return $status
+}
+libreoffice_packages() { echo libreoffice-calc-nogui libreoffice-core-nogui libreoffice-common ure uno-libs-private; }
+
+unpack_libreoffice() {
+    apt_unpack "$1" usr/lib/libreoffice/program/soffice libreoffice_packages || return 1
+    # Debian's build names its own folders by their absolute paths.
+    sed -i -e 's|file:///usr/lib/libreoffice|${ORIGIN}/..|' \
+        -e 's|file:///etc/libreoffice/registry|${ORIGIN}/../share/.registry|g' \
+        -e 's|file:///etc/|${ORIGIN}/../../../../etc/|' "$1"/usr/lib/libreoffice/program/{fundamentalrc,sofficerc}
+}
+
+ensure_libreoffice() {
+    have_libreoffice && return
+    say "Installing LibreOffice Calc"
+    rm -rf "$VENV/libreoffice"
+    { unpack_libreoffice "$VENV/libreoffice" && have_libreoffice; } && return
+    rm -rf "$VENV/libreoffice"
+    { apt_install libreoffice-calc && have_libreoffice; } && return
+    { have brew && brew install --cask libreoffice && have_libreoffice; } && return
+    fail "Could not install LibreOffice Calc with apt-get or Homebrew. Put soffice on PATH yourself."
+}
+
+chromium_packages() { echo chromium chromium-common; }
+
 # Leaves the browser's path in CHROMIUM.
 ensure_chromium() {
     find_chromium && return
     say "Installing Chromium"
     # Ubuntu's package is only a pointer to a snap.
-    { ! grep -qsi ubuntu /etc/os-release && apt_install chromium && find_chromium; } && return
+    if ! grep -qsi ubuntu /etc/os-release; then
+        { apt_install chromium && find_chromium; } && return
+        { apt_unpack "$VENV/chromium" usr/lib/chromium/chromium chromium_packages && find_chromium; } && return
+    fi
     if as_root true; then "$BIN/playwright" install-deps chromium >&2 || true; fi
     { "$BIN/playwright" install --no-shell chromium >&2 && find_chromium; } && return
     fail "Could not install Chromium. Install it or Chrome, and name it in CHROMIUM if it is not on PATH."
@@ -152,7 +212,7 @@ ensure_chromium() {
 
 find_chromium() {
     local name
-    for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome \
+    for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome "$VENV/chromium/bin/chromium" \
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" \
         "/Applications/Chromium.app/Contents/MacOS/Chromium"; do
         CHROMIUM=$(command -v "$name") && export CHROMIUM && return
