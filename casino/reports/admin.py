@@ -21,7 +21,7 @@ from accounts.admin.columns import Column, Time
 from accounts.admin.lists import read_day
 from accounts.refusals import Refusal
 from accounts.web import signed_in
-from casino.reports import actions, facts, screen
+from casino.reports import actions, screen
 from casino.reports.forms import ReportForm
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
@@ -147,7 +147,7 @@ class ReportAdmin(ModelAdmin):
             title=self.name(report),
             report=report,
             original=report,
-            facts=facts.about(report),
+            facts=screen.about(report),
             columns=KINDS[report.kind].columns,
             totals=screen.totals(report),
             sheet=screen.sheet(report, request.GET.get("page")),

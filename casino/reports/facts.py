@@ -1,4 +1,4 @@
-"""What a report says about itself, the same on its page and in its workbook."""
+"""What a report says about itself, on its page and in its workbook."""
 
 from django.conf import settings
 from django.utils.timezone import localtime

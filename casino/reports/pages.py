@@ -9,12 +9,12 @@ import struct
 import zlib
 from collections.abc import Generator, Iterable, Sequence
 from itertools import islice
-from os import SEEK_END
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import Any
 
 from casino.reports.layout import Column, Row
+from casino.reports.storage import Parts
 
 ROWS_PER_PAGE = 50
 _OFFSET = struct.Struct("<Q")
@@ -34,15 +34,10 @@ def keep(path: Path, columns: Sequence[Column], rows: Iterable[Row]) -> Generato
         shutil.copyfileobj(offsets, file)
 
 
-def read(file: IO[bytes], number: int) -> list[dict[str, Any]]:
+def read(file: Parts, number: int) -> list[dict[str, Any]]:
     """Pages count from 1. Days and times come back as ISO text."""
-    file.seek(-_OFFSET.size, SEEK_END)
-    file.seek(_offset(file) + (number - 1) * _OFFSET.size)
-    start, end = _offset(file), _offset(file)
-    file.seek(start)
-    names, *lines = json.loads(zlib.decompress(file.read(end - start)))
+    (index,) = _OFFSET.unpack(file.read(file.size - _OFFSET.size, file.size))
+    entry = index + (number - 1) * _OFFSET.size
+    (start,), (end,) = _OFFSET.iter_unpack(file.read(entry, entry + 2 * _OFFSET.size))
+    names, *lines = json.loads(zlib.decompress(file.read(start, end)))
     return [dict(zip(names, line, strict=True)) for line in lines]
-
-
-def _offset(file: IO[bytes]) -> int:
-    return int(_OFFSET.unpack(file.read(_OFFSET.size))[0])

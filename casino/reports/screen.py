@@ -4,13 +4,14 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.core.files.storage import default_storage
+from django.conf import settings
 from django.core.paginator import Page, Paginator
+from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
 from accounts import money
 from accounts.admin.columns import admin_url
-from casino.reports import pages
+from casino.reports import facts, pages, storage
 from casino.reports.kinds import KINDS
 from casino.reports.layout import FLAG_TEXT, TEST_PLAYER, TOTAL_LABELS, Column, Row, Type
 from casino.reports.models import Report
@@ -19,7 +20,7 @@ _AS_TEXT: dict[Type, Callable[[Any], str]] = {
     Type.COUNT: "{:,}".format,
     Type.AMOUNT: money.display,
     Type.PERCENT: "{}%".format,
-    Type.TIME: lambda text: f"{localtime(datetime.fromisoformat(text)):%Y-%m-%d %H:%M:%S}",
+    Type.TIME: lambda text: _time(datetime.fromisoformat(text)),
     Type.FLAG: FLAG_TEXT.__getitem__,
 }
 
@@ -41,6 +42,15 @@ class Sheet(NamedTuple):
     rows: list[Line]
 
 
+def about(report: Report) -> dict[str, str]:
+    """The workbook's facts, with each time naming its zone. Programs read the workbook's as they are."""
+    shown = facts.about(report)
+    shown["A day starts at"] += f", {settings.TIME_ZONE} time"
+    if report.made_at:
+        shown["Made at"] = _time(report.made_at)
+    return shown
+
+
 def totals(report: Report) -> dict[str, dict[str, str]]:
     """Stakes by spot are left to the rows and the workbook."""
     shown = [column for column in KINDS[report.kind].columns if not column.detail]
@@ -55,11 +65,12 @@ def sheet(report: Report, number: str | None) -> Sheet | None:
     """One page of rows, or the nearest there is. None if there is nothing to show."""
     if report.status != Report.Status.DONE or not report.rows:
         return None
-    if not default_storage.exists(report.pages_name):
-        return None
     page = Paginator(range(report.rows), pages.ROWS_PER_PAGE).get_page(number)
-    with default_storage.open(report.pages_name) as file:
-        rows = pages.read(file, page.number)
+    try:
+        with storage.open_parts(report.pages_name) as file:
+            rows = pages.read(file, page.number)
+    except FileNotFoundError:
+        return None
     columns = KINDS[report.kind].columns
     return Sheet(
         page, [Line([_cell(column, row.get(column.name)) for column in columns], _tags(row)) for row in rows]
@@ -78,6 +89,10 @@ def _tags(row: Row) -> list[str]:
         "outside band": row.get("outside_band"),
     }
     return [tag for tag in applies if applies[tag]]
+
+
+def _time(instant: datetime) -> str:
+    return date_format(localtime(instant), "SHORT_DATETIME_FORMAT")
 
 
 def _text(column: Column, value: Any) -> str:

@@ -53,5 +53,6 @@ def cells(row, names):
 
 
 def records(sheet):
+    """The rows and the totals, without the empty row between them."""
     header, *lines = sheet.values
-    return [dict(zip(header, line, strict=True)) for line in lines]
+    return [dict(zip(header, line, strict=True)) for line in lines if line[0] is not None]

@@ -1,4 +1,5 @@
 import codecs
+import re
 from datetime import date, datetime
 
 import pytest
@@ -7,6 +8,7 @@ from accounts.house import adopt_settings
 from accounts.models import User
 from baccarat import voiding
 from baccarat.engine.spots import SPOTS
+from casino.reports.tasks import make_report
 from casino.reports.writers import xlsx
 from tests.reports.support import DAY, records
 from tests.support.cast import play_to
@@ -51,8 +53,22 @@ def test_times_are_in_the_casinos_zone(cast, desk, settings):
     book = desk.workbook()
     row = records(book["Sessions"])[0]
     assert row["started_at"] == datetime.fromisoformat(started).replace(tzinfo=None)
+    assert book["Sessions"]["F2"].number_format == 'yyyy-mm-dd hh:mm:ss" CST"'
     assert row["gaming_day"].date() == date.fromisoformat(DAY)
     assert dict(book["About"].values)["Time zone"] == "Asia/Macau"
+
+
+def test_every_time_on_a_reports_page_names_its_zone(cast, desk, settings, client):
+    settings.TIME_ZONE = "Europe/Malta"
+    adopt_settings()
+    play_to("player", cast.player, cast.signature, banker="1.00")
+    make_report(pk := desk.ask())
+    client.force_login(cast.finance)
+    for path, count in [(f"{pk}/change/", 3), ("", 1)]:
+        text = re.sub("<[^>]*>", " ", client.get(f"/admin/reports/report/{path}").text)
+        zones = re.findall(r"(?<![\d:])\d\d:\d\d(?::\d\d)?,?\s*([^\s,]*)", text)
+        assert len(zones) >= count
+        assert set(zones) <= {"CEST", "Europe/Malta"}
 
 
 def test_rows_that_overflow_a_sheet_go_on_in_the_next(cast, desk, monkeypatch):
@@ -63,7 +79,7 @@ def test_rows_that_overflow_a_sheet_go_on_in_the_next(cast, desk, monkeypatch):
     assert book.sheetnames == ["Sessions", "Sessions 2", "About"]
     lines = records(book["Sessions"]) + records(book["Sessions 2"])
     assert [line["staked"] for line in lines] == [1.1, 2.1, 3.1, 6.3]
-    assert desk.workbook(values=False)["Sessions 2"]["O3"].value == (
+    assert desk.workbook(values=False)["Sessions 2"]["O4"].value == (
         '=SUMIF(Sessions!$W$1:$W$3,"no",Sessions!$O$1:$O$3)'
         "+SUMIF('Sessions 2'!$W$1:$W$2,\"no\",'Sessions 2'!$O$1:$O$2)"
     )

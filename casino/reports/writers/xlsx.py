@@ -1,11 +1,11 @@
 """A workbook of typed cells, written row by row: the data, its totals, and a sheet that explains them."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from django.utils.timezone import make_naive
+from django.utils.timezone import localtime
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
@@ -18,7 +18,7 @@ from casino.reports.models import Report
 ROWS_PER_SHEET = 1_000_000
 """A worksheet holds 1,048,576, which leaves room for the header and the totals."""
 
-_WIDTHS = {Type.TEXT: 18, Type.AMOUNT: 15, Type.DAY: 13, Type.TIME: 20}
+_WIDTHS = {Type.TEXT: 18, Type.AMOUNT: 15, Type.DAY: 13, Type.TIME: 26}
 _PROSE_WIDTH = 40
 
 
@@ -46,11 +46,11 @@ class _Book:
             Type.AMOUNT: f"#,##0.{'0' * money.places()}".rstrip("."),
             Type.PERCENT: '0.0000"%"',
             Type.DAY: "yyyy-mm-dd",
-            Type.TIME: "yyyy-mm-dd hh:mm:ss",
         }
         self.formats = {
             type: self.workbook.add_format({"num_format": code}) for type, code in self.number_formats.items()
         }
+        self.time_formats: dict[str | None, Any] = {}
         self.bold = self.workbook.add_format({"bold": True})
         self.header = self.workbook.add_format({"bold": True, "bottom": 1, "bg_color": "#EEEEEE"})
         self.filled: dict[str, int] = {}
@@ -79,17 +79,31 @@ class _Book:
     def _write_cell(self, line: int, index: int, type: Type, value: Any) -> None:
         if type is Type.TEXT or type is Type.FLAG:
             self.sheet.write_string(line, index, FLAG_TEXT[value] if type is Type.FLAG else value)
-        elif type is Type.DAY or type is Type.TIME:
-            local = make_naive(value).replace(microsecond=0) if type is Type.TIME else value
-            self.sheet.write_datetime(line, index, local, self.formats[type])
+        elif type is Type.DAY:
+            self.sheet.write_datetime(line, index, value, self.formats[type])
+        elif type is Type.TIME:
+            self._write_time(line, index, localtime(value))
         else:
             self.sheet.write_number(line, index, _number(type, value), self.formats[type])
+
+    def _write_time(self, line: int, index: int, local: datetime) -> None:
+        """A date cell has no time zone, so its format names the zone."""
+        zone = local.tzname()
+        if zone not in self.time_formats:
+            self.time_formats[zone] = self.workbook.add_format(
+                {"num_format": f'yyyy-mm-dd hh:mm:ss" {zone}"'}
+            )
+        self.sheet.write_datetime(
+            line, index, local.replace(microsecond=0, tzinfo=None), self.time_formats[zone]
+        )
 
     def add_totals(self, totals: Totals) -> None:
         """Below the last row, over all sheets. Formulas carry values, for readers that do not compute."""
         for name, count in self.filled.items():
             self.workbook.get_worksheet_by_name(name).autofilter(0, 0, count, len(self.kind.columns) - 1)
-        for line, (is_test, sums) in enumerate(totals.lines().items(), self.filled[self.sheet.name] + 1):
+        # A spreadsheet sorts and filters down to the first empty row, whatever range the filter names.
+        after_empty_row = self.filled[self.sheet.name] + 2
+        for line, (is_test, sums) in enumerate(totals.lines().items(), after_empty_row):
             self.sheet.write_string(line, 0, TOTAL_LABELS[is_test], self.bold)
             for index, column in enumerate(self.kind.columns):
                 if column.summed:
@@ -119,7 +133,7 @@ class _Book:
         lines = [
             ("Report", f"{self.kind.title}, number {report.pk}"),
             *facts.about(report).items(),
-            ("Totals", f"Below the last row of {self.sheet.name}. They cover every sheet."),
+            ("Totals", f"At the foot of {self.sheet.name}, after an empty row. They cover every sheet."),
             ("", ""),
             *((column.name, column.meaning) for column in self.kind.columns),
         ]
