@@ -97,7 +97,7 @@ apt_unpack() {
     rm -rf "$prefix/apt"
     libraries=$(printf '%s:' "$prefix"/{usr/,}lib/*-linux-* "$prefix"/usr/lib/*-linux-*/{blas,lapack,pulseaudio})
     for program in "$prefix"/$programs; do
-        printf '#!/bin/bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' "$libraries${program%/*}" "$program" \
+        printf '#!/bin/bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' "${program%/*}:${libraries%:}" "$program" \
             >"$prefix/bin/${program##*/}"
     done
     chmod +x "$prefix"/bin/*
@@ -173,7 +173,7 @@ have_libreoffice() {
     rm -rf "$folder"
     return $status
 }
-libreoffice_packages() { echo libreoffice-calc-nogui libreoffice-core-nogui libreoffice-common ure uno-libs-private; }
+libreoffice_packages() { echo libreoffice-calc libreoffice-core libreoffice-common ure uno-libs-private; }
 
 unpack_libreoffice() {
     apt_unpack "$1" usr/lib/libreoffice/program/soffice libreoffice_packages || return 1

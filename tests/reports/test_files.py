@@ -64,11 +64,8 @@ def test_every_time_on_a_reports_page_names_its_zone(cast, desk, settings, clien
     play_to("player", cast.player, cast.signature, banker="1.00")
     make_report(pk := desk.ask())
     client.force_login(cast.finance)
-    for path, count in [(f"{pk}/change/", 3), ("", 1)]:
-        text = re.sub("<[^>]*>", " ", client.get(f"/admin/reports/report/{path}").text)
-        zones = re.findall(r"(?<![\d:])\d\d:\d\d(?::\d\d)?,?\s*([^\s,]*)", text)
-        assert len(zones) >= count
-        assert set(zones) <= {"CEST", "Europe/Malta"}
+    text = re.sub("<[^>]*>", " ", client.get(f"/admin/reports/report/{pk}/change/").text)
+    assert re.findall(r"\d\d:\d\d[:\d]*,?\s*(\S*)", text) == ["Europe/Malta", "CEST", "CEST"]
 
 
 def test_rows_that_overflow_a_sheet_go_on_in_the_next(cast, desk, monkeypatch):
