@@ -27,8 +27,6 @@ CASINO_WEB_THREADS = env.int("CASINO_WEB_THREADS", 4)
 CASINO_BET_THREADS = env.int("CASINO_BET_THREADS", 2)
 _options = DATABASES["default"]["OPTIONS"]
 _options["options"] += " -c lock_timeout=3s"
-# Every trigger reads this, and would otherwise raise and catch an error to learn that it is unset.
-_options["options"] += " -c pgtrigger.ignore={}"
 # Lets accounts.prepared prepare its statements. Django's own cursors never do.
 _options["prepare_threshold"] = 5
 # A short reconnect_timeout stops the pool from backing off for minutes after an outage.
