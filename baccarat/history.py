@@ -72,6 +72,15 @@ class OwnRound:
         return self.returned - self.staked if self.round.status == Round.Status.SETTLED else None
 
     @property
+    def moved_by_void(self) -> int:
+        """A void gives the stakes back and takes the pay-outs back."""
+        return self.staked - self.returned
+
+    @property
+    def void_size(self) -> int:
+        return abs(self.moved_by_void)
+
+    @property
     def outcome(self) -> Outcome:
         if self.net is None:
             return Outcome.IN_PLAY if self.round.in_play else Outcome.VOID
@@ -86,6 +95,8 @@ class Balances(NamedTuple):
     elsewhere: int = 0
     """What else moved the wallet between the two, such as play at another table."""
     after_void: int | None = None
+    until_void: int = 0
+    """What else moved the wallet from then, or from the first stake if it was never settled, until a void."""
 
 
 def matching(
@@ -143,11 +154,14 @@ def balances(own: OwnRound) -> Balances:
     for entry in Entry.objects.filter(bet_id__in=every_bet).order_by("sequence"):
         (undoing if entry.reverses_id and entry.bet_id in standing else play).append(entry)
     before = play[0].balance_after - play[0].amount
-    after_void = undoing[-1].balance_after if own.outcome is Outcome.VOID else None
-    if not own.round.settled_day:
-        return Balances(before, after_void=after_void)
-    after = play[-1].balance_after
-    return Balances(before, after, after - before - own.returned + own.staked, after_void)
+    last_shown, found = before - own.staked, Balances(before)
+    if own.round.settled_day:
+        last_shown = play[-1].balance_after
+        found = Balances(before, last_shown, last_shown - before - own.returned + own.staked)
+    if own.outcome is not Outcome.VOID:
+        return found
+    after_void = undoing[-1].balance_after
+    return found._replace(after_void=after_void, until_void=after_void - own.moved_by_void - last_shown)
 
 
 def _standing_bets(player: User) -> QuerySet[Bet]:

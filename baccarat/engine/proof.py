@@ -95,7 +95,7 @@ def read_proof(data: bytes) -> Proof:
         )
     _require(found, _SHOE_FIELDS, "The file")
     for place, round in enumerate(found["rounds"], 1):
-        _require(round, _ROUND_FIELDS, f"Round {place}")
+        _require(round, _ROUND_FIELDS, f'Item {place} of "rounds"')
     try:
         ShoePlan(found["decks"], found["reshuffle"], found["cut_card"])
     except ValueError as error:

@@ -68,7 +68,8 @@ def _return(spot: str, rules: Rules, seen: Chances, exact: Chances) -> Return:
     observed, expected = float(seen.rtp(rules, spot)), float(exact.rtp(rules, spot))
     error = sqrt(exact.variance(rules, spot) / seen.sequences)
     margin = error * NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-    p = 2 * _normal_tail(abs(observed - expected) / error)
+    # A bet that cannot win, such as Perfect Pair from one deck, has only one possible return.
+    p = 2 * _normal_tail(abs(observed - expected) / error) if error else float(observed == expected)
     return Return(spot, observed, observed - margin, observed + margin, expected, p)
 
 

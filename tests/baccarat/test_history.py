@@ -179,8 +179,48 @@ def test_a_void_round_says_why_and_what_went_back(read, cast):
     assert "Stakes returned +$100.00 Pay-outs taken back −$195.00 Balance after the void $995.00" in page
     assert "Stakes returned +$5.00 Balance after the void $1,000.00" in read(f"/history/{unplayed.pk}/")
     history = read("/history/")
-    assert "Misdeal Banker $100 Void $100 returned" in history
+    assert "Misdeal Banker $100 Void $95 taken back" in history
+    assert "Power cut Tie $5 Void $5 returned" in history
     assert "wins" not in history
+
+
+@pytest.mark.parametrize(("winner", "said"), [("player", "$100 returned"), ("tie", "Nothing to return")])
+def test_history_says_what_the_void_of_a_loss_or_a_push_moved(read, cast, winner, said):
+    void(cast, play_to(winner, cast.player, cast.signature, banker="100").round, "Misdeal")
+    assert f"Void {said}" in read("/history/")
+
+
+@pytest.mark.parametrize("settled", [True, False])
+def test_a_void_rounds_replay_adds_up_across_other_entries(read, cast, settled):
+    round = open_round(cast, cast.player, banker="100")
+    cashier.deposit(cast.cashier, cast.player.pk, 700, "Top-up", "R1")
+    if settled:
+        settle(cast, round, BANKER_WINS)
+    cashier.deposit(cast.cashier, cast.player.pk, 5000, "Top-up", "R2")
+    void(cast, round, "Misdeal")
+    cashier.deposit(cast.cashier, cast.player.pk, 100, "Top-up", "R3")
+    panel = read(f"/history/{round.pk}/").partition("Your balance")[2].partition("Balance after the void")
+    running = 0
+    for is_balance, sign, figure in re.findall(r"(after )?([−+]?)\$([0-9,.]+)", panel[0]):
+        amount = int(re.sub(r"\D", "", figure)) * (-1 if sign == "−" else 1)
+        if is_balance:
+            assert amount == running
+        else:
+            running += amount
+    assert (running, panel[2].split()[0]) == (105700, "$1,057.00")
+
+
+def test_pages_name_a_round_by_its_id_and_times_by_their_zone(read, cast, clock):
+    clock.set(datetime(2040, 3, 1, 12, 0, tzinfo=UTC))
+    play(cast.rival, cast.signature, tie="1")
+    round = play(cast.player, cast.signature, tie="1").round
+    void(cast, round, "Misdeal")
+    replay = read(f"/history/{round.pk}/")
+    assert f"Coup 1 of shoe {round.shoe_id}" in replay
+    assert set(re.findall(r"[Rr]ound (\d+)", replay)) == {str(round.pk)}
+    assert "Voided on 1 Mar 2040, 12:00 UTC" in replay
+    for path in ("/history/", "/shoes/", f"/shoes/{round.shoe_id}/verify/"):
+        assert "1 Mar 2040, 12:00 UTC" in read(path)
 
 
 def test_history_is_only_ever_ones_own(client, cast, api):

@@ -52,6 +52,10 @@ def test_a_forgery_fails_and_is_named(run, name):
     lines, error = run(proof, PROOF)
     assert error == "Not verified: 0.json."
     assert lines[0] == "0.json: shoe 41 FAILED."
+    if blamed.startswith("Round "):
+        coup = int(blamed.removeprefix("Round "))
+        ids = {round["number"]: round["id"] for round in proof["rounds"]}
+        blamed = f"Round {ids[coup]} (coup {coup})" if coup in ids else f"Coup {coup}"
     assert lines[1].startswith(f"  {blamed}: ")
     assert "1.json: shoe 41 verified." in lines
 
@@ -70,7 +74,10 @@ def test_voids_and_an_early_end_pass_but_are_reported(run):
     rounds = [first, second | {"status": "void", "winner": None}]
     lines, error = run(PROOF | {"rounds": rounds, "rounds_dealt": 2, "cards_used": third["position"]})
     assert error is None
-    assert lines[-2:] == ["  Void rounds: 2", "  The shoe was ended before its last round."]
+    assert lines[-2:] == [
+        f"  Void rounds: {second['id']} (coup 2)",
+        "  The shoe was ended before its last round.",
+    ]
 
 
 def test_the_noted_commitment_is_compared(run):
@@ -96,8 +103,9 @@ MALFORMED = {
     'true for "decks"': PROOF | {"decks": True},
     "1 to 8 decks": PROOF | {"decks": 9},
     'for "client_seed"': PROOF | {"client_seed": "\ud800"},
-    "Round 1 must be a JSON object": PROOF | {"rounds": [7]},
-    r'Round 1 has ["1x"] for "cards"': PROOF | {"rounds": [PROOF["rounds"][0] | {"cards": ["1x"]}]},
+    'Item 1 of "rounds" must be a JSON object': PROOF | {"rounds": [7]},
+    r'Item 1 of "rounds" has ["1x"] for "cards"': PROOF
+    | {"rounds": [PROOF["rounds"][0] | {"cards": ["1x"]}]},
 }
 
 

@@ -73,7 +73,8 @@ def test_a_player_seeds_a_shoe_plays_it_and_verifies_it(visit, cast):
         page.get_by_role("link", name="Download proof").click()
     call_command("verify", download.value.path(), commitment=shoe.commitment)
 
-    cards = Round.objects.get(shoe=shoe, number=2).cards.split()
+    second = Round.objects.get(shoe=shoe, number=2)
+    cards = second.cards.split()
     true, forged = (", ".join(f'"{card}"' for card in hand) for hand in (cards, [*cards, "As"]))
     page.route(
         page.url,
@@ -82,7 +83,8 @@ def test_a_player_seeds_a_shoe_plays_it_and_verifies_it(visit, cast):
         ),
     )
     page.reload()
-    expect(verdict).to_have_text("Not verified. 1 round failed, starting with round 2.")
+    expect(verdict).to_have_text(f"Not verified. 1 round failed, starting with round {second.pk} (coup 2).")
+    expect(page.locator("#checked-rounds .failed")).to_contain_text(f"Round {second.pk}Coup 2 · ")
     expect(page.locator("#checked-rounds .failed")).to_contain_text("the shuffle gives " + " ".join(cards))
     page.get_by_role("link", name="All your shoes").click()
     expect(page.locator(".shoe-list tbody tr")).to_have_text(

@@ -90,6 +90,13 @@ def test_a_biased_shuffle_fails(monkeypatch, shuffle, decks, caught_by):
     assert any(name.startswith(caught_by) for name in failed)
 
 
+@pytest.mark.parametrize(("decks_dealt", "p"), [(1, 1), (2, 0)])
+def test_a_bet_that_one_deck_cannot_win_passes_only_if_it_never_won(decks_dealt, p):
+    tally = simulation.play(ShoePlan(decks_dealt, cut_card=11), "test", 0, 2000)
+    findings = significance.judge(tally, ShoePlan(1, cut_card=11), PRESETS["commission"].with_every_bet())
+    assert [line.p for line in findings.returns if not line.exact] == [p]
+
+
 def test_a_failed_run_says_so_and_ends_in_an_error(monkeypatch):
     monkeypatch.setattr(simulation, "shuffled", only_cut)
     biased = simulation.play(ShoePlan(), "test", 0, 5_000)

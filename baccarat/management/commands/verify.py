@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from accounts import numerals
 from baccarat.engine.proof import Proof, UnreadableProofError, is_digest, read_proof
 from baccarat.engine.verify import Fault, verify
 from baccarat.management.files import printable, read_bytes
@@ -20,7 +21,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, **options: Any) -> None:
         noted = options["commitment"]
         if noted is not None:
-            noted = noted.strip().lower()
+            noted = numerals.plain(noted).replace(" ", "").lower()
             if not is_digest(noted):
                 raise CommandError("Give the whole commitment: 64 hexadecimal digits.")
             if len(options["files"]) > 1:
@@ -37,7 +38,7 @@ class Command(BaseCommand):
             faults.insert(0, Fault("Commitment", "it is not the one you noted"))
         if faults:
             self.stdout.write(f"{name}: shoe {proof['shoe']} FAILED.", self.style.ERROR)
-            lines = [str(fault) for fault in faults]
+            lines = _fault_lines(proof, faults)
         else:
             self.stdout.write(f"{name}: shoe {proof['shoe']} verified.", self.style.SUCCESS)
             lines = _summary(proof, ended_early)
@@ -46,13 +47,28 @@ class Command(BaseCommand):
         return not faults
 
 
+def _fault_lines(proof: Proof, faults: list[Fault]) -> list[str]:
+    """The engine names a round by its place in the shoe. People know it by its id, if the file has it."""
+    ids = {str(round["number"]): round["id"] for round in proof["rounds"]}
+    lines = []
+    for fault in faults:
+        if (coup := fault.subject.removeprefix("Round ")) != fault.subject:
+            fault = fault._replace(
+                subject=f"Round {ids[coup]} (coup {coup})" if coup in ids else f"Coup {coup}"
+            )
+        lines.append(str(fault))
+    return lines
+
+
 def _summary(proof: Proof, ended_early: bool) -> list[str]:
     lines = [
         f"Commitment: {proof['commitment'].lower()}",
         f"Client seed: {printable(proof['client_seed']) or '(none)'}",
         f"Rounds: {proof['rounds_dealt']}, cards used: {proof['cards_used']}",
     ]
-    if void := [str(round["number"]) for round in proof["rounds"] if round["status"] == "void"]:
+    if void := [
+        f"{round['id']} (coup {round['number']})" for round in proof["rounds"] if round["status"] == "void"
+    ]:
         lines.append(f"Void rounds: {', '.join(void)}")
     if ended_early:
         lines.append("The shoe was ended before its last round.")

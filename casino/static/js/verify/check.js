@@ -9,7 +9,7 @@ function dealDown(proof, order, start) {
 }
 
 function roundProblem(round, due, previous) {
-  if (!due) return "This shoe has no such round.";
+  if (!due) return "This shoe has no such coup.";
   if (round.number <= previous) return "It is repeated or out of order.";
   if (round.position !== due.position) return `It starts after ${round.position} cards, but should start after ${due.position}.`;
   const [recorded, shuffled] = [round.cards.join(" "), due.cards.join(" ")];

@@ -26,13 +26,16 @@ function hand(dealt, side) {
   return element("p", "checked-hand", element("span", `side-${side}`, `${NAMES[side]} ${dealt.totals[side]}`), ...cards);
 }
 
+/** A coup that the record leaves out has no round's id. */
+const nameOf = ({ id, number }) => (id === undefined ? `coup ${number}` : `round ${id} (coup ${number})`);
+
 function roundLine({ id, number, status, dealt, problem }) {
-  const name = element(played.has(id) ? "a" : "span", "", `Round ${number}`);
+  const name = element(played.has(id) ? "a" : "span", "", id === undefined ? `Coup ${number}` : `Round ${id}`);
   if (played.has(id)) name.href = byId("checked-rounds").dataset.replayUrl.replace("/0/", `/${id}/`);
   const parts = [element("p", "checked-name", name)];
   if (dealt) {
     const outcome = status === "void" ? "Void" : dealt.winner === "tie" ? "Tie" : `${NAMES[dealt.winner]} wins`;
-    parts[0].append(element("small", "", `${outcome} · cards ${dealt.position + 1}–${dealt.end}`));
+    parts[0].append(element("small", "", `${id === undefined ? "" : `Coup ${number} · `}${outcome} · cards ${dealt.position + 1}–${dealt.end}`));
     parts.push(element("div", "checked-hands", hand(dealt, "player"), hand(dealt, "banker")));
   }
   if (problem) parts.push(element("p", "problem", problem));
@@ -47,7 +50,7 @@ function showVerdict(passed, text) {
 /** Returns the first thing wrong, if any. */
 function show({ commitment, burn, shoe, rounds, endedEarly }) {
   const wrong = rounds.filter(({ problem }) => problem);
-  const wrongRounds = wrong.length ? `${count(wrong.length, "round")} failed, starting with round ${wrong[0].number}.` : "";
+  const wrongRounds = wrong.length ? `${count(wrong.length, "round")} failed, starting with ${nameOf(wrong[0])}.` : "";
   byId("checks").replaceChildren(
     checkLine("Commitment", commitment, "It is the SHA-256 of the seed."),
     checkLine("Burn", burn, burn.card ? `${face(burn.card)} was turned up, and ${burn.burnt - 1} more burnt.` : "There was none."),
