@@ -64,7 +64,7 @@ def read_cards(data: str | bytes) -> list[Card]:
         if (tokens := _TOKEN.findall(line.partition("#")[0]))
     ]
     # A line with nothing under it is the title of nothing.
-    if len(lines) > 1 and _is_title(" ".join(lines[0][1])):
+    if len(lines) > 1 and is_title(" ".join(lines[0][1])):
         del lines[0]
     cards = []
     for number, tokens in lines:
@@ -76,7 +76,7 @@ def read_cards(data: str | bytes) -> list[Card]:
     return cards
 
 
-def _is_title(line: str) -> bool:
+def is_title(line: str) -> bool:
     """A title has words and no cards. Doubt means no: one lost card would change every later round."""
     if "\0" in line or _CARD_OR_TYPO.search(_AS_BETWEEN_WORDS.sub(" ", line)):
         return False

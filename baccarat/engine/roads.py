@@ -145,10 +145,16 @@ class Scoreboard:
             self.add(coup)
 
     def add(self, coup: Coup) -> None:
-        winner = coup.score.winner
-        colour = COLOURS[winner]
-        sub_marks = (coup.score.natural, bool(coup.pairs.player), bool(coup.pairs.banker))
         self.history = [coup.score, *self.history[: HISTORY_ROUNDS - 1]]
+        self.add_outcome(
+            coup.score.winner, coup.score.natural, bool(coup.pairs.player), bool(coup.pairs.banker)
+        )
+
+    def add_outcome(
+        self, winner: Winner, natural: bool = False, player_pair: bool = False, banker_pair: bool = False
+    ) -> None:
+        """Marks everything but History, which needs the totals."""
+        colour, sub_marks = COLOURS[winner], (natural, player_pair, banker_pair)
         self.bead_plate.put(Mark(*divmod(self.tallies.rounds, ROWS), colour, *sub_marks))
         self._tally(winner, *sub_marks)
         if winner is Winner.TIE:

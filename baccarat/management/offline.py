@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rich.console import Console
 
+from accounts import currency
 from baccarat.engine.rules import PRESETS, Rules, Style
 
 
@@ -21,6 +22,10 @@ class OfflineCommand(BaseCommand):
             help=f"one of {', '.join(PRESETS)} (default: %(default)s)",
         )
         parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        currency.use_standard()
+        return super().execute(*args, **options)
 
     def preset(self, name: str) -> Rules:
         """With every bet on offer, since any table may switch any of them on."""

@@ -1,0 +1,111 @@
+"""From a file's bytes to rows of cells, whatever saved it."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+import charset_normalizer
+
+from accounts import numerals
+from baccarat.recordings import cells
+from baccarat.recordings.recording import UnreadableError
+
+SAMPLE_ROWS = 50
+SAMPLE_CHARACTERS = 20_000
+_SEPARATORS = "\t;,|，；"
+_NOTHING = re.compile(r"-+|n/?a|none|null", re.IGNORECASE)
+# A line such as "#,Player,Banker" is a header.
+_COMMENT = re.compile(r"\s*#(?!\s*[,;\t|])")
+_LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: tuple[str, ...]
+    """The last is not empty."""
+
+    def at(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def decode(data: bytes, encoding: str | None) -> str:
+    """With plain line ends. Cards can look like noise to a detector, so it is asked only about unmarked text."""
+    if not encoding and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-32" if data.startswith(codecs.BOM_UTF32_LE) else "utf-16"
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeError:
+        text = "\0"
+    except LookupError:
+        raise UnreadableError(f"there is no encoding called {encoding!r}") from None
+    if "\0" in text and not encoding and (guess := charset_normalizer.from_bytes(data).best()):
+        text = str(guess)
+    if "\0" in text:
+        raise UnreadableError(f"this is not {encoding or 'readable'} text; save it as UTF-8 text or as XLSX")
+    return _LINE_END.sub("\n", text.removeprefix("\ufeff"))
+
+
+def of_text(text: str) -> Iterator[Row]:
+    if declared := re.match(r'"?sep=([^\w"\s]|\t)"?\n', text):
+        return _split("\n" + text[declared.end() :], declared[1])
+    return _split(text, max(_SEPARATORS, key=lambda separator: _fit(text[:SAMPLE_CHARACTERS], separator)))
+
+
+def of_values(lines: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
+    """Without comments and empty rows."""
+    for line, values in lines:
+        found = list(map(_clean, takewhile(lambda value: not _is_comment(value), values)))
+        while found and not found[-1]:
+            found.pop()
+        if found:
+            yield Row(line, tuple(found))
+
+
+def _is_comment(value: str) -> bool:
+    return "#" in value and bool(re.match(r"\s*#\s*[^\s0-9]", value))
+
+
+@lru_cache(maxsize=4096)
+def _clean(value: str) -> str:
+    text = numerals.plain(value)
+    if cells.has_play(before_comment := text.partition("#")[0].strip()):
+        return before_comment
+    return "" if _NOTHING.fullmatch(text) else text
+
+
+def _fit(text: str, separator: str) -> tuple[int, int, int]:
+    """The right separator frees the most cards and outcomes, and then cuts the most lines alike."""
+    sample: list[Row] = []
+    with suppress(UnreadableError):
+        sample.extend(islice(_split(text, separator), SAMPLE_ROWS))
+    widths = Counter(len(row.cells) for row in sample if len(row.cells) > 1)
+    freed = sum(len(cells.cards(cell) or cells.outcomes(cell)) for row in sample for cell in row.cells)
+    return freed, widths.total(), max(widths.values(), default=0)
+
+
+def _split(text: str, separator: str) -> Iterator[Row]:
+    lines = ("\n" if _COMMENT.match(line) else line for line in io.StringIO(text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+    def numbered() -> Iterator[tuple[int, list[str]]]:
+        line = 1
+        try:
+            for values in reader:
+                if reader.line_num > line and any(map(swallows_a_row, values)):
+                    raise UnreadableError("a quotation mark is not closed", line)
+                yield line, values
+                line = reader.line_num + 1
+        except csv.Error:
+            raise UnreadableError("a cell is too long, or a quotation mark is not closed", line) from None
+
+    def swallows_a_row(value: str) -> bool:
+        return any(map(cells.has_play, re.split(f"[\n{re.escape(separator)}]", value.partition("\n")[2])))
+
+    return of_values(numbered())
