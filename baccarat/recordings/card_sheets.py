@@ -66,7 +66,8 @@ def refuse_unnamed_hands(sheet: Sheet) -> None:
     fitting = sum(map(_could_be_hands, dealt))
     if not rows or fitting < 0.8 * len(rows):
         return
-    has_header = bool(sheet.header) or any(map(_may_name_hands, sheet.titles[-1:]))
+    above = [*sheet.titles, *sheet.body[: sheet.body.index(rows[0])]]
+    has_header = bool(sheet.header) or any(map(_may_name_hands, above[-1:]))
     in_two_cells = all(
         [len(each) > 1 for each in map(cells.cards, row.cells) if each] == [True] * 2 for row in rows
     )

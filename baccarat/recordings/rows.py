@@ -6,7 +6,6 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from typing import NamedTuple
 import charset_normalizer
 
 from accounts import numerals
-from baccarat.recordings import cells
+from baccarat.recordings import cells, headings
 from baccarat.recordings.recording import UnreadableError
 
 SAMPLE_ROWS = 50
@@ -80,14 +79,15 @@ def _clean(value: str) -> str:
     return "" if _NOTHING.fullmatch(text) else text
 
 
-def _fit(text: str, separator: str) -> tuple[int, int, int]:
-    """The right separator frees the most cards and outcomes, and then cuts the most lines alike."""
-    sample: list[Row] = []
-    with suppress(UnreadableError):
-        sample.extend(islice(_split(text, separator), SAMPLE_ROWS))
-    widths = Counter(len(row.cells) for row in sample if len(row.cells) > 1)
-    freed = sum(len(cells.cards(cell) or cells.outcomes(cell)) for row in sample for cell in row.cells)
-    return freed, widths.total(), max(widths.values(), default=0)
+def _fit(text: str, separator: str) -> tuple[bool, int, int, int]:
+    """The right separator gives each hand a heading, frees the most play, and cuts the most lines alike."""
+    lines = islice(filter(str.strip, text.split("\n")), SAMPLE_ROWS)
+    split = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
+    sample = [row.cells for row in of_values(enumerate(split))]
+    names_hands = any({headings.read(cell).kind for cell in row} >= set(headings.HANDS) for row in sample)
+    freed = sum(len(cells.cards(cell) or cells.outcomes(cell)) for row in sample for cell in row)
+    widths = Counter(len(row) for row in sample if len(row) > 1)
+    return names_hands, freed, widths.total(), max(widths.values(), default=0)
 
 
 def _split(text: str, separator: str) -> Iterator[Row]:
