@@ -1,5 +1,5 @@
 from accounts.models.cache import CacheEntry
-from accounts.models.cash import Approval, CashMovement
+from accounts.models.cash import Approval, CashMovement, Handover
 from accounts.models.house import ClosedDay, House
 from accounts.models.ledger import Entry, Wallet
 from accounts.models.people import Role, User
@@ -18,6 +18,7 @@ __all__ = [
     "CashMovement",
     "ClosedDay",
     "Entry",
+    "Handover",
     "House",
     "Limit",
     "Operation",

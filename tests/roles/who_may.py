@@ -200,6 +200,7 @@ ADMIN_PAGES = [
     get("admin/accounts/cashmovement/queue/", OFFICE | CASHIER),
     *form("admin/accounts/cashmovement/{withdrawal}/pay/", CASHIER, reference="R2"),
     *form("admin/accounts/cashmovement/{withdrawal}/decline/", CASHIER, **_WHY),
+    *form("admin/accounts/cashmovement/{approved_withdrawal}/hand_over/", CASHIER),
     *form("admin/accounts/house/1/thresholds/", FINANCE, **_THRESHOLDS),
     *form("admin/accounts/house/1/switches/", MANAGER, min_round_seconds="5", **_WHY),
     *form("admin/accounts/reconciliation/add/", FINANCE),
