@@ -10,11 +10,13 @@ x-casino: &casino
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   env_file: .env
-  environment:
+  environment: &environment
     CASINO_SECRET_KEY: ${CASINO_SECRET_KEY:?Set it in deploy/.env}
     CASINO_ALLOWED_HOSTS: ${CASINO_ALLOWED_HOSTS:?Set it in deploy/.env}
     CASINO_TRUSTED_PROXIES: 172.29.21.2
-    DATABASE_URL: postgresql://casino:${POSTGRES_PASSWORD:?Set it in deploy/.env}@postgres/casino
+    DATABASE_URL: postgresql://casino_app:${POSTGRES_APP_PASSWORD:-${POSTGRES_PASSWORD}}@postgres/casino
+    # env_file would hand the owner's password to every server.
+    POSTGRES_PASSWORD: ""
     CELERY_BROKER_URL: redis://redis:6379/0
   volumes:
     - files:/var/lib/casino/files
@@ -44,6 +46,17 @@ services:
       interval: 5s
       start_period: 60s
 
+  app-role:
+    image: postgres:15-bookworm
+    command: psql --quiet --host postgres --username casino --file /app-role.sql
+    environment:
+      PGPASSWORD: ${POSTGRES_PASSWORD}
+      APP_PASSWORD: ${POSTGRES_APP_PASSWORD:-${POSTGRES_PASSWORD}}
+    volumes:
+      - ./app-role.sql:/app-role.sql:ro
+    depends_on:
+      postgres: {condition: service_healthy}
+
   redis:
     image: redis:7-bookworm
     restart: unless-stopped
@@ -56,13 +69,16 @@ services:
   prepare:
     <<: *casino
     build: {context: .., dockerfile: deploy/Dockerfile}
-    command: prepare
+    command: prepare --grant casino_app
     restart: "no"
+    environment:
+      <<: *environment
+      DATABASE_URL: postgresql://casino:${POSTGRES_PASSWORD}@postgres/casino
     volumes:
       - files:/var/lib/casino/files
       - backups:/backups
     depends_on:
-      postgres: {condition: service_healthy}
+      app-role: {condition: service_completed_successfully}
       redis: {condition: service_healthy}
 
   web:
@@ -92,10 +108,12 @@ services:
     restart: unless-stopped
     ports: ["80:80", "443:443"]
     volumes:
+      - ./nginx-main.conf:/etc/nginx/nginx.conf:ro
       - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro
       - ./tls:/etc/nginx/tls:ro
     networks:
       default: {ipv4_address: 172.29.21.2}
+      edge:
     depends_on:
       # nginx looks the web servers up once, so it restarts with them.
       web: {condition: service_healthy, restart: true}
@@ -105,6 +123,12 @@ networks:
     ipam:
       config:
         - {subnet: 172.29.21.0/24, ip_range: 172.29.21.128/25, gateway: 172.29.21.1}
+  # Without IPv6 here, Docker relays IPv6 visitors over IPv4, and they all get the gateway's address.
+  edge:
+    enable_ipv6: true
+    ipam:
+      config:
+        - subnet: fd6f:62ac:ca7a::/64
 
 volumes:
   database:

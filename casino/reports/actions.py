@@ -149,8 +149,10 @@ def _check_period(first_day: date, last_day: date) -> None:
 
 
 def _table(slug: str) -> Table:
-    if slug.isprintable() and (table := Table.objects.filter(slug=slug).first()):
-        return table
+    if slug.isprintable():
+        for name in ("slug", "former_slugs__slug"):
+            if table := Table.objects.filter(**{name: slug}).first():
+                return table
     raise Refusal(Code.INVALID, f"There is no table {slug!r}.", field="table")
 
 

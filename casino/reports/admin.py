@@ -18,7 +18,8 @@ from unfold.decorators import display
 
 from accounts import days
 from accounts.admin.columns import Column, Time
-from accounts.admin.lists import read_day
+from accounts.admin.lists import CheckedList
+from accounts.admin.periods import require_day
 from accounts.refusals import Refusal
 from accounts.web import signed_in
 from casino.reports import actions, screen
@@ -60,17 +61,22 @@ class ReportAdmin(ModelAdmin):
     sortable_by = ()
     search_fields = ("pk",)  # Only makes the box appear.
     search_help_text = "Number or YYYY-MM-DD"
+    change_list_template = "admin/office/list.html"
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> Any:
+        return CheckedList
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Report], search_term: str
     ) -> tuple[QuerySet[Report], bool]:
         """A day finds every report whose period includes it."""
         term = search_term.strip()
-        if day := read_day(term):
-            return queryset.filter(first_day__lte=day, last_day__gte=day), False
+        if not term:
+            return queryset, False
         if re.fullmatch("[0-9]{1,18}", term):
             return queryset.filter(pk=int(term)), False
-        return queryset.none() if term else queryset, False
+        day = require_day(term)
+        return queryset.filter(first_day__lte=day, last_day__gte=day), False
 
     def has_change_permission(self, request: HttpRequest, obj: Report | None = None) -> bool:
         return False

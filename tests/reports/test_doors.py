@@ -1,6 +1,8 @@
 import pytest
 
 from accounts.models import AuditEvent, House
+from baccarat import tables
+from baccarat.terms import Terms
 from casino.reports import pages
 from casino.reports.models import Report
 from casino.reports.tasks import make_report
@@ -144,5 +146,12 @@ def test_the_list_finds_reports_by_day_or_number_and_says_which_are_final(cast, 
         [closed],
         [],
     ]
+    assert "is not a date" in client.get(ADMIN, {"q": "2026-07-32"}).text
     for pk, is_provisional in [(closed, False), (running, True)]:
         assert ("Provisional" in client.get(ADMIN, {"q": pk}).text) == is_provisional
+
+
+def test_a_renamed_table_can_be_asked_for_by_its_old_slug(cast, desk):
+    cast.signature.slug = "renamed"
+    tables.configure(cast.manager, cast.signature, Terms.preset("no-commission"))
+    assert Report.objects.get(pk=desk.ask(table="signature")).table == cast.signature

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 
-def installed(program, folder):
+def installed(program, folder, *other_names):
     """The program's path. `folder` is where in .venv the script puts it, if it was not on PATH."""
-    own = Path(sys.prefix) / folder / "bin"
-    found = shutil.which(program, path=os.pathsep.join([str(own), os.environ["PATH"], "/usr/sbin"]))
-    if not found:
-        raise RuntimeError(f"{program} is not installed. Run scripts/test, which installs it.")
-    return found
+    path = os.pathsep.join([str(Path(sys.prefix) / folder / "bin"), os.environ["PATH"], "/usr/sbin"])
+    for name in (program, *other_names):
+        if found := shutil.which(name, path=path):
+            return found
+    raise RuntimeError(f"{program} is not installed. Run scripts/test, which installs it.")

@@ -1,3 +1,5 @@
+import resource
+from contextlib import suppress
 from typing import Any
 
 import uvicorn
@@ -7,6 +9,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from baccarat.management.machine import cores
 from casino.database.diagnosis import require_database
 from casino.local.ports import DEFAULT_PORT, LOOPBACK, port_number, require_free
+
+OPEN_FILES = 65_536
 
 
 class Command(BaseCommand):
@@ -26,6 +30,7 @@ class Command(BaseCommand):
         require_database()
         require_free(port, host)
         _ = settings.SECRET_KEY  # without one, fail now and not at every request
+        _allow_many_open_files()
         uvicorn.run(
             "casino.server:application",
             host=host,
@@ -40,3 +45,12 @@ class Command(BaseCommand):
             timeout_graceful_shutdown=10,
             timeout_worker_healthcheck=60,  # a busy machine is not a hung worker
         )
+
+
+def _allow_many_open_files() -> None:
+    """Each live page holds a socket, and a process usually starts with room for only 256 or 1,024."""
+    now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(most, OPEN_FILES)
+    if 0 <= now < wanted:
+        with suppress(ValueError, OSError):  # macOS may keep a lower limit than it states.
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
