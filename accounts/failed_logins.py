@@ -7,6 +7,7 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
+from allauth.core import ratelimit
 from django.http import HttpRequest
 
 from accounts import audit
@@ -33,6 +34,14 @@ def record_wrong_code(user: User, request: HttpRequest, **_: object) -> None:
 def record_slowed(credentials: Mapping[str, Any], request: HttpRequest) -> None:
     """Not audited, so that a flood of attempts cannot fill a table that is never emptied."""
     _log("Too many failed logins", _named(credentials), request)
+
+
+def counter_of(username: str) -> str:
+    return f"name:{name_key(username)}"
+
+
+def lift_wait(request: HttpRequest, user: User, **_: object) -> None:
+    ratelimit.clear(request, action="login_failed", key=counter_of(user.username))
 
 
 def _log(what: str, user: User | None, request: HttpRequest | None) -> None:

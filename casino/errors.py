@@ -78,6 +78,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     # Each sign-in renews the token, and so outdates the forms in other tabs and a second press of its own.
     if (page := page_behind(request)) and settings.CSRF_COOKIE_NAME in request.COOKIES:
         if request.user.is_authenticated and getattr(request.resolver_match, "url_name", "") in WAYS_IN:
+            messages.info(request, f"You are already signed in as {request.user}.")
             return redirect("admin:index" if request.user.is_staff else settings.LOGIN_REDIRECT_URL)
         messages.warning(request, "That page was out of date, so nothing was sent. Please try again.")
         return HttpResponseRedirect(page)

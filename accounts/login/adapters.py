@@ -61,11 +61,11 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         """allauth's own key would give each spelling of a name, at each host name, its own five guesses."""
-        if "username" in credentials:
-            return f"name:{name_key(credentials['username'])}"
-        # A password reset lifts the wait, and knows only the address.
-        owner = User.objects.filter(emailaddress__email=credentials["email"], emailaddress__verified=True)
-        return f"name:{owner.values_list('username_key', flat=True).first()}"
+        if (
+            "username" not in credentials
+        ):  # A reset names each of the user's addresses, even unconfirmed ones.
+            return "nobody"
+        return failed_logins.counter_of(credentials["username"])
 
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
         try:

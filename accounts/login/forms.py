@@ -66,8 +66,9 @@ class ChangeEmailForm(allauth.AddEmailForm):
     waiting: EmailAddress | None = None
 
     def clean_email(self) -> str:
+        user: Any = self.user
         email = addresses.normalise(self.cleaned_data["email"])
-        self.waiting = EmailAddress.objects.filter(user=self.user, email=email, verified=False).first()
+        self.waiting = user.emailaddress_set.filter(email=email, verified=False).first()
         return email if self.waiting else super().clean_email()
 
     def save(self, request: HttpRequest) -> Any:

@@ -2,6 +2,7 @@
 
 import time
 
+from allauth.account.signals import password_reset
 from allauth.mfa import signals
 from allauth.mfa.models import Authenticator
 from django.contrib.auth.signals import user_logged_in, user_login_failed
@@ -17,6 +18,7 @@ def connect() -> None:
     user_logged_in.connect(_start_idle_clock)
     user_logged_in.connect(unsent.remind)
     user_login_failed.connect(failed_logins.record)
+    password_reset.connect(failed_logins.lift_wait)
     signals.authentication_failed.connect(failed_logins.record_wrong_code)
     signals.authenticator_used.connect(_note_proof)
     signals.authenticator_added.connect(_added)

@@ -45,7 +45,7 @@ class ConfirmEmail(allauth.ConfirmEmailView):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         try:
-            owner = self.get_object().email_address.user
+            owner = self.get_object().email_address.user  # type: ignore[no-untyped-call]
         except Http404:
             return self.get() if request.method == "POST" else super().dispatch(request, *args, **kwargs)
         if owner not in (request.user, awaiting_confirmation(request)):

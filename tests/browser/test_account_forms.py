@@ -16,17 +16,17 @@ from tests.support.cast import PASSWORD, play
 
 def double_tap(page, name):
     """Both taps land before the answer does. Only the first may send the form."""
-    held = []
-    page.route(
-        "**/*", lambda route: held.append(route) if route.request.method == "POST" else route.continue_()
-    )
-    button(page, name).scroll_into_view_if_needed()
-    box = button(page, name).bounding_box()
-    with page.expect_request(lambda request: request.method == "POST"):
-        page.mouse.dblclick(box["x"] + 10, box["y"] + 10, delay=100)
     with page.expect_navigation():
-        page.unroute("**/*")
-    assert len(held) == 1
+        sent = button(page, name).evaluate(
+            """button => {
+                const sent = [];
+                addEventListener("submit", event => sent.push(!event.defaultPrevented));
+                button.click();
+                button.click();
+                return sent;
+            }"""
+        )
+    assert sent == [True, False]
 
 
 def sign_in(page, name):

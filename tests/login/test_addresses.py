@@ -61,6 +61,15 @@ def test_the_owner_of_a_mistyped_sign_up_address_gets_nothing(client, mailoutbox
     assert not is_sent_a_reset_link(TYPO, mailoutbox)
 
 
+def test_typing_someones_address_does_not_let_a_reset_renew_the_guesses_at_their_password(client, mailoutbox):
+    join("ann", ANN)
+    change_email(join()[1], ANN)
+    for _ in range(5):
+        sign_in(client, "ann", "a guess")
+    assert reset_password(Client(), "zoe@example.com", mailoutbox).status_code == 302
+    assert "Too many failed attempts" in sign_in(client, "ann").text
+
+
 def test_a_reset_link_that_an_earlier_release_sent_is_dead(client):
     player, browser = join()
     change_email(browser, TYPO)
