@@ -22,7 +22,9 @@ class ThresholdsForm(EditForm):
     approval_threshold = AmountField(
         signed=True, help_text="A deposit or withdrawal above this needs a second person. With 0, all do."
     )
-    large_win_threshold = AmountField(help_text="A bet that wins this much or more goes into the audit log.")
+    large_win_threshold = AmountField(
+        help_text="A win of this much or more on one spot goes into the audit log."
+    )
     reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
 
 
@@ -81,6 +83,7 @@ class HouseAdmin(ReadOnlyAdmin):
     list_display = (Amount("approval_threshold"), Amount("large_win_threshold"))
     details = (
         "currency",
+        "decimals",
         "time_zone",
         Column(lambda house: f"{house.day_start:%H:%M} {house.time_zone}", "cut-off"),
         Column(lambda house: "On" if house.no_turbo else "Off", "no Turbo"),

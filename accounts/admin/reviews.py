@@ -28,6 +28,7 @@ class Review(NamedTuple):
     facts: list[tuple[str, Any]]
     effect: str
     affected: list[Affected]
+    title: str = "What approving will change"
 
 
 def cautions(wallet: Wallet) -> list[str]:

@@ -31,7 +31,8 @@ def review(user: User, round_id: int) -> Review:
     ]
     stakes, payouts = sum(bet.stake for bet in bets), sum(bet.returned for bet in bets)
     effect = f"The void returns {money.display(stakes)} of stakes and takes back {money.display(payouts)} of pay-outs."
-    return Review(facts, effect, [_affected(list(own)) for _, own in groupby(bets, attrgetter("player_id"))])
+    affected = [_affected(list(own)) for _, own in groupby(bets, attrgetter("player_id"))]
+    return Review(facts, effect, affected, "What the void will change")
 
 
 def _affected(bets: list[Bet]) -> Affected:

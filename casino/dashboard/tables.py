@@ -46,7 +46,7 @@ class Standing:
             return "Finishing"
         if self.round.status == Round.Status.CLOSED:
             return "Dealing"
-        return "Betting" if self.bets or self.round.due_at else "Waiting for bets"
+        return "Betting" if self.first_bet_at or self.round.due_at else "Waiting for bets"
 
     @property
     def staked(self) -> int:
@@ -83,11 +83,12 @@ def standings(now: datetime, *, all_stopped: bool) -> list[Standing]:
     }
     at_round = {round.pk: found[table_id] for table_id, round in rounds.items()}
     bets = Bet.objects.filter(UNDECIDED, round__in=list(at_round)).order_by("placed_at")
-    for round_id, player_id, spot, stake, at in bets.values_list(
-        "round", "player", "spot", "stake", "placed_at"
+    for round_id, player_id, spot, stake, at, is_test in bets.values_list(
+        "round", "player", "spot", "stake", "placed_at", "is_test"
     ):
         standing = at_round[round_id]
         standing.players.add(player_id)
-        standing.bets.append((spot, stake))
+        if not is_test:
+            standing.bets.append((spot, stake))
         standing.first_bet_at = standing.first_bet_at or at
     return [each for each in found.values() if each.round or each.table.state != Table.State.CLOSED]

@@ -173,3 +173,12 @@ def test_a_busier_floor_takes_no_more_queries(cast):
     waiting = floor(cast.cashier)["attention"]
     assert len(waiting) == attention.SHOWN_OF_A_KIND + 1
     assert len(client.get(waiting[-1].url).context["cl"].result_list) == 7
+
+
+def test_test_money_is_no_part_of_a_tables_open_stakes(cast):
+    robot = cast.new_player("robot", "0")
+    players.flag_test(cast.manager, robot.pk, "Ours")
+    cashier.deposit(cast.cashier, robot.pk, 100_00, "Test funds", "T1")
+    bet(robot, cast.studio, banker="100.00")
+    (studio,) = office(cast.manager).get("/admin/").context["standings"]
+    assert (studio.activity, studio.staked, studio.worst_case) == ("Betting", 0, 0)
