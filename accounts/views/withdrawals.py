@@ -26,15 +26,20 @@ class WithdrawalForm(forms.Form):
 
 
 def panel(request: HttpRequest) -> dict[str, Any]:
-    """The context of wallet/_withdrawals.html: all that are pending, then the last few decided."""
+    """The context of wallet/_withdrawals.html: all that are pending or still to be handed over, then the last few decided."""
     player = signed_in(request)
     own = cashier.withdrawals_of(player)
     pending = own.filter(status=CashMovement.Status.PENDING).order_by("-pk")
-    decided = own.exclude(status=CashMovement.Status.PENDING).order_by("-decided_at")[:RECENT]
+    approved = own.filter(cashier.TO_HAND_OVER).order_by("-pk")  # Paid in the books, but not yet in hand.
+    decided = own.exclude(status=CashMovement.Status.PENDING).exclude(pk__in=approved).order_by("-decided_at")
     return {
         "balance": Wallet.objects.get(pk=player.pk).balance,
         "withdrawal_form": WithdrawalForm(initial={"amount": request.session.pop(REFUSED_AMOUNT, None)}),
-        "withdrawals": [(cash, cashier.progress(cash)) for cash in (*pending, *decided)],
+        "withdrawals": [
+            *((cash, cashier.progress(cash)) for cash in pending),
+            *((cash, "approved") for cash in approved),
+            *((cash, cashier.progress(cash)) for cash in decided[:RECENT]),
+        ],
         "key": uuid.uuid4().hex,
     }
 
