@@ -52,13 +52,14 @@ function leave(xhr) {
  * it safe to repeat a bet whose answer was lost. Throws Refused.
  */
 export async function send(method, url, values = {}) {
+  const link = Symbol(url);
   for (let tries = 0; ; tries++) {
     const xhr = await attempt(method, url, values);
     if (xhr?.getResponseHeader("HX-Redirect") || xhr?.getResponseHeader("HX-Refresh")) return leave(xhr);
     const answer = xhr && xhr.status < 500 ? parse(xhr.responseText) : null;
     const refusal = answer && xhr.status >= 400 ? answer.page.querySelector("[data-code]") : null;
     const answered = answer !== null && !TRY_AGAIN.includes(refusal?.dataset.code);
-    reportLink("requests", answered);
+    reportLink(link, answered);
     if (answered && xhr.status < 400) return answer;
     if (answered) throw new Refused(refusal ?? { textContent: "That was refused. Reload the page.", dataset: {} });
     await sleep(Math.min(300 * 2 ** tries, 3000));

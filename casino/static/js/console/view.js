@@ -16,8 +16,8 @@ export function showNotice(id, text) {
 }
 
 function prompt({ shoe, round, last, closed, void: asked }, { burning, offline }) {
+  if (offline) return ["No connection", `${burning ? "Enter the burn card." : "This may be out of date."} What you enter is sent once it is back.`];
   if (burning) return ["Enter the burn card", shoe.burn ? `It replaces the ${cardName(shoe.burn.card)}.` : "The one card that is turned up."];
-  if (offline) return ["No connection", "This may be out of date. What you enter is sent once it is back."];
   if (!round && closed) return ["No round in play", closed];
   if (!shoe) return ["Start a new shoe", `${last ? "The shoe is finished. " : ""}Shuffle and cut, then press New shoe.`];
   if (!round) return ["No round in play", "Open betting when you are ready."];
