@@ -26,7 +26,7 @@ class WithdrawalForm(forms.Form):
 
 
 def panel(request: HttpRequest) -> dict[str, Any]:
-    """The context of wallet/_withdrawals.html: all that are pending or still to be handed over, then the last few decided."""
+    """The context of wallet/_withdrawals.html: all that are still waiting, then the last few decided."""
     player = signed_in(request)
     own = cashier.withdrawals_of(player)
     pending = own.filter(status=CashMovement.Status.PENDING).order_by("-pk")
