@@ -9,8 +9,7 @@ from django.db.models import Q, QuerySet
 from accounts import approvals, audit, days, ledger, money, protection, roles
 from accounts.batch import Batch
 from accounts.days import Moment
-from accounts.models import Approval, CashMovement, User, Wallet
-from accounts.models.cash import Handover
+from accounts.models import Approval, CashMovement, Handover, User, Wallet
 from accounts.models.ledger import Kind as EntryKind
 from accounts.operations import action
 from accounts.refusals import Code, Refusal

@@ -16,8 +16,7 @@ from accounts.admin.base import ReadOnlyAdmin, Section
 from accounts.admin.columns import Amount, Column, Link, Time, time_text
 from accounts.admin.reviews import cautions
 from accounts.forms import AmountField
-from accounts.models import Approval, CashMovement, House, User, Wallet
-from accounts.models.cash import Handover
+from accounts.models import Approval, CashMovement, Handover, House, User, Wallet
 from accounts.web import signed_in
 
 PLAYER = Link("accounts.wallet", "wallet_id", "player", "wallet.player")

@@ -11,10 +11,8 @@ from django.db.models import BooleanField, F, Func, Max, Min, Q, QuerySet
 from django.http import HttpRequest
 
 from accounts import days
-from accounts.admin.periods import read_day, require_day
+from accounts.admin.periods import require_day
 from accounts.refusals import Refusal
-
-__all__ = ["read_day"]
 
 OLDER_THAN = "pk__lt"
 RECENT_IDS = 10_000

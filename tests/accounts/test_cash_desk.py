@@ -4,8 +4,7 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from accounts import approvals, cashier, players, thresholds
-from accounts.models import Approval, AuditEvent, CashMovement, Entry
-from accounts.models.cash import Handover
+from accounts.models import Approval, AuditEvent, CashMovement, Entry, Handover
 from casino.books import reconcile
 from tests.support.admin import form_values, office, submit
 from tests.support.races import race
