@@ -1,4 +1,4 @@
-"""5,000 live pages behind one worker of the example nginx, and one web process.
+"""3,000 live pages behind one worker of the example nginx, and one web process.
 
 Both start with the usual limit of 1,024 open files. Each page is a TLS connection of its own. The control keeps
 nginx's default limits.
@@ -16,7 +16,7 @@ from benchmarks.support.figures import Figure, none_of
 from benchmarks.support.people import Headers
 from tests.support.example_proxy import Proxy, example_proxy
 
-PAGES, VIEWERS = 5000, 250
+PAGES, VIEWERS = 3000, 150
 DEFAULTS = "events { worker_connections 1024; }"
 
 
