@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from accounts import money
 from baccarat.engine.coup import Coup, OutOfCardsError, Pairs, Score, Winner, deal
@@ -15,6 +16,7 @@ from baccarat.engine.rules import Rules
 from baccarat.engine.spots import SPOTS, PairSpot
 from baccarat.recordings.recording import Recording
 
+T = TypeVar("T")
 _UNKNOWN_FACTS = ("player", "banker", "player_total", "banker_total", "natural", "player_pair", "banker_pair")
 
 
@@ -82,14 +84,18 @@ class Replay:
         total = self.total(*self.bets.stakes)
         yield '{"rounds": ['
         yield from _separated(self._rounds_json())
+        yield '], "roads": {'
+        for name, marks in self.scoreboard.marks_json().items():
+            yield f'"{name}": ['
+            yield from _separated(json.dumps(batch)[1:-1] for batch in _batches(marks))
+            yield "], "
+        yield f'"next": {json.dumps(self.scoreboard.next_json())}}}, '
         rest = {
-            "roads": self.scoreboard.as_json(),
             "tallies": self.scoreboard.tallies_json(),
             "totals": {name: money.to_text(getattr(total, name)) for name in (*Total._fields, "net")},
             "left_over": self.left_over,
             **{name: value for name in ("sheet", "shoe") if (value := getattr(self.recording, name))},
         }
-        yield "], "
         yield json.dumps(rest)[1:]
 
     def _rounds_json(self) -> Iterator[str]:
@@ -113,6 +119,12 @@ class Replay:
 @cache
 def _outcome_json(winner: Winner) -> str:
     return json.dumps({**dict.fromkeys(_UNKNOWN_FACTS), "winner": winner.value, "bets": []})
+
+
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, 1000)):
+        yield batch
 
 
 def _separated(items: Iterable[str]) -> Iterator[str]:

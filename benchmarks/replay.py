@@ -18,7 +18,6 @@ from baccarat.engine.cards import DECK
 from baccarat.engine.coup import Coup, deal
 from baccarat.engine.spots import SPOTS
 from baccarat.management.commands.replay import MAX_CARDS, MAX_OUTCOMES, MAX_SHOES
-from baccarat.recordings.reading import MAX_LINES
 from benchmarks.support.figures import Figure, under
 
 TARGET_SECONDS, TARGET_MB = 10, 300
@@ -66,7 +65,7 @@ def _write_files(folder: Path) -> Iterator[Path]:
         *(_row(coup, *divmod(place, len(coups) // MAX_SHOES)) for place, coup in enumerate(coups)),
     ]
     texts = {
-        "cards.txt": "\n".join(cards[:MAX_LINES]) + " " + " ".join(cards[MAX_LINES:]),
+        "cards.txt": "\n".join(cards),
         "by-hand.csv": "\n".join(map(",".join, sheet)),
         "outcomes.csv": "\n".join(f"{n},{pick.choice('PB')}" for n in range(1, MAX_OUTCOMES + 1)),
     }
@@ -75,7 +74,7 @@ def _write_files(folder: Path) -> Iterator[Path]:
         yield folder / name
     with xlsxwriter.Workbook(folder / "by-hand.xlsx") as book:
         page = book.add_worksheet()
-        for place, row in enumerate(sheet[:-1]):
+        for place, row in enumerate(sheet):
             page.write_row(place, 0, row)
     yield folder / "by-hand.xlsx"
 

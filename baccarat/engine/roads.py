@@ -1,7 +1,7 @@
 """The statistics boards. Adding a round costs the same however many came before."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -180,15 +180,22 @@ class Scoreboard:
         return [self.main.derive(COLOURS[winner], look_back) for look_back in LOOK_BACK.values()]
 
     def as_json(self) -> dict[str, object]:
-        def listed(board: Board, fields: tuple[str, ...]) -> list[dict[str, object]]:
-            return [dict(zip(fields, mark, strict=False)) for mark in board.marks]
+        return {**{name: list(marks) for name, marks in self.marks_json().items()}, "next": self.next_json()}
+
+    def marks_json(self) -> dict[str, Iterator[dict[str, object]]]:
+        """Each board's marks, made as they are asked for."""
+
+        def listed(board: Board, fields: tuple[str, ...]) -> Iterator[dict[str, object]]:
+            return (dict(zip(fields, mark, strict=False)) for mark in board.marks)
 
         return {
             "bead_plate": listed(self.bead_plate, Mark._fields[:-1]),
             "main": listed(self.main, Mark._fields),
             **{name: listed(road, Mark._fields[:3]) for name, road in self.derived.items()},
-            "next": {side.value: self.next_marks(side) for side in (Winner.BANKER, Winner.PLAYER)},
         }
+
+    def next_json(self) -> dict[str, list[Colour | None]]:
+        return {side.value: self.next_marks(side) for side in (Winner.BANKER, Winner.PLAYER)}
 
     def tallies_json(self) -> dict[str, int]:
         return asdict(self.tallies)

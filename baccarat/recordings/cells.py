@@ -37,6 +37,8 @@ def outcomes(cell: str) -> tuple[Winner, ...]:
     >>> [len(outcomes(cell)) for cell in ("Banker wins", "PPB T", "P or B")]
     [1, 4, 0]
     """
+    if cell.isdecimal():
+        return ()
     found: list[Winner] = []
     for word in re.findall(r"[^\s,;/-]+", re.sub(r" (?:wins?|won)$|[赢贏]$", "", cell.lower())):
         for each in [word] if word in _OUTCOMES else word:
@@ -60,7 +62,7 @@ def is_remark(cell: str) -> bool:
     text = cell.lower()
     if _HALF_A_CARD_OR_OUTCOME.fullmatch(text):
         return False
-    if len(text) < 8 and get_close_matches(text, ("player", "banker", "tie"), cutoff=0.65):
+    if len(text) < 8 and text.isalpha() and get_close_matches(text, ("player", "banker", "tie"), cutoff=0.65):
         return False
     return notation.is_title(text) or bool(re.fullmatch(r"[^\W\d]{2}|[0-9]+(?::[0-9.]+)+(?: [ap]m)?", text))
 

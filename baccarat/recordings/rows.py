@@ -19,9 +19,9 @@ from baccarat.recordings.recording import UnreadableError
 SAMPLE_ROWS = 50
 SAMPLE_CHARACTERS = 20_000
 _SEPARATORS = "\t;,|，；"
-_NOTHING = re.compile(r"-+|n/?a|none|null", re.IGNORECASE)
-# A line such as "#,Player,Banker" is a header.
-_COMMENT = re.compile(r"\s*#(?!\s*[,;\t|])")
+_NOTHING = re.compile(r"-+|n/?a|none|null|```\w*", re.IGNORECASE)
+# Not the heading "#", the row number "#12", or a spreadsheet's error such as "#N/A".
+_COMMENT = re.compile(r"\s*#(?!\s*[,;\t|]|[0-9]|N/A|[A-Z/0]+[!?])(?=\s*\S)")
 _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 
 
@@ -60,21 +60,17 @@ def of_text(text: str) -> Iterator[Row]:
 def of_values(lines: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
     """Without comments and empty rows."""
     for line, values in lines:
-        found = list(map(_clean, takewhile(lambda value: not _is_comment(value), values)))
+        found = list(map(_clean, takewhile(lambda value: not _COMMENT.match(value), values)))
         while found and not found[-1]:
             found.pop()
         if found:
             yield Row(line, tuple(found))
 
 
-def _is_comment(value: str) -> bool:
-    return "#" in value and bool(re.match(r"\s*#\s*[^\s0-9]", value))
-
-
 @lru_cache(maxsize=4096)
 def _clean(value: str) -> str:
     text = numerals.plain(value)
-    if cells.has_play(before_comment := text.partition("#")[0].strip()):
+    if "#" in text and cells.has_play(before_comment := text.partition("#")[0].strip()):
         return before_comment
     return "" if _NOTHING.fullmatch(text) else text
 

@@ -80,7 +80,8 @@ class Sheet:
                     raise UnreadableError(
                         f"{cells.shown(cell)} {advice}, or give its column a heading", row.line
                     )
-        if unread:
+        # Row numbers with no heading are not worth a note.
+        if unread := [c for c in unread if self.names[c] or not all(map(cells.is_number, self.filled(c)))]:
             self.notes.append(f"Not read: {', '.join(map(self.title, unread))}.")
 
     def title(self, column: int) -> str:
@@ -119,12 +120,18 @@ def _top(rows: Sequence[Row]) -> Iterator[Row]:
         above.append(row)
     if not any(cells.cards(cell) for row in rows[:SAMPLE_ROWS] for cell in row.cells):
         # With no cards below it, "Player, Banker" is two outcomes.
-        above = [row for row in above if _kinds(row) & {Kind.WINNER, Kind.SHOE, Kind.COUP, Kind.CARDS}]
+        above = [row for row in above if _says_more_than_sides(row)]
     return iter(sorted(above, key=lambda row: (not _kinds(row) >= set(HANDS), -row.line)))
 
 
 def _kinds(row: Row) -> set[Kind]:
     return {headings.read(cell).kind for cell in row.cells}
+
+
+def _says_more_than_sides(row: Row) -> bool:
+    if _kinds(row) & {Kind.WINNER, Kind.SHOE, Kind.COUP, Kind.CARDS}:
+        return True
+    return not any(map(cells.outcomes, row.cells))
 
 
 def _is_header(row: Row) -> bool:
@@ -167,11 +174,9 @@ def _has_cards(cell: str) -> bool:
 
 def _is_harmless(cell: str, is_label: bool) -> bool:
     """A number before the play counts rows. One after it may be a card that lost its suit."""
-    return (
-        cells.is_remark(cell)
-        or bool(cells.outcomes(cell))
-        or (cells.is_number(cell) and (is_label or cell == "1"))
-    )
+    if cells.is_number(cell):
+        return is_label or cell == "1"
+    return bool(cells.outcomes(cell)) or cells.is_remark(cell)
 
 
 def _require_oldest_first(numbers: list[tuple[int, int]]) -> None:

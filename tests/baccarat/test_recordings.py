@@ -82,6 +82,8 @@ def test_a_column_for_each_hand_gives_those_hands(run):
         "Evening shoe\nRound,Card 1,Card 2,Card 3,Card 4,Notes\n1,4s,Kd,5h,Qc,fine\n2,Ks,3h,9d,4c,",
         "Evening shoe\nTable 3\n1,20:15,4s,Kd,5h,Qc,ok\n2,20:16,Ks,3h,9d,4c,new dealer",
         "Cards\n1,4s,Kd,5h,Qc\n2,Ks,3h,9d,4c",
+        "Round,Player,Banker\n#REF!,4s 5h,Kd Qc\n#2,Ks 9d,3h 4c",
+        "```\n| Player | Banker |\n| --- | --- |\n| 4s 5h | Kd Qc |\n| Ks 9d | 3h 4c |\n```",
         "Burn,Cards\n7s,4s Kd 5h Qc\n,Ks 3h 9d 4c",
         "Card 2,Card 1,Card 3,Card 4\nKd,4s,5h,Qc\n3h,Ks,9d,4c",
         '"4s","Kd","5h","Qc"\n"Ks","3h","9d","4c"',
@@ -97,6 +99,10 @@ def test_layouts_of_cards(text):
 def test_encodings(encoding):
     title = "Soirée à la table numéro trois" if encoding == "cp1252" else "今天晚上第三台的牌局"
     assert cards_in(f"{title}\n{HEADER}{HANDS}".replace("\n", "\r\n").encode(encoding)) == DEALT
+
+
+def test_a_header_alone_is_an_empty_shoe():
+    assert cards_in(HEADER) == []
 
 
 def test_an_encoding_can_be_named(run):
@@ -150,6 +156,7 @@ def test_what_could_be_misread_is_refused(text, message):
         ("Shoe;Outcomes\n7;PBT\n8;b b", {"7": "PBT", "8": "BB"}),
         ("Shoe 7: P B T\nShoe 8: B B", {"7": "PBT", "8": "BB"}),
         ("Shoe,Coup,Bet,Winner\n7,1,B,Player\n,2,B,Tie\n8,1,P,Banker", {"7": "PT", "8": "B"}),
+        ("#N/A,P,B\n2,T,B", {"N/A": "PB", "2": "TB"}),
         ("7,P\n7,T\n8,B", {"7": "PT", "8": "B"}),
         ("1,P\n2,B\n3,T", {"": "PBT"}),
         ("Player\nBanker\nTie", {"": "PBT"}),

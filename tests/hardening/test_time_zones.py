@@ -1,5 +1,6 @@
 """Every time shown to a person names its zone."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -36,3 +37,13 @@ def test_the_hour_that_repeats_when_the_clocks_go_back(settings):
     settings.TIME_ZONE = "America/New_York"
     both = [shown("{{ at|time }}", datetime(2026, 11, 1, hour, 30, tzinfo=UTC)) for hour in (5, 6)]
     assert both == ["01:30 EDT", "01:30 EST"]
+
+
+def test_no_template_formats_an_instant_without_its_zone(settings):
+    formats = re.compile(r"""\|date:(["'])([^"']*[HGgh]:i[^"']*)\1""")
+    found = [
+        (template.name, match[2])
+        for template in settings.TEMPLATES[0]["DIRS"][0].rglob("*.html")
+        for match in formats.finditer(template.read_text())
+    ]
+    assert [each for each in found if not re.search("[TeO]", each[1])] == []

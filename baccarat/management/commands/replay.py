@@ -16,9 +16,10 @@ from baccarat.terminal.painter import Painter
 from baccarat.terminal.replay import replay_report
 
 MAX_FILE_MEGABYTES = 4
-MAX_CARDS = 500_000
-MAX_OUTCOMES = 100_000
-MAX_SHOES = 2000
+# benchmarks/replay.py holds files of these sizes to 10 seconds and 300 MB.
+MAX_CARDS = 300_000
+MAX_OUTCOMES = 75_000
+MAX_SHOES = 1000
 
 
 class Command(OfflineCommand):
