@@ -61,7 +61,7 @@ def gap(locale: Locale) -> str:
 
 
 def counts_in_lakhs(locale: Locale) -> bool:
-    return locale.decimal_formats[None].grouping == (3, 2)
+    return tuple(locale.decimal_formats[None].grouping) == (3, 2)
 
 
 def counts_in_myriads(locale: Locale) -> bool:

@@ -18,6 +18,7 @@ _OUTCOMES = {
 }
 _HALF_A_CARD_OR_OUTCOME = re.compile(r"(?:[0-9]{1,2}|[atjqkpb])\W?.?|.[shdc♠♥♦♣]|.|[pbt ]+.?[pbt ]*")
 _SHOWN_CHARACTERS = 30
+_JUDGED_CHARACTERS = 500
 
 
 @lru_cache(maxsize=4096)
@@ -59,7 +60,7 @@ def is_number(cell: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_remark(cell: str) -> bool:
     """Words, a date or a time, with nothing that could be a mistyped card or outcome."""
-    text = cell.lower()
+    text = cell[:_JUDGED_CHARACTERS].lower()
     if _HALF_A_CARD_OR_OUTCOME.fullmatch(text):
         return False
     if len(text) < 8 and text.isalpha() and get_close_matches(text, ("player", "banker", "tie"), cutoff=0.65):

@@ -9,6 +9,7 @@ from baccarat.recordings.headings import HANDS, Heading, Kind
 from baccarat.recordings.recording import Recording, UnreadableError
 from baccarat.recordings.rows import SAMPLE_ROWS, Row
 
+_RUN_OF_OUTCOMES = re.compile(r"\b[PBT] [PBT]\b|[PBT]{3}")
 _SHOE_WORD = re.compile(r"^(?:shoe)? ?#?", re.IGNORECASE)
 
 
@@ -161,9 +162,7 @@ def _numbers_the_cards(row: Row, header: Row) -> bool:
 
 
 def _is_title(row: Row) -> bool:
-    if any(map(cells.has_play, row.cells)) or re.search(
-        r"(?:^|[\s:])[PBT]+(?: [PBT]+)+$|[PBT]{3}", row.cells[-1]
-    ):
+    if any(map(cells.has_play, row.cells)) or _RUN_OF_OUTCOMES.search(row.cells[-1]):
         return False
     return cells.is_remark(" ".join(filter(None, row.cells)))
 

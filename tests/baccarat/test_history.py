@@ -219,7 +219,7 @@ def test_pages_name_a_round_by_its_id_and_times_by_their_zone(read, cast, clock)
     assert f"Coup 1 of shoe {round.shoe_id}" in replay
     assert set(re.findall(r"[Rr]ound (\d+) ", replay)) == {str(round.pk)}
     assert "Voided on 1 Mar 2040, 12:00 UTC" in replay
-    for path in ("/history/", "/shoes/", f"/shoes/{round.shoe_id}/verify/"):
+    for path in ("/history/", "/shoes/", f"/shoes/{round.shoe_id}/"):
         assert "1 Mar 2040, 12:00 UTC" in read(path)
 
 
