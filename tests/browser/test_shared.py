@@ -101,7 +101,7 @@ def test_pages_catch_up_after_a_lost_connection_and_keep_their_chips(cast, visit
     page.context.set_offline(True)
     expect(page.locator("#banner")).to_contain_text("No connection")
     finish(table)
-    expect(lobby.locator(".table-card-now")).to_contain_text("Round 2")
+    expect(lobby.locator(".table-card-now")).to_contain_text(f"Round {in_play(table).pk} ·")
     page.context.set_offline(False)
     expect(result(page)).to_contain_text("Net+$25.00")
     expect(page.locator("#banner")).to_be_hidden()
