@@ -1,3 +1,4 @@
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -6,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.web import signed_in
 from baccarat import access, pacing, paytable, preferences, sessions
-from baccarat.views import scene, shared_scene
+from baccarat.views import limit_sign, scene, shared_scene
 
 
 @require_safe
@@ -39,12 +40,14 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         },
         "rulesVersion": rules.version,
         "mode": table.mode,
+        "messages": [str(message) for message in messages.get_messages(request)],
         "user": user.pk,
         "seat": f"{user.pk}:{table.pk}",
     }
     context = {
         "awareness": mine["awareness"],
         "rows": rows,
+        "limit_sign": limit_sign.lines(rows),
         "felt": paytable.felt(rules),
         "setup": setup,
         "options": {

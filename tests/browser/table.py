@@ -24,6 +24,28 @@ def result(page):
     return page.get_by_role("dialog", name="Result")
 
 
+def notices(page):
+    return page.locator("#notices p")
+
+
+def pulse(page):
+    """Have the page ask what has changed now, as it does every few seconds."""
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
+
+
+def hold_pulse(page):
+    """Keep the page from hearing of changes, as in the seconds between two pulses. Call the result to end that."""
+    page.evaluate("""async () => {
+        const { Pulse } = await import("/static/js/table/pulse.js");
+        const { ask } = Pulse.prototype;
+        const seen = new Promise((resolve) => (Pulse.prototype.ask = function () { resolve(this); }));
+        dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+        await ask.call(await seen);
+        window.releasePulse = () => void (Pulse.prototype.ask = ask);
+    }""")
+    return lambda: (page.evaluate("releasePulse()"), pulse(page))
+
+
 def board(page, name):
     return page.get_by_role("img", name=re.compile(f"^{name}"))
 

@@ -31,7 +31,7 @@ def test_every_betting_control(cast, visit, size):
     with shuffling(lambda coup: coup.score.winner == "banker", cast.signature):
         page = sit(visit, cast.player, cast.signature, size)
         requests = []
-        page.on("request", lambda request: "/tables/" in request.url and requests.append(request.url))
+        page.on("request", lambda request: "/play/" in request.url and requests.append(request.url))
         chip(page, 5).click()
         for key in ("banker", "banker", "tie"):
             spot(page, key).click()

@@ -7,7 +7,7 @@ from baccarat import tables
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Round
 from baccarat.terms import Terms
-from tests.browser.table import button, expect_rounds, result, sit, spot
+from tests.browser.table import button, expect_rounds, hold_pulse, result, sit, spot
 from tests.support.stack import wait_until
 
 
@@ -42,6 +42,7 @@ def test_a_dropped_deal_is_retried_with_its_key(page, cast, reaches_server):
             route.fetch()
         return route.abort()
 
+    hold_pulse(page)  # Its answer would take the banner down.
     page.route("**/play/", drop_twice)
     button(page, "Deal").click()
     expect_the_one_round(page, cast)
@@ -75,6 +76,7 @@ def test_a_second_tab_follows_and_keeps_its_chips(page, cast):
 
 
 def test_an_expired_login_leads_to_the_sign_in_page(page):
+    hold_pulse(page)
     page.context.clear_cookies(name="sessionid")
     button(page, "Deal").click()
     page.wait_for_url("**/accounts/login/?next=/tables/signature/")
@@ -82,6 +84,7 @@ def test_an_expired_login_leads_to_the_sign_in_page(page):
 
 
 def test_changed_rules_are_shown_before_the_bet_is_taken(page, cast):
+    hold_pulse(page)
     tables.configure(
         cast.manager, cast.signature, Terms.preset("no-commission", plan=ShoePlan(reshuffle=True))
     )

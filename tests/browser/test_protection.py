@@ -9,7 +9,7 @@ from baccarat import preferences
 from baccarat.models import Round
 from tests.browser.conftest import PHONE
 from tests.browser.looks import assert_accessible
-from tests.browser.table import button, expect_rounds, spot
+from tests.browser.table import button, expect_rounds, hold_pulse, result, spot
 from tests.support.cast import PASSWORD, balance, shuffling
 
 
@@ -50,7 +50,9 @@ def test_from_sign_up_to_a_reality_check_and_self_exclusion(visit, cast, clock, 
     button(page, "Deal").click()
     expect(page.locator("#session-net")).to_have_text("−$1.00")
 
+    hold_pulse(page)
     clock.advance(timedelta(minutes=6))
+    result(page).click()
     spot(page, "banker").click()
     button(page, "Deal").click()
     check = page.get_by_role("dialog", name="Reality check")

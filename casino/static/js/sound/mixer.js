@@ -44,7 +44,11 @@ function update() {
     node.disconnect();
     buses.delete(name);
   }
-  if (["music", "voice", "effects"].some(isOn)) context.resume();
+  const audible = ["music", "voice", "effects"].some(isOn);
+  // An iPhone set to silent mutes Web Audio unless it is declared as playback. Playback also stops the player's
+  // own music, so it is claimed only while the table has something to play.
+  if (navigator.audioSession) navigator.audioSession.type = audible ? "playback" : "auto";
+  if (audible) context.resume();
   else context.suspend();
   watchers.forEach((watcher) => watcher());
 }

@@ -1,13 +1,8 @@
 // The clock, time played and net in the bar, counted on from what the server last said.
-import { byId } from "../dom.js";
+import { showMeters } from "./meters.js";
 import { signed } from "./money.js";
 
-const TIME_OF_DAY = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-
-function write(id, text) {
-  const node = byId(id);
-  if (node && node.textContent !== text) node.textContent = text;
-}
+const TIME_OF_DAY = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit", timeZoneName: "short" });
 
 function inWords(ms) {
   const minutes = Math.floor(ms / 60000);
@@ -48,8 +43,11 @@ export class Awareness {
   /** While cards are being turned the net stays as it was, or it would give the result away. */
   draw({ revealing }) {
     if (!revealing) this.#net = this.told.net;
-    write("time-of-day", TIME_OF_DAY.format(this.told.now + this.#elapsed));
-    write("time-played", inWords(this.told.played + this.#playedSince));
-    write("session-net", signed(this.#net ?? 0));
+    const figures = {
+      "time-of-day": TIME_OF_DAY.format(this.told.now + this.#elapsed),
+      "time-played": inWords(this.told.played + this.#playedSince),
+      "session-net": signed(this.#net ?? 0),
+    };
+    showMeters(figures, { sharingOneLine: true });
   }
 }

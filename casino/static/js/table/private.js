@@ -1,11 +1,12 @@
 // A private table: Deal sends the chips, and the answer holds the whole round.
-import { newKey, Refused, send } from "../transport.js";
+import { Refused, send } from "../transport.js";
 import { cue } from "./cues.js";
 import { Seat } from "./seat.js";
 import { setup } from "./setup.js";
 
+const SEED_LAPSED = "New shoe. Your client seed ended with the last one. Press the shoe to set another.";
+
 export class PrivateSeat extends Seat {
-  #otherTabs = new BroadcastChannel("balance");
   /** Counts deals, so that a refresh which set out before one is dropped. */
   #deals = 0;
 
@@ -13,17 +14,28 @@ export class PrivateSeat extends Seat {
     return this.busy;
   }
 
+  get own() {
+    return this.state;
+  }
+
+  /** A private round has no number until it is dealt. */
+  get onTheFelt() {
+    return this.busy || this.hands.isEmpty ? null : this.state.round;
+  }
+
+  get shoeNotice() {
+    if (this.busy) return "";
+    return this.state.seedLapsed ? SEED_LAPSED : super.shoeNotice;
+  }
+
   async start() {
     this.awareness.follow(this.state.awareness);
-    await this.#showLastRound();
+    const betWasLost = await this.connect();
+    // The round before must not pass for the answer to a lost bet.
+    if (betWasLost) this.render();
+    else await this.#showLastRound();
     this.mentionNewRules();
     cue("betting");
-    this.#otherTabs.onmessage = () => this.refresh();
-    addEventListener("online", () => this.refresh());
-    addEventListener("pageshow", ({ persisted }) => persisted && this.refresh());
-    document.addEventListener("visibilitychange", () => document.hidden || this.refresh());
-    // A closed table has nothing else to tell the page that it has reopened.
-    setInterval(() => this.state.closed && !this.offline && !document.hidden && this.refresh(), 5000);
   }
 
   async #showLastRound() {
@@ -59,36 +71,34 @@ export class PrivateSeat extends Seat {
     this.busy = true;
     this.sweepChips();
     this.hands.clear();
-    this.slip.remember([]);
     this.render();
     try {
-      await this.#present(await send("POST", "play/", this.slipForm(newKey())));
+      await this.#present(await send("POST", "play/", this.handOver()));
     } catch (error) {
       this.busy = false;
-      this.slip.remember();
       if (!(error instanceof Refused)) throw error;
+      this.slip.refused();
       await this.refresh();
       this.declined(error);
     }
   }
 
   async #present(update) {
-    const { round, lastOfShoe } = update.state;
-    const shoeIsOver = this.state.lastOfShoe;
+    const { round, lastOfShoe, newShoe } = update.state;
     this.awareness.follow(update.state.awareness);
     this.state = { ...this.state, balance: this.state.balance - this.slip.total };
     this.render();
     await this.hands.show(round);
     cue("verdict", round);
-    this.slip.clear();
+    this.slip.taken();
     update.swap();
     await this.payOut(round, { animated: true });
     this.state = update.state;
     this.busy = false;
     this.render();
     this.reportResult(round, { animated: true });
-    this.#otherTabs.postMessage("changed");
-    if (shoeIsOver) cue("newShoe");
+    this.tellOtherTabs();
+    if (newShoe) cue("newShoe");
     cue(lastOfShoe ? "lastRound" : "betting");
   }
 }

@@ -4,18 +4,31 @@ import { Hands } from "../hands.js";
 import { Awareness } from "./awareness.js";
 import { cue } from "./cues.js";
 import * as felt from "./felt.js";
+import { showMeters } from "./meters.js";
 import { display, onChip, plain, sum } from "./money.js";
+import { closeIfRead, notify, notifyOfMore } from "./notices.js";
 import { choose, preferences } from "./preferences.js";
 import { explain, RealityCheck } from "./protection.js";
+import { Pulse } from "./pulse.js";
 import { announce, closeResult, netOf, showResult } from "./result.js";
 import { setup } from "./setup.js";
 import { Slip } from "./slip.js";
 
 const TICK_MS = 200;
+const NEW_SHOE = "New shoe. The roads show the finished one until it deals.";
+/** The table may have moved on by the time these are shown, so they say what became of the request. */
+const REWORDED = {
+  too_fast: "The next round cannot start yet. Your chips will wait.",
+  table_closed: "Play was stopped, so your bet was not placed.",
+  betting_closed: "That came after betting had closed, so nothing changed.",
+};
 
 export const stakesOf = (bets) => Object.fromEntries(bets.map(({ spot, stake }) => [spot, stake]));
 
-/** A mode of play extends this with `deal()`, and says when it is `revealing` a result. */
+/**
+ * A mode of play extends this with `deal()` and `refresh()`. It says when it is `revealing` a result, which round
+ * is `onTheFelt`, and what the casino last told it of the player's `own` part.
+ */
 export class Seat {
   state = readJson("first-state");
   slip = new Slip();
@@ -23,6 +36,9 @@ export class Seat {
   awareness = new Awareness();
   #check = new RealityCheck(this.awareness, () => this.revealing);
   #waitShown = 0;
+  #otherTabs = new BroadcastChannel("balance");
+  #refusedIn = null;
+  pulse;
   busy = false;
   offline = false;
   /** The last round's stakes, for Rebet. */
@@ -57,6 +73,39 @@ export class Seat {
     setInterval(() => (this.wait === this.#waitShown ? this.#keepAware() : this.render()), TICK_MS);
   }
 
+  /** Start keeping up with the casino. Tells whether the page was reloaded over a bet that never arrived. */
+  async connect() {
+    this.pulse = new Pulse(this.own.sequence, this.slip, (pulse) => this.#hear(pulse));
+    this.pulse.start();
+    this.#otherTabs.onmessage = () => this.refresh();
+    if (!this.slip.unansweredKey) return false;
+    this.busy = true;
+    this.render();
+    await this.pulse.ask();
+    this.busy = false;
+    this.pulse.ask(); // The bet may have arrived since this page was drawn.
+    if (!this.slip.wasInterrupted) return false;
+    this.slip.bringBack();
+    notify("bet", `Your bet of ${display(this.slip.total)} was not placed, and nothing was taken. Its chips are back.`);
+    return true;
+  }
+
+  async #hear({ stamp, news, arrived }) {
+    notifyOfMore("wallet", news);
+    // A bet that this page is still sending gets its own answer.
+    if (arrived && !(this.busy && this.slip.total)) {
+      const wasGivenUp = !this.slip.wasInterrupted;
+      this.slip.taken();
+      if (wasGivenUp) notify("bet", "Your earlier bet reached the casino after all, and was placed.");
+      this.render();
+    }
+    if (stamp !== this.own.stamp) await this.refresh();
+  }
+
+  tellOtherTabs() {
+    this.#otherTabs.postMessage("changed");
+  }
+
   /** Seconds until the house's minimum time per round allows a bet. */
   get wait() {
     return this.busy ? 0 : this.awareness.secondsToNextRound;
@@ -88,7 +137,7 @@ export class Seat {
     const again = this.canBet && !anyStake && Object.keys(this.previous).length > 0;
     return {
       deal: placed && !this.wait,
-      undo: placed,
+      undo: this.canBet && this.slip.canUndo,
       clearBet: placed,
       double: this.canBet && (anyStake || again),
       rebet: again,
@@ -109,8 +158,10 @@ export class Seat {
     }
     if (!this.showingPaid) felt.showStakes(this.stakes);
     felt.shutSideBets(this.state.sideBetsOpen === false);
-    if (byId("balance")) byId("balance").textContent = display(this.state.balance);
-    byId("total-bet").textContent = display(sum(Object.values(this.stakes)));
+    showMeters({ balance: display(this.state.balance), "total-bet": display(sum(Object.values(this.stakes))) });
+    byId("round-id").textContent = this.onTheFelt ? `Round ${this.onTheFelt.id}` : "";
+    if (this.#refusedIn && this.#refusedIn !== this.#situation) this.#withdrawRefusal();
+    notify("shoe", this.shoeNotice);
     const stopped = this.awareness.told.barred || this.state.closed;
     const notice = this.offline ? "No connection. Trying again; no bet is ever placed twice." : stopped;
     if (byId("banner").textContent !== notice) byId("banner").textContent = notice;
@@ -120,6 +171,21 @@ export class Seat {
     if (this.#waitShown) deal.dataset.wait = this.#waitShown;
     else delete deal.dataset.wait;
     this.#keepAware();
+  }
+
+  get shoeNotice() {
+    return this.state.newShoe ? NEW_SHOE : "";
+  }
+
+  /** All that a refusal can rest on. Once any of it changes, the refusal may no longer be true. */
+  get #situation() {
+    const { closed, round, balance, commitment, sideBetsOpen } = this.state;
+    return JSON.stringify([closed, round?.id, balance, commitment, sideBetsOpen, this.awareness.secondsToNextRound > 0]);
+  }
+
+  #withdrawRefusal() {
+    this.#refusedIn = null;
+    felt.clearRefusal();
   }
 
   #keepAware() {
@@ -147,6 +213,7 @@ export class Seat {
     const objection = this.#objection(move);
     if (objection) {
       this.refuse(...objection);
+      this.pulse.ask(); // A deposit may have come in the last few seconds.
       return false;
     }
     this.slip.add(move);
@@ -160,6 +227,7 @@ export class Seat {
   refuse(message, spot) {
     this.render();
     felt.refuse(message, spot);
+    this.#refusedIn = this.#situation;
     cue("refused");
   }
 
@@ -167,12 +235,12 @@ export class Seat {
   declined(refusal) {
     const { code, message, field } = refusal;
     if (code === "reality_check" || code === "player_blocked" || explain(refusal)) this.render();
-    else this.refuse(code === "too_fast" ? "The next round cannot start yet. Your chips will wait." : message, field);
+    else this.refuse(REWORDED[code] ?? message, field);
   }
 
   sweepChips() {
     closeResult();
-    felt.clearRefusal();
+    this.#withdrawRefusal();
     this.showingPaid = false;
   }
 
@@ -199,13 +267,19 @@ export class Seat {
   }
 
   double() {
-    if (Object.keys(this.stakes).length || this.rebet()) this.add(this.stakes);
+    // One move either way, so that it is refused or undone as a whole.
+    const twice = Object.entries(this.#repeatable).map(([spot, amount]) => [spot, 2 * amount]);
+    this.add(Object.keys(this.stakes).length ? this.stakes : Object.fromEntries(twice));
+  }
+
+  /** The last round's stakes. Side bets that have stopped are left off, unless they were the whole bet. */
+  get #repeatable() {
+    const open = Object.entries(this.previous).filter(([spot]) => this.state.sideBetsOpen || !setup.spots[spot].side);
+    return open.length ? Object.fromEntries(open) : this.previous;
   }
 
   rebet() {
-    // Side bets that have stopped are left off, unless they were the whole bet.
-    const open = Object.entries(this.previous).filter(([spot]) => this.state.sideBetsOpen || !setup.spots[spot].side);
-    return this.add(open.length ? Object.fromEntries(open) : this.previous);
+    return this.add(this.#repeatable);
   }
 
   rebetAndDeal() {
@@ -215,10 +289,13 @@ export class Seat {
     else this.refuse("Side bets have stopped for this shoe, so they were left off.");
   }
 
-  /** The form for the chips placed, under the rules and shoe that this page shows. */
-  slipForm(key) {
+  /** Hand over the chips placed, as a form under the rules and shoe that this page shows. */
+  handOver(more = {}) {
+    notify("bet", "");
+    ["wallet", "site"].forEach(closeIfRead);
     const stakes = Object.entries(this.slip.stakes).map(([spot, amount]) => [`bet-${spot}`, plain(amount)]);
-    return { ...Object.fromEntries(stakes), key, rules_version: setup.rulesVersion, commitment: this.state.commitment };
+    const terms = { rules_version: setup.rulesVersion, commitment: this.state.commitment };
+    return this.slip.send({ ...Object.fromEntries(stakes), ...terms, ...more });
   }
 
   /** Pay a finished round's chips. Chips being placed for the next round are never disturbed. */
@@ -232,7 +309,7 @@ export class Seat {
 
   reportResult(round, { animated }) {
     const fleeting = animated && preferences.animations === "on";
-    if (this.showingPaid) showResult(round, this.state.balance, { fleeting });
+    if (this.showingPaid) showResult(round, this.state.balance, { fleeting, earlier: !animated });
   }
 
   /** The odds printed on this page are out of date. The chips stay, for the player to play or not. */

@@ -18,7 +18,6 @@ export class SharedSeat extends Seat {
   #own = readJson("own");
   #clock = new Clock(() => this.render());
   #squeeze = new Squeeze();
-  #otherTabs = new BroadcastChannel("balance");
   /** Events that wait while cards are being shown. */
   #heard = {};
   #presenting = true;
@@ -31,6 +30,9 @@ export class SharedSeat extends Seat {
   async start() {
     const { round, last } = this.state;
     this.#adopt(this.#own);
+    const betWasLost = await this.connect();
+    // The round before must not pass for the answer to a lost bet.
+    if (betWasLost) this.#reported = stamp(this.#own.finished);
     const onTable = round?.steps.length ? round : last;
     if (onTable) await this.hands.show(onTable, { animated: false });
     await this.#reportFinished({ animated: false });
@@ -40,7 +42,18 @@ export class SharedSeat extends Seat {
     const hold = (name) => (text) => (this.#heard[name] = text);
     const state = (text) => this.#catchUp(hold("state")(text));
     follow({ boards: hold("boards"), shoe: hold("shoe"), state }, (connected) => this.#connection(connected));
-    this.#otherTabs.onmessage = () => this.#presenting || this.#ask("GET", "own/");
+  }
+
+  async refresh() {
+    if (!this.#presenting) await this.#ask("GET", "own/");
+  }
+
+  get own() {
+    return this.#own;
+  }
+
+  get onTheFelt() {
+    return this.state.round ?? this.state.last;
   }
 
   get accepted() {
@@ -91,7 +104,8 @@ export class SharedSeat extends Seat {
     super.render();
     const squeezing = round?.squeeze && this.#own.inPlay?.id === round.id && this.#own.inPlay.squeezes.includes(round.squeeze.side);
     this.#clock.say(this.#phase(squeezing));
-    byId("felt").classList.toggle("no-bets", !this.#bettingIsOpen);
+    byId("phase").classList.toggle("stale", this.offline);
+    byId("felt").classList.toggle("no-bets", this.offline || !this.#bettingIsOpen);
     felt.showTableStakes(round?.staked ?? {}, this.#bettingIsOpen ? this.slip.stakes : {});
     if (round?.squeeze) showPeel(this.hands.card(round.squeeze.place), round.squeeze.peel);
     this.#squeeze.offer(squeezing ? { round: round.id, ...round.squeeze } : null);
@@ -99,6 +113,7 @@ export class SharedSeat extends Seat {
 
   #phase(squeezing) {
     const { round, closed } = this.state;
+    if (this.offline) return "Not live: reconnecting";
     if (!round) return closed ? "No round in play" : "Waiting for the dealer";
     if (round.squeeze) {
       const hand = round.squeeze.side === "player" ? "Player" : "Banker";
@@ -111,23 +126,29 @@ export class SharedSeat extends Seat {
   }
 
   async deal() {
-    const form = { ...this.slipForm(newKey()), round: this.state.round.id };
-    this.slip.remember([]);
-    if (await this.#change("bets/", form, () => this.slip.clear())) {
+    const form = this.handOver({ round: this.state.round.id });
+    if (await this.#change("bets/", form, () => this.slip.taken())) {
       announce(`Bet accepted: ${display(sum(Object.values(this.accepted)))} in all.`);
-    } else this.slip.remember();
+    } else this.slip.refused();
   }
 
   undo() {
-    return this.slip.total ? super.undo() : this.#takeBack("latest");
+    return this.slip.canUndo && this.canBet ? super.undo() : this.#takeBack("latest");
   }
 
   clearBet() {
-    return this.slip.total ? super.clearBet() : this.#takeBack("all");
+    if (this.slip.total) return super.clearBet();
+    const stakes = this.accepted;
+    // They pass through the slip, so that Undo puts them back on the spots, to be confirmed again.
+    return this.#takeBack("all", () => {
+      this.slip.add(stakes);
+      this.slip.clear();
+    });
   }
 
-  async #takeBack(which) {
-    if (await this.#change("take-back/", { key: newKey(), round: this.state.round.id, which })) this.chipsTakenOff();
+  async #takeBack(which, onAccepted) {
+    const form = { key: newKey(), round: this.state.round.id, which };
+    if (await this.#change("take-back/", form, onAccepted)) this.chipsTakenOff();
   }
 
   /** Whether the server agreed. */
@@ -137,7 +158,7 @@ export class SharedSeat extends Seat {
     this.render();
     try {
       await this.#ask("POST", url, form, onAccepted);
-      this.#otherTabs.postMessage("changed");
+      this.tellOtherTabs();
       return true;
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
@@ -172,8 +193,8 @@ export class SharedSeat extends Seat {
   #connection(connected) {
     // Each new connection starts with the whole table. The player's own part is then fetched to match.
     if (connected) this.#ownIsStale = true;
-    // Asking is also how a page learns that its login has expired, and shows that the network is gone.
-    else if (!this.offline) this.#ask("GET", "own/");
+    // Asking is also how a page learns that its login has expired.
+    else this.pulse.ask();
   }
 
   async #catchUp() {
@@ -215,6 +236,7 @@ export class SharedSeat extends Seat {
     this.state = { ...next, balance: this.state.balance };
     await this.#reportFinished({ animated: true });
     this.render();
+    if (next.voids !== before.voids) this.pulse.ask();
     if (next.rulesVersion !== setup.rulesVersion) this.reloadForNewRules();
   }
 
@@ -225,12 +247,12 @@ export class SharedSeat extends Seat {
     this.render();
   }
 
-  #call(before, { round, shoe, lastOfShoe }) {
+  #call(before, { round, shoe, newShoe, lastOfShoe }) {
     if (round?.status === "closed") {
       this.sweepChips();
       cue("closed");
     } else if (round) {
-      if (shoe !== before.shoe && before.lastOfShoe) cue("newShoe");
+      if (shoe !== before.shoe && (newShoe || setup.mode === "dealer")) cue("newShoe");
       cue(lastOfShoe ? "lastRound" : "betting");
     }
   }
@@ -245,8 +267,7 @@ export class SharedSeat extends Seat {
     this.previous = stakesOf(finished.bets.filter(({ spot }) => spot in setup.spots));
     if (inPlay || finished.status === "void") return;
     if (isLatest) await this.payOut(finished, { animated });
-    const verdict = isLatest ? finished.verdict : `Your last round: ${finished.verdict}`;
-    showResult({ ...finished, verdict }, balance, { fleeting: true });
+    showResult(finished, balance, { fleeting: true, earlier: !(isLatest && animated) });
     sleep(PAID_CHIPS_STAY_MS).then(() => {
       this.showingPaid = false;
       this.render();

@@ -1,53 +1,91 @@
 // Chips placed but not yet played. They live in this tab alone, and survive a reload.
+import { newKey } from "../transport.js";
 import { sum } from "./money.js";
 import { setup } from "./setup.js";
+import { keep, recall } from "./storage.js";
 
-const STORE = `chips:${setup.seat}`;
+const CHIPS = `chips:${setup.seat}`;
+const SENT = `sent:${setup.seat}`;
 
-function stored() {
-  try {
-    const moves = JSON.parse(sessionStorage.getItem(STORE)) ?? [];
-    return moves.filter((move) => Object.keys(move).every((spot) => spot in setup.spots));
-  } catch {
-    return [];
-  }
-}
+/** The table's rules may have changed since these were stored. */
+const stillOffered = (moves) => moves.filter((move) => Object.keys(move).every((spot) => spot in setup.spots));
 
 export class Slip {
-  /** Each move is what one action added to the spots, so Undo takes off exactly that. */
-  #moves = stored();
+  /** Each move is what one action added to the spots or took off them, so Undo reverses exactly that. */
+  #moves = stillOffered(recall(CHIPS) ?? []);
+  /** The last bet that left this tab, until the casino says what became of it. */
+  #sent = recall(SENT);
 
   get stakes() {
     const stakes = {};
     for (const [spot, amount] of this.#moves.flatMap(Object.entries)) stakes[spot] = (stakes[spot] ?? 0) + amount;
-    return stakes;
+    return Object.fromEntries(Object.entries(stakes).filter(([, amount]) => amount > 0));
   }
 
   get total() {
     return sum(Object.values(this.stakes));
   }
 
+  get canUndo() {
+    return this.#moves.length > 0;
+  }
+
   add(move) {
-    this.#moves.push(move);
-    this.remember();
+    this.#store([...this.#moves, move]);
   }
 
   undo() {
-    this.#moves.pop();
-    this.remember();
+    this.#store(this.#moves.slice(0, -1));
   }
 
   clear() {
-    this.#moves = [];
-    this.remember();
+    this.add(Object.fromEntries(Object.entries(this.stakes).map(([spot, amount]) => [spot, -amount])));
   }
 
-  /** Chips on their way to the server are not remembered: after a reload they may have been played. */
-  remember(moves = this.#moves) {
-    try {
-      sessionStorage.setItem(STORE, JSON.stringify(moves));
-    } catch {
-      // Without storage the chips are only lost on a reload.
-    }
+  get unansweredKey() {
+    return this.#sent?.key;
+  }
+
+  /** Whether the page was left or reloaded while its chips were on their way. */
+  get wasInterrupted() {
+    return Boolean(this.#sent?.moves);
+  }
+
+  /**
+   * The form with its key. An unanswered bet that is sent again keeps its key, in case the first copy is only late.
+   * Chips on their way are stored apart, since after a reload they may have been played.
+   */
+  send(form) {
+    const text = JSON.stringify(form);
+    const key = this.#sent?.text === text ? this.#sent.key : newKey();
+    this.#note({ key, text, stakes: this.stakes, moves: this.#moves });
+    keep(CHIPS, []);
+    return { ...form, key };
+  }
+
+  /** The casino took the bet. Chips that have been changed since it was sent are another bet, and stay. */
+  taken() {
+    if (JSON.stringify(this.#sent?.stakes) === JSON.stringify(this.stakes)) this.#store([]);
+    this.#note(null);
+  }
+
+  refused() {
+    this.#store(this.#moves);
+    this.#note(null);
+  }
+
+  /** The casino has not seen the bet, so its chips come back. */
+  bringBack() {
+    const { moves, ...sent } = this.#sent;
+    this.#store(stillOffered(moves));
+    this.#note(sent);
+  }
+
+  #store(moves) {
+    keep(CHIPS, (this.#moves = moves));
+  }
+
+  #note(sent) {
+    keep(SENT, (this.#sent = sent));
   }
 }

@@ -1,0 +1,24 @@
+"""The limit sign on the felt, which has room for only a few lines."""
+
+from typing import NamedTuple
+
+from baccarat.paytable import Row
+
+
+class Line(NamedTuple):
+    bets: str
+    limits: tuple[int, int] | None
+    """None for side bets whose limits differ. The pay table has those."""
+
+
+def lines(rows: list[Row]) -> list[Line]:
+    """Bets with the same limits share a line, and every line names the bets that it is true of."""
+    names: dict[tuple[int, int] | None, list[str]] = {}
+    for row in rows:
+        if not row.is_side_bet:
+            names.setdefault((row.minimum, row.maximum), []).append(row.name)
+    if side := {(row.minimum, row.maximum) for row in rows if row.is_side_bet}:
+        names.setdefault(side.pop() if len(side) == 1 else None, []).append("side bets")
+    if len(names) == 1:
+        return [Line("All bets", *names)]
+    return [Line(", ".join(bets), limits) for limits, bets in names.items()]
