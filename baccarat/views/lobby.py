@@ -12,7 +12,7 @@ from accounts.models import House
 from baccarat import boards, floor, paytable, shoes
 from baccarat.models import Round, Table
 from baccarat.models.rounds import IN_PLAY
-from baccarat.views import drawing, events, scene
+from baccarat.views import drawing, events, limit_sign, scene
 
 
 @require_safe
@@ -49,11 +49,13 @@ def _cards(player_id: int | None) -> list[dict[str, Any]]:
         with boards.scoreboard(table, on_road, today) as scoreboard:
             road = drawing.main_road(scoreboard, columns=18)
         rules = table.rule_set
+        rows = paytable.rows(rules)
         cards.append(
             {
                 "table": table,
                 "rules": rules,
-                "rows": paytable.rows(rules),
+                "rows": rows,
+                "headline": limit_sign.lines(rows)[0],
                 "road": road,
                 "road_is_finished": on_road != shoe,
                 "is_new_shoe": not table.is_private and shoe and not (shoe.reshuffle or shoe.rounds_dealt),

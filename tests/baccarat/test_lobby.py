@@ -32,6 +32,11 @@ def test_no_table_invites_bets_while_gaming_is_stopped(client, cast):
     assert now_at(table).startswith("This table is paused.")
 
 
+def test_a_card_names_the_bets_that_its_limits_are_for(client, cast):
+    _ = cast.main_floor
+    assert "Player, Banker $1 – $5,000" in strip_tags(client.get("/").text)
+
+
 def test_an_open_lobby_is_drawn_afresh_when_a_table_is_renamed(cast):
     table, drawn = cast.main_floor, lobby.live_events()["tables"]
     table.name = "Salon"
