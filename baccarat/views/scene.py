@@ -8,7 +8,7 @@ from typing import Any
 from accounts import days, keyset, money
 from accounts.days import Moment
 from accounts.models import User, Wallet
-from baccarat import access, boards, private
+from baccarat import access, boards, private, shoes
 from baccarat.engine import commentary
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Bet, Round, RuleSet, Session, Shoe, Table
@@ -62,7 +62,7 @@ def shoe_and_boards(
 def freshness(table: Table, wallet: Wallet | None, private_shoe: Shoe | None, moment: Moment) -> Json:
     """The wallet's last entry, and a stamp that changes whenever the player's own part of the page should."""
     sequence = wallet.last_sequence if wallet else 0
-    facts = [sequence, wallet and awareness.barred(wallet, moment), moment.house.no_turbo]
+    facts: list[object] = [sequence, wallet and awareness.barred(wallet, moment), moment.house.no_turbo]
     if table.is_private:  # Other tables hear of these through their events.
         closed = closed_notice(table, moment.house.stopped_reason)
         facts += [closed, table.rules_id, private_shoe and (private_shoe.pk, private_shoe.client_seed)]
@@ -107,7 +107,15 @@ def _seed_lapsed(shoe: Shoe, last: Round | None) -> bool:
         return False  # Shuffled as that round ended, which is all that a seed lasts for at such a table.
     earlier = Shoe.objects.filter(table=shoe.table_id, pk__lt=shoe.pk)
     before = keyset.newest_with(earlier, player_id=shoe.player_id) if shoe.player_id else None
-    return before is not None and bool(before.client_seed) and not (before.reshuffle and before.rounds_dealt)
+    if before is None or not before.client_seed or (before.reshuffle and before.rounds_dealt):
+        return False
+    return not _was_left(before)
+
+
+def _was_left(shoe: Shoe) -> bool:
+    """Whether its player ended it by leaving. A shoe that has no session cannot idle out."""
+    session = shoe.session
+    return shoe.end_reason == shoes.SESSION_ENDED and (not session or session.ending == Session.Ending.LEFT)
 
 
 def closed_notice(table: Table, stopped_reason: str) -> str:

@@ -151,7 +151,10 @@ def test_a_seeded_shoe_that_has_not_dealt_outlasts_an_idle_session(cast, clock, 
     assert not scene.current(cast.player, cast.signature)["state"]["seedLapsed"]
 
 
-def test_a_seed_that_a_manager_cuts_short_is_told_of(cast):
+def test_a_seed_cut_short_is_told_of_unless_the_player_left(cast):
+    private.take_seat(cast.player, cast.signature, "first")
+    sessions.leave(cast.player, cast.signature)
+    assert not scene.current(cast.player, cast.signature)["state"]["seedLapsed"]
     shoe_change.end_shoe(cast.manager, private.take_seat(cast.player, cast.signature, "mine").shoe, "Audit")
     assert scene.current(cast.player, cast.signature)["state"]["seedLapsed"]
 

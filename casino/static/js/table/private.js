@@ -4,7 +4,7 @@ import { cue } from "./cues.js";
 import { Seat } from "./seat.js";
 import { setup } from "./setup.js";
 
-const SEED_LAPSED = "New shoe. Your client seed ended with the last one. To set another, close this and press the shoe.";
+const SEED_LAPSED = "New shoe. Your client seed ended with the last one. Press the shoe to set another.";
 
 export class PrivateSeat extends Seat {
   /** Counts deals, so that a refresh which set out before one is dropped. */

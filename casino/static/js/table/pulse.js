@@ -14,9 +14,9 @@ export class Pulse {
     [this.#since, this.#slip, this.#hear] = [since, slip, hear];
   }
 
-  start() {
+  start(shouldRest) {
     const askIfInSight = () => document.hidden || this.ask();
-    setInterval(askIfInSight, EVERY_MS);
+    setInterval(() => shouldRest() || askIfInSight(), EVERY_MS);
     document.addEventListener("visibilitychange", askIfInSight);
     addEventListener("online", askIfInSight);
     addEventListener("pageshow", ({ persisted }) => persisted && this.ask());

@@ -76,7 +76,8 @@ export class Seat {
   /** Start keeping up with the casino. Tells whether the page was reloaded over a bet that never arrived. */
   async connect() {
     this.pulse = new Pulse(this.own.sequence, this.slip, (pulse) => this.#hear(pulse));
-    this.pulse.start();
+    // While a bet goes unanswered, a pulse that got through would take "No connection" down.
+    this.pulse.start(() => this.busy && this.offline);
     this.#otherTabs.onmessage = () => this.refresh();
     if (!this.slip.unansweredKey) return false;
     this.busy = true;
