@@ -99,7 +99,9 @@ def _split(text: str, separator: str) -> Iterator[Row]:
                 yield line, values
                 line = reader.line_num + 1
         except csv.Error:
-            raise UnreadableError("a cell is too long, or a quotation mark is not closed", line) from None
+            raise UnreadableError(
+                "a quotation mark is not closed, or the line is too long to be a row", line
+            ) from None
 
     def swallows_a_row(value: str) -> bool:
         return any(map(cells.has_play, re.split(f"[\n{re.escape(separator)}]", value.partition("\n")[2])))

@@ -17,8 +17,8 @@ from baccarat.terminal.replay import replay_report
 
 MAX_FILE_MEGABYTES = 4
 # benchmarks/replay.py holds files of these sizes to 10 seconds and 300 MB.
-MAX_CARDS = 300_000
-MAX_OUTCOMES = 75_000
+MAX_CARDS = 200_000
+MAX_OUTCOMES = 50_000
 MAX_SHOES = 1000
 
 
