@@ -25,6 +25,7 @@ def measure() -> Iterator[Figure]:
     with running_casino(CASINO_WEB_WORKERS="1") as casino:
         viewers = [people.signed_in(viewer) for viewer in people.players(VIEWERS, name="viewer")]
         with example_proxy(casino.port, main=DEFAULTS) as proxy:
+            proxy.patience_seconds = 10  # Out of open files, nginx leaves a visitor waiting.
             yield Figure("Pages opened with nginx's defaults", f"{len(_open_pages(proxy, viewers)):,}")
         with example_proxy(casino.port) as proxy:
             streams = _open_pages(proxy, viewers)

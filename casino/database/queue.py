@@ -10,8 +10,8 @@ from psycopg_pool import ConnectionPool
 class Channel(pgmq.Channel):
     def _new_queue(self, queue: str, **kwargs: Any) -> None:
         """Only the database's owner may make a queue, even one that exists."""
-        if not self._has_queue(queue):
-            super()._new_queue(queue, **kwargs)
+        if not self._has_queue(queue):  # type: ignore[no-untyped-call]
+            super()._new_queue(queue, **kwargs)  # type: ignore[no-untyped-call]
 
 
 class Transport(pgmq.Transport):
@@ -22,7 +22,7 @@ class Transport(pgmq.Transport):
     _pool: ConnectionPool | None = None
 
     def _create_pgmq_client(self) -> PGMQueue:
-        options = self.client.transport_options
+        options = self.client.transport_options  # type: ignore[union-attr]
         self._pool = ConnectionPool(
             options["conn_string"],
             min_size=1,

@@ -20,11 +20,14 @@ class Proxy:
         self.port = free_port()
         self.access_log = folder / "access.log"
         self.tls = ssl.create_default_context()
+        self.patience_seconds = 120
         self._cleanup = cleanup
 
     def get(self, path, headers, host=LOOPBACK):
         """The answer, with its body unread. Its connection stays open as long as the proxy does."""
-        visitor = http.client.HTTPSConnection(host, self.port, context=self.tls, timeout=120)
+        visitor = http.client.HTTPSConnection(
+            host, self.port, context=self.tls, timeout=self.patience_seconds
+        )
         self._cleanup.callback(visitor.close)
         visitor.request("GET", path, headers={"Host": LOOPBACK, **headers})
         return visitor.getresponse()
@@ -35,7 +38,7 @@ class Proxy:
             stream = self.get(path, headers)
             if stream.status == 200 and any(line.startswith(b"event:") for line in stream):
                 return stream
-        except (ConnectionError, ssl.SSLError, http.client.HTTPException):
+        except (ConnectionError, TimeoutError, ssl.SSLError, http.client.HTTPException):
             pass
         return None
 
