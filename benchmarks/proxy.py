@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from http.client import HTTPResponse
 from itertools import cycle, islice, takewhile
 
+from baccarat.views import lobby
 from benchmarks.support import people
 from benchmarks.support.casino import running_casino
 from benchmarks.support.figures import Figure, none_of
@@ -33,7 +34,8 @@ def measure() -> Iterator[Figure]:
             yield none_of("Pages turned away", PAGES - len(streams))
             start = time.monotonic()
             people.new_table("newcomer")
-            told = sum(any(b"Newcomer" in line for line in stream) for stream in streams)
+            news = f"data: {lobby.live_events()['tables']}\n".encode()
+            told = sum(any(line == news for line in stream) for stream in streams)
             yield none_of("Pages that missed a new table", len(streams) - told)
             yield Figure("Time until all had it", f"{time.monotonic() - start:,.1f} s")
 
