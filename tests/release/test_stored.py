@@ -149,7 +149,8 @@ def test_a_database_that_is_not_yet_upgraded_can_be_backed_up(release, empty_ins
         assert reconcile() == []
 
 
-def test_logins_tokens_and_keys_survive_an_upgrade(release):
+def test_logins_tokens_and_keys_survive_an_upgrade(release, settings):
+    settings.CASINO_IDLE_MINUTES = 10**9  # The login was last used when the release was recorded.
     stored = release.stored
     load_unmigrated(release)
     Session.objects.create(**stored["login"], expire_date=timezone.now() + timedelta(minutes=5))
