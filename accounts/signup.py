@@ -1,6 +1,6 @@
 """A visitor becomes a player."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
@@ -15,6 +15,11 @@ from accounts.refusals import Code, Refusal
 
 PLAY_MONEY = "10000"
 OLDEST = 120
+NAME_HELD_FOR = timedelta(hours=1)
+"""Time to open the mailed link, in which no stranger can take the name."""
+_NAME_IS_HELD = (
+    "That name is held for a sign-up of the last hour. If it was yours, give the same password to correct it."
+)
 
 
 def age(born: date, today: date) -> int:
@@ -38,10 +43,11 @@ def unconfirmed() -> QuerySet[User]:
 
 
 @action
-def submit(player: User, born: date, password: str) -> User:
+def submit(player: User, born: date, password: str, *, own: User | None = None) -> User:
     """Register the player, or correct the unconfirmed sign-up that has the same name and password.
 
     A mailbox that is taken makes no difference here, so that nothing reveals it. It can never be confirmed.
+    `own` is a sign-up whose password this visitor has given before, so its name is not held against them.
     """
     key = name_key(player.username)
     with connection.cursor() as cursor:  # The second of two presses waits, and then finds the first.
@@ -50,6 +56,8 @@ def submit(player: User, born: date, password: str) -> User:
     if named and unconfirmed().filter(pk=named.pk).exists():
         if named.check_password(password):
             return _correct(named, player.email, born)
+        if named != own and timezone.now() < named.date_joined + NAME_HELD_FOR:
+            raise Refusal(Code.INVALID, _NAME_IS_HELD, field="username")
         _release_name(named)
     register(player, born)
     addresses.replace(player, verified=False)
@@ -76,8 +84,8 @@ def _correct(player: User, email: str, born: date) -> User:
     if (email, born) == (player.email, player.date_of_birth):
         return player
     is_new_address = email != player.email
-    player.email, player.date_of_birth = email, born
-    player.save(update_fields=["email", "date_of_birth"])
+    player.email, player.date_of_birth, player.date_joined = email, born, timezone.now()
+    player.save(update_fields=["email", "date_of_birth", "date_joined"])
     if is_new_address:
         addresses.replace(player, verified=False)
     audit.record(player, "sign_up_corrected", player)

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from unfold.forms import AuthenticationForm
 
 from accounts import addresses, signup
-from accounts.login.emails import ResetTokens
+from accounts.login.emails import ResetTokens, awaiting_confirmation
 from accounts.models import User
 from accounts.refusals import Refusal
 
@@ -57,7 +57,8 @@ class SignupForm(allauth.SignupForm):
     def save(self, request: HttpRequest) -> User:
         player = User()
         get_adapter().save_user(request, player, self, commit=False)  # Hashes, before the transaction.
-        return signup.submit(player, self.cleaned_data["date_of_birth"], self.cleaned_data["password1"])
+        born, password = self.cleaned_data["date_of_birth"], self.cleaned_data["password1"]
+        return signup.submit(player, born, password, own=awaiting_confirmation(request))
 
 
 class ChangeEmailForm(allauth.AddEmailForm):

@@ -1,9 +1,10 @@
 """A sign-up that was never confirmed can be corrected, and keeps nobody out."""
 
 import pytest
+from django.db.models import F
 from django.test import Client
 
-from accounts import cashier
+from accounts import cashier, signup
 from accounts.models import AuditEvent, User
 from tests.login.support import NEW_PASSWORD, is_signed_in, join, link_in, sign_in, sign_up
 from tests.support.admin import form_values
@@ -13,6 +14,10 @@ from tests.support.races import race
 pytestmark = pytest.mark.django_db
 
 TYPO = "zoe@exmaple.com"
+
+
+def let_the_hold_lapse():
+    User.objects.update(date_joined=F("date_joined") - signup.NAME_HELD_FOR)
 
 
 def test_a_mistyped_address_is_corrected_on_the_sign_up_form(client, mailoutbox):
@@ -34,13 +39,33 @@ def test_the_real_owner_of_the_address_signs_up_at_once(client):
     assert join("owner", TYPO)[0].email == TYPO
 
 
-def test_someone_else_takes_the_name_and_inherits_nothing(client, mailoutbox):
+def test_a_stranger_cannot_take_the_name_while_its_owner_fetches_the_link(client, mailoutbox):
+    sign_up(client, email=TYPO)
+    let_the_hold_lapse()
+    sign_up(client)  # A correction starts the hour again.
+
+    assert "That name is held" in sign_up(Client(), email="eve@example.com", password=NEW_PASSWORD).text
+    client.post(link_in(mailoutbox[-1]))
+    assert is_signed_in(client)
+    assert User.objects.get().email == "zoe@example.com"
+
+
+def test_the_browser_that_signed_up_may_start_again_with_another_password(client, mailoutbox):
+    sign_up(client, email=TYPO)
+    sign_up(client, password=NEW_PASSWORD)
+    client.post(link_in(mailoutbox[-1]))
+    assert is_signed_in(client)
+    assert User.objects.get(username="Zoë").check_password(NEW_PASSWORD)
+
+
+def test_someone_else_takes_the_name_later_and_inherits_nothing(client, mailoutbox):
     sign_up(client, email=TYPO, password=NEW_PASSWORD)
     first = User.objects.get()
+    let_the_hold_lapse()
     second, _ = join("ZOË")
     assert second != first
     assert AuditEvent.objects.get(action="sign_up_replaced").before == {"username": "Zoë"}
-    client.post(link_in(mailoutbox[0]))
+    assert "sign up again" in client.post(link_in(mailoutbox[0])).text
     sign_in(client, "Zoë", NEW_PASSWORD)
     assert not is_signed_in(client)
 
@@ -49,6 +74,7 @@ def test_a_sign_up_with_money_keeps_its_name_and_only_its_password_corrects_it(c
     settings.CASINO_LOCAL = False
     sign_up(client, email=TYPO)
     cashier.deposit(cast.cashier, User.objects.get(username="Zoë").pk, 5000, "Cash", "R1")
+    let_the_hold_lapse()
     assert "That name is taken." in sign_up(Client(), password=NEW_PASSWORD).text
     assert balance(join()[0]) == "50.00"
 
