@@ -1,6 +1,7 @@
 """Days and times as staff type them into a list's search box and filters."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
@@ -15,7 +16,12 @@ LEEWAY = 5 * MINUTE
 """People remember a time only roughly."""
 
 # Wider than what is accepted, so that a slip is reported and not searched for as text.
-_DAY = re.compile(r"(?<!\S)(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}-\d{1,2})(?!\S)")
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DAY = re.compile(
+    r"(?<!\S)(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}-\d{1,2}"
+    rf"|\d\d? {_MONTH}(?: \d+)?|{_MONTH} \d\d?,? \d{{4}})(?:,?(?!\S)|T(?=\d))"
+)
+_TWELVE_HOUR = re.compile(r"(?i)(?<![^\s-])\d\d?(?:[:.]\d\d)* ?[ap]\.?m\b")
 _CLOCK = r"(\d{1,2}:\d{1,2})(?::\d\d)?"
 _TIMES = re.compile(rf"(?<!\S){_CLOCK}(?:\s*(?:-|to)\s*{_CLOCK})?(?!\S)")
 
@@ -34,7 +40,11 @@ class Period(NamedTuple):
 
 
 def read_day(text: str) -> date | None:
+    """Also as the player's pages write it, since that is what a player quotes."""
     text = numerals.plain(text)
+    for written in ("%d %b %Y", "%d %B %Y"):
+        with suppress(ValueError):
+            return datetime.strptime(text, written).replace(tzinfo=UTC).date()
     try:
         return date.fromisoformat(text) if "-" in text else None
     except ValueError:
@@ -51,18 +61,24 @@ def split(term: str) -> tuple[str, date | Period | None]:
     """The words of a search, and its gaming day or period. Times are the casino's, on a calendar date."""
     day, term = None, numerals.plain(term)
     if typed := _DAY.search(term):
-        day, term = require_day(typed[0]), _DAY.sub("", term, count=1)
+        day, term = require_day(typed[1]), _DAY.sub("", term, count=1)
+    if typed := _TWELVE_HOUR.search(term):
+        raise _not_a_time(typed[0])
     if not (typed := _TIMES.search(term)):
         return " ".join(term.split()), day
     try:
         period = _period(day or timezone.localdate(days.now()), typed[1], typed[2])
         _ = period.days  # It overflows at the ends of the calendar.
     except (ValueError, OverflowError):
-        detail = f"“{typed[0]}” is not a time. Write one as 14:05, or a period as 14:00-15:30."
-        raise Refusal(Code.INVALID, detail) from None
+        raise _not_a_time(typed[0]) from None
     # A time copied from a page brings its zone's name along.
     zone = timezone.localtime(period.start).tzname()
     return " ".join(word for word in _TIMES.sub("", term, count=1).split() if word != zone), period
+
+
+def _not_a_time(text: str) -> Refusal:
+    advice = "Write one as 14:05, or a period as 14:00-15:30."
+    return Refusal(Code.INVALID, f"“{text}” is not a time on the 24-hour clock. {advice}")
 
 
 def _period(day: date, first: str, last: str | None) -> Period:
