@@ -180,6 +180,8 @@ def _lock(among: QuerySet[CashMovement], cash_id: int) -> CashMovement:
     cash.wallet = wallet
     if cash.status != Status.PENDING:
         outcome = progress(cash) if cash.kind == Kind.WITHDRAWAL else cash.status
+        if among.filter(TO_HAND_OVER, pk=cash_id).exists():
+            outcome = "approved, and waits to be handed over"
         raise Refusal(Code.WRONG_STATE, f"{cash} was already {outcome}.")
     return cash
 

@@ -36,6 +36,8 @@ class EditForm(forms.Form):
         """Only the values in `wanted` count. Saving what is already stored is harmless, and passes."""
         unseen = [name for name in wanted if not self.showed(name, stored[name])]
         if unseen and any(stored[name] != value for name, value in wanted.items()):
+            if not self.opened_as:  # As from a page that an earlier release drew.
+                raise Refusal(_STALE, "This form is out of date, so nothing was saved.")
             labels = ", ".join(str(self[name].label) if name in self.fields else name for name in unseen)
             raise Refusal(_STALE, f"This has changed since you opened it ({labels}), so nothing was saved.")
 

@@ -51,7 +51,7 @@ def test_an_old_form_is_refused_until_it_is_opened_again(cast, edit):
     assert STALE in refused.text
     assert form_values(refused).items() >= mine.items()
     assert STALE in client.post(url, form_values(refused)).text
-    assert STALE in client.post(url, old | {"opened_as": ""}).text
+    assert "This form is out of date" in client.post(url, old | {"opened_as": ""}).text
     assert everything() == before
     assert submit(client, url, **mine).status_code == 302
     assert everything() != before

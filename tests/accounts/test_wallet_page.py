@@ -13,5 +13,7 @@ def test_a_large_withdrawal_is_not_called_paid_until_it_is_handed_over(cast):
     assert shown() == ["pending"]
     approvals.approve(cast.finance, Approval.objects.get().pk)
     assert shown() == ["approved"]
+    late = office(cast.player).post(f"/wallet/withdrawals/{cash.pk}/cancel/", {"key": "late"}, follow=True)
+    assert "was already approved, and waits to be handed over." in late.text
     cashier.hand_over(cast.cashier, cash.pk)
     assert shown() == ["paid"]
