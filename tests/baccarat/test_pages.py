@@ -32,7 +32,7 @@ def test_a_form_sent_twice_plays_one_round(deal):
 @pytest.mark.parametrize(
     ("form", "code", "field"),
     [
-        ({"bet-tie": "1,000"}, "invalid_amount", "tie"),
+        ({"bet-tie": "ten"}, "invalid_amount", "tie"),
         ({"bet-banker": "5", "bet-super_six": "5"}, "bet_not_offered", "super_six"),
         ({"bet-banker": "5", "rules_version": "x"}, "invalid", ""),
         ({"bet-banker": "5", "commitment": ""}, "shoe_changed", ""),
