@@ -9,6 +9,9 @@ import httpx
 import psycopg
 import pytest
 
+from casino.database.grants import grant
+from casino.local.errors import LaunchError
+from tests.accounts.sql import run
 from tests.support.stack import CHECKOUT, Stack, wait_until
 
 
@@ -57,3 +60,19 @@ def test_it_plays_reports_and_backs_up_but_cannot_switch_a_guard_off(roles):
         ):
             with pytest.raises(psycopg.errors.InsufficientPrivilege):
                 database.execute(statement)
+
+
+def test_a_role_that_owns_the_database_is_refused(db):
+    """It owns the schema too, and so could drop a trigger's function."""
+    run("CREATE ROLE landlord")
+    grant("landlord")
+    run(f"ALTER DATABASE {run('SELECT current_database()')[0][0]} OWNER TO landlord")
+    with pytest.raises(LaunchError, match="landlord"):
+        grant("landlord")
+
+
+def test_the_rights_cover_tables_that_the_owner_makes_later(db):
+    run("CREATE ROLE clerk; CREATE ROLE keeper; ALTER TABLE accounts_entry OWNER TO keeper")
+    grant("clerk")
+    run("GRANT CREATE ON SCHEMA public TO keeper; SET LOCAL ROLE keeper; CREATE TABLE later (); RESET ROLE")
+    assert run("SELECT has_table_privilege('clerk', 'later', 'INSERT')") == [(True,)]
