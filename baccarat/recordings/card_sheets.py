@@ -27,7 +27,11 @@ def by_hand(sheet: Sheet) -> list[Recording]:
     found: dict[int, Recording] = {}
     for row, recording in sheet.by_shoe(played, shoe):
         held = _cards(row, player), _cards(row, banker)
-        if not (coup := _coup_of_hands(*held)):
+        coup = _coup_of_hands(*held)
+        if not coup and _alternate(player, banker) and not any(map(row.at, banker[2:])):
+            # With no gap left for it, Banker's third card stands under Player's heading.
+            coup = _whole_coup(_cards(row, sorted(played)))
+        if not coup:
             hands = " and Banker ".join(" ".join(hand[:4]) or "nothing" for hand in held)
             raise UnreadableError(f"Player has {hands}, which the drawing rules do not give", row.line)
         _check_winner(sheet.winners(row), coup, row)
@@ -109,6 +113,12 @@ def _hand_columns(sheet: Sheet, hand: Kind) -> list[int]:
         return sorted(numbered, key=lambda column: sheet.headings[column].place)
     with_cards = [column for column in columns if column in numbered or sheet.holds(column, cells.cards)]
     return with_cards or columns
+
+
+def _alternate(player: list[int], banker: list[int]) -> bool:
+    """Whether the hands' columns stand in dealing order: P1, B1, P2, B2, P3, B3."""
+    columns = sorted(player + banker)
+    return len(columns) >= 4 and (player, banker) == (columns[::2], columns[1::2])
 
 
 def _cards(row: Row, columns: Sequence[int]) -> list[Card]:

@@ -10,7 +10,8 @@ from baccarat.engine.coup import Winner
 
 _CARD = r"(?:10|[2-9atjqk])[shdc♠♥♦♣]"
 _CARDS = re.compile(rf"(?:{_CARD}[\s,;/-]*)+")
-_SUIT_LOOKS = str.maketrans("♤♡♢♧", "♠♥♦♣", "\ufe0e\ufe0f")
+# A program may write a hand as a list: ['4s', '5h'].
+_PLAIN_LOOKS = str.maketrans("♤♡♢♧", "♠♥♦♣", "\ufe0e\ufe0f[]'\"")
 _OUTCOMES = {
     **dict.fromkeys(("p", "player", "punto", "闲", "閒", "閑", "闲家", "閒家"), Winner.PLAYER),
     **dict.fromkeys(("b", "banker", "bank", "banco", "庄", "莊", "庄家", "莊家"), Winner.BANKER),
@@ -28,7 +29,7 @@ def cards(cell: str) -> tuple[Card, ...]:
     >>> cards("4s 10♥"), cards("4S5H"), cards("4s was bent")
     (('4s', 'Th'), ('4s', '5h'), ())
     """
-    text = cell.lower().translate(_SUIT_LOOKS)
+    text = cell.lower().translate(_PLAIN_LOOKS)
     return tuple(map(notation.read_card, re.findall(_CARD, text))) if _CARDS.fullmatch(text) else ()
 
 

@@ -26,7 +26,7 @@ def read(sheet: Sheet) -> list[Recording]:
     is_wide = any(sum(len(cells.outcomes(row.at(column))) for column in played) > 1 for row in sheet.body)
     shoe = _shoe_column(sheet, played, is_wide)
     sheet.leave_out(played, [*sheet.columns(Kind.COUP), *([] if shoe is None else [shoe])], NOT_AN_OUTCOME)
-    if is_wide and shoe is None and len(sheet.body) > 1:
+    if is_wide and shoe is None and len(sheet.body) > 1 and not sheet.body[-1].shoe:
         sheet.notes.append("Read line by line as one shoe. If each line is a shoe, put its number first.")
     found: dict[int, Recording] = {}
     for row, recording in sheet.by_shoe(played, shoe):

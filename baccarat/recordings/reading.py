@@ -53,7 +53,7 @@ def _is_reordered(sheet: Sheet) -> bool:
 
 
 def _read_sheet(found: Iterable[Row]) -> Reading:
-    every_row = list(outcome_sheets.with_labels_apart(found))
+    every_row = rows.under_shoe_titles(list(outcome_sheets.with_labels_apart(found)))
     if len(every_row) * max((len(row.cells) for row in every_row), default=0) > MAX_CELLS:
         raise UnreadableError(f"it spans more than {MAX_CELLS:,} cells; split it into shoes")
     sheet = Sheet(every_row)

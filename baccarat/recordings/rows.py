@@ -22,6 +22,7 @@ _SEPARATORS = "\t;,|，；"
 _NOTHING = re.compile(r"-+|n/?a|none|null|```\w*", re.IGNORECASE)
 # Not the heading "#", the row number "#12", or a spreadsheet's error such as "#N/A".
 _COMMENT = re.compile(r"\s*#(?!\s*[,;\t|]|[0-9]|N/A|[A-Z/0]+[!?])(?=\s*\S)")
+_SHOE_TITLE = re.compile(r"shoe ?(?:no\.? ?)?#?([0-9]+)[.:]?", re.IGNORECASE)
 _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 
 
@@ -29,6 +30,8 @@ class Row(NamedTuple):
     line: int
     cells: tuple[str, ...]
     """The last is not empty."""
+    shoe: str = ""
+    """From a line such as "Shoe 2" above it."""
 
     def at(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -65,6 +68,17 @@ def of_values(lines: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
             found.pop()
         if found:
             yield Row(line, tuple(found))
+
+
+def under_shoe_titles(rows: list[Row]) -> list[Row]:
+    """Gives each row the shoe named above it. A single such line is only the file's title."""
+    shoe, titled = "", []
+    for row in rows:
+        if len(row.cells) == 1 and (title := _SHOE_TITLE.fullmatch(row.cells[0])):
+            shoe = title[1]
+        else:
+            titled.append(row._replace(shoe=shoe) if shoe else row)
+    return titled if titled and len(rows) - len(titled) > 1 else rows
 
 
 @lru_cache(maxsize=4096)

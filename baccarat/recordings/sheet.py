@@ -94,7 +94,7 @@ class Sheet:
         numbers: list[tuple[int, int]] = []
         coup = next(iter(self.columns(Kind.COUP)), 0 if self.headings[0].kind is Kind.UNNAMED else None)
         for row in self.body:
-            label = "" if shoe is None else _SHOE_WORD.sub("", row.at(shoe)).rstrip(".:)")
+            label = row.shoe or ("" if shoe is None else _SHOE_WORD.sub("", row.at(shoe)).rstrip(".:)"))
             if label not in ("", recording.shoe):
                 _require_oldest_first(numbers)
                 recording, numbers = Recording(shoe=label), []

@@ -89,6 +89,7 @@ def test_a_column_for_each_hand_gives_those_hands(run):
         '"4s","Kd","5h","Qc"\n"Ks","3h","9d","4c"',
         "Player against Banker, all night\n4s Kd 5h Qc Ks\n3h 9d 4c",
         "4s Kd, 5h Qc\nKs 3h, 9d 4c",
+        """Player,Banker\n"['4s', '5h']","['Kd', 'Qc']"\n"['Ks', '9d']","['3h', '4c']"\n""",
     ],
 )
 def test_layouts_of_cards(text):
@@ -99,6 +100,27 @@ def test_layouts_of_cards(text):
 def test_encodings(encoding):
     title = "Soirée à la table numéro trois" if encoding == "cp1252" else "今天晚上第三台的牌局"
     assert cards_in(f"{title}\n{HEADER}{HANDS}".replace("\n", "\r\n").encode(encoding)) == DEALT
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+def test_rounds_in_dealing_order_under_alternating_headings_are_read_as_released(separator):
+    rounds = [["4s", "Kd", "5h", "Qc"], ["Ks", "2h", "7d", "Ac", "5s"]]  # The last card is Banker's.
+    header = "Player 1,Banker 1,Player 2,Banker 2,Player 3,Banker 3\n"
+    assert cards_in(header + "\n".join(map(separator.join, rounds))) == rounds[0] + rounds[1]
+    for wrong in (separator.join(rounds[1][:4]), "Ks,Kh,2d,7c,,5s"):
+        with pytest.raises(UnreadableError, match="drawing rules"):
+            cards_in(header + wrong)
+
+
+def test_a_line_that_names_a_shoe_starts_it():
+    assert shoes_in("Shoe 1\nPBB\nP\n\nShoe #2:\nBBPT\n") == {"1": "PBBP", "2": "BBPT"}
+    for text in (
+        "Shoe 7\n{0}\nShoe 8\n{0}".format(" ".join(DEALT)),
+        f"Shoe 7\n{HEADER}{HANDS}Shoe 8\n{HEADER}{HANDS}",
+    ):
+        found = reading.read(text.encode())
+        assert [(each.shoe, each.cards) for each in found.recordings] == [("7", DEALT), ("8", DEALT)]
+        assert not found.notes
 
 
 def test_a_header_alone_is_an_empty_shoe():
