@@ -65,7 +65,8 @@ class _Reader:
         # The k of 5k is more likely a thousand than a kyat.
         endings = (name for name in names if len(name) > 1 or not (name.isascii() and name.isalpha()))
         rest = rest.removesuffix(next(filter(rest.endswith, endings), "")).rstrip()
-        return sign, re.sub(r"(?<=[0-9])[.,]-{1,2}$", "", rest)
+        # A dash stands for no minor units: 25,- in Europe and 500/- in India.
+        return sign, re.sub(r"(?<=[0-9])[.,/]-{1,2}$", "", rest)
 
     def _with_units(self, text: str) -> Decimal:
         """Such as 2万, 1.5万 or 3万5千."""
