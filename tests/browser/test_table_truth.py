@@ -81,6 +81,17 @@ def test_betting_closed_ends_with_its_round(cast, visit, hall):
     expect(page.locator("#refusal")).to_be_hidden()
 
 
+def test_cards_that_lie_on_into_the_next_round_name_their_own(cast, visit, hall):
+    page = sit(visit, cast.player, hall, PHONE)
+    dealt = floor.in_play(hall)
+    floor.bet(cast.player, hall, player="5")
+    floor.finish(hall)
+    expect(page.locator("#round-id")).to_have_text(f"Round {floor.in_play(hall).pk}")
+    verdict = page.locator(".verdict")
+    expect(verdict).to_contain_text("Player wins")
+    assert verdict.evaluate("node => getComputedStyle(node, '::before').content") == f'"Round {dealt.pk}: "'
+
+
 def lose_the_bet_and_reload(page, address, press):
     """Gives the request that never arrived."""
     page.keyboard.press("e")

@@ -29,6 +29,12 @@ export class Hands {
       hand.querySelector(".total").textContent = "";
     }
     this.say("", "");
+    this.nameRoundUnless(this.#roundId);
+  }
+
+  /** Cards that lie on into the next round carry their own round's number, so that nobody quotes the wrong one. */
+  nameRoundUnless(currentId) {
+    this.root.querySelector(".verdict").dataset.round = currentId === this.#roundId ? "" : `Round ${this.#roundId}: `;
   }
 
   say(verdict, note) {

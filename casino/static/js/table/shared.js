@@ -102,6 +102,7 @@ export class SharedSeat extends Seat {
     const counting = round?.status === "open" || round?.squeeze;
     this.#clock.count(counting ? round.dueAt : null, round?.seconds ?? 1);
     super.render();
+    if (!this.hands.isEmpty) this.hands.nameRoundUnless(this.onTheFelt?.id);
     const squeezing = round?.squeeze && this.#own.inPlay?.id === round.id && this.#own.inPlay.squeezes.includes(round.squeeze.side);
     this.#clock.say(this.#phase(squeezing));
     byId("phase").classList.toggle("stale", this.offline);
