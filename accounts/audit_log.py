@@ -17,7 +17,7 @@ from accounts.statement import inert
 
 READ = "accounts.view_auditevent"
 ROWS_PER_FETCH = 1000
-HEADINGS = "id time gaming_day who action subject_type subject_id subject reason before after"
+HEADINGS = "id time gaming_day who action subject_type subject_id subject reason before after player_name"
 
 # Play has only the player's id at hand when it records a win.
 _PLAYER_NAME = """
@@ -90,8 +90,6 @@ def _csv(events: QuerySet[AuditEvent]) -> Iterator[bytes]:
 
 
 def _cells(event: AuditEvent) -> list[str]:
-    name = getattr(event, "player_name", None)
-    after = event.after | {"player_name": name} if name else event.after
     return [
         str(event.pk),
         localtime(event.at).isoformat(timespec="seconds"),
@@ -102,7 +100,8 @@ def _cells(event: AuditEvent) -> list[str]:
         event.subject_id,
         event.subject,
         event.reason,
-        *(json.dumps(values, ensure_ascii=False) if values else "" for values in (event.before, after)),
+        *(json.dumps(values, ensure_ascii=False) if values else "" for values in (event.before, event.after)),
+        getattr(event, "player_name", None) or "",
     ]
 
 

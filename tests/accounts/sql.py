@@ -44,8 +44,8 @@ def check_guards(subtests, app, cases):
         table = model._meta.db_table
         assert {constraint.name for constraint in model._meta.constraints} <= proven
         for trigger in getattr(model._meta, "triggers", []):
-            # The first one's three refusals are sentences, and the second refuses nothing.
-            if trigger.name not in ("apply_to_wallet", "add_to_player_days"):
+            # The first one's three refusals are sentences, and the others refuse nothing.
+            if trigger.name not in ("apply_to_wallet", "add_to_player_days", "end_logins"):
                 assert by(table, trigger.name) in proven
 
 

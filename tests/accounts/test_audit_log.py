@@ -54,7 +54,11 @@ def test_each_kind_of_event_says_who_why_and_what_changed(cast):
     assert newest("test_player_flagged") == (manager, "QA", "is test: no → yes")
 
     won = play_to("player", player, table, player="5.00").round
-    assert newest("large_win") == (None, "", f"player: {player.pk}; returned: 10.00; stake: 5.00")
+    assert newest("large_win") == (
+        None,
+        "",
+        f"player: {player.pk}; returned: 10.00; stake: 5.00; won on spot: 5.00",
+    )
     assert AuditEvent.objects.get(action="large_win").pk in listed(office(finance), LIST, q="Player1")
     approvals.approve(finance, voiding.void(manager, won.pk, "Misdeal")[1].pk)
     undone = "approved by: finance; payouts reversed: 10.00; stakes returned: 5.00; status: settled → void"

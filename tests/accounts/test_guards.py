@@ -3,7 +3,7 @@
 from django.apps import apps
 
 from accounts import breaks, cashier, days, limits
-from accounts.models import Approval, ClosedDay, Reconciliation
+from accounts.models import Approval, CashMovement, ClosedDay, Handover, Reconciliation
 from accounts.operations import once
 from tests.accounts.sql import by, check_guards, copy, frozen, refusal_of, run, undeletable
 from tests.books.history import void
@@ -63,6 +63,8 @@ def cash_cases():
         CASH, "request_is_fixed", pending, wallet_id=0, kind="'deposit'", amount=1, reason="'x'"
     )
     yield from frozen(CASH, "request_is_fixed", pending, is_test="true", requested_day="'2000-01-01'")
+    yield from undeletable("accounts_handover")
+    yield from frozen("accounts_handover", "handover_is_final", done_at="NULL")
     yield "one_pending_approval", copy(APPROVAL, pending)
     for decider in ("requested_by_id", "NULL"):
         yield "nobody_approves_their_own", copy(APPROVAL, status="'approved'", decided_by_id=decider)
@@ -103,6 +105,7 @@ def test_every_guard_refuses(cast, subtests):
     play_to("banker", cast.player, cast.signature, banker="10.00")
     cashier.decline(cast.cashier, cashier.request_withdrawal(cast.player, 500).pk, "No")
     cashier.adjust(cast.cashier, cast.player.pk, 5, "Goodwill", "7")
+    Handover.objects.create(cash=CashMovement.objects.earliest("pk"), done_at=days.now())
     limits.choose(cast.player, {"daily_loss": 1})
     breaks.take(cast.player, 1)
     once(cast.player, "key", "/", {}, dict)

@@ -114,4 +114,4 @@ def test_the_audit_log_finds_all_of_a_players_events_and_nobody_elses(cast):
     assert "player: player10;" in client.get(AUDIT, {"what": "large_win"}).text
     assert ("player", "", "player10") in client.get(f"{AUDIT}{win.pk}/change/").context["changes"]
     export = client.get(f"{AUDIT}export/", {"q": "player10", "what": "large_win"}).getvalue().decode()
-    assert '""player_name"": ""player10""' in export
+    assert export.endswith(",player10\r\n")

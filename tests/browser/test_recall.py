@@ -44,5 +44,5 @@ def test_a_player_finds_a_round_replays_it_and_downloads_a_statement(visit, cast
     expect(page.locator(".figures dd").last).to_have_text("$1,085.00")
     assert_usable(page)
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download CSV").click()
+        page.get_by_role("button", name="Download CSV").click()
     assert download.value.path().read_text().endswith("closing,Closing balance,,1085.00,USD\n")
