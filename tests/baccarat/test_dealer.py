@@ -13,16 +13,7 @@ from casino.books import reconcile
 from tests.support.admin import listed, office, submit
 from tests.support.api import refusal
 from tests.support.cast import balance
-from tests.support.floor import bet, in_play
-
-NATURAL = ["4s", "Kd", "5h", "Kc"]
-
-
-def closed(cast, *cards, table=None):
-    round = dealer.close_betting(cast.dealer, in_play(table or cast.studio).pk)
-    for place, card in enumerate(cards):
-        round = dealer.enter_card(cast.dealer, round.pk, place, card)
-    return round
+from tests.support.floor import NATURAL, bet, closed, in_play
 
 
 def deal(cast, cards=NATURAL):

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from accounts import days, switches
+from accounts import days
 from accounts.models import AuditEvent, House
 from baccarat import preferences, private, shared
 from baccarat.models import Session
@@ -12,19 +12,15 @@ from tests.support import floor
 from tests.support.admin import office, submit
 from tests.support.api import refusal
 from tests.support.cast import balance, play
+from tests.support.protection import OFF, switch
 
 FORM = "/admin/accounts/house/1/switches/"
 BET = {"bets": {"player": "10.00"}}
-OFF = {"no_turbo": False, "min_round_seconds": 0, "one_table_at_a_time": False}
 
 
 @pytest.fixture(autouse=True)
 def morning(clock):
     clock.set(days.start_of(date(2040, 3, 5)) + timedelta(hours=1))
-
-
-def switch(cast, **on):
-    switches.change(cast.manager, **OFF | on, reason="Licence condition")
 
 
 def bet_by_api(client, table):

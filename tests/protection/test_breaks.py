@@ -7,12 +7,11 @@ from accounts.models import Approval, Wallet
 from accounts.views.breaks import LENGTHS
 from baccarat import dealer, private
 from baccarat.models import Bet
-from tests.baccarat.test_dealer import NATURAL, closed
-from tests.protection.test_limits import refused
 from tests.support.admin import office, submit
 from tests.support.api import refusal
 from tests.support.cast import balance, play
-from tests.support.floor import bet, in_play
+from tests.support.floor import NATURAL, bet, closed, in_play
+from tests.support.protection import refused
 
 DAY = timedelta(days=1)
 

@@ -4,10 +4,10 @@ from datetime import timedelta
 
 from accounts import cashier, limits
 from accounts.models import Limit, Wallet
-from tests.protection.test_limits import standing
 from tests.support.admin import form_values, office, submit
 from tests.support.api import refusal
 from tests.support.cast import play_to
+from tests.support.protection import standing
 
 DAY = timedelta(days=1)
 

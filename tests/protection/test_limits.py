@@ -6,13 +6,12 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts import approvals, audit_log, cashier, days, limits, thresholds
 from accounts.models import Approval, AuditEvent, PlayerDay
-from accounts.refusals import Refusal
 from baccarat import dealer, shared, voiding
 from casino import books
 from tests.accounts.sql import run
-from tests.baccarat.test_dealer import NATURAL, closed
 from tests.support.cast import balance, play, play_to
-from tests.support.floor import bet
+from tests.support.floor import NATURAL, bet, closed
+from tests.support.protection import refused, standing
 
 DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
 
@@ -24,16 +23,6 @@ def at(text):
 @pytest.fixture(autouse=True)
 def _tuesday_noon(clock):
     clock.set(at("2031-05-06T12:00"))
-
-
-def standing(player, name):
-    return next(each for each in limits.standings(player.pk) if each.limit.name == name)
-
-
-def refused(action, *args, **stakes):
-    with pytest.raises(Refusal) as caught:
-        action(*args, **stakes)
-    return caught.value
 
 
 def test_a_refusal_names_the_limit_what_is_left_and_the_reset(cast):

@@ -6,9 +6,8 @@ from accounts import approvals
 from baccarat import dealer, shared, voiding
 from baccarat.models import Bet, Round
 from casino import books
-from tests.baccarat.test_dealer import NATURAL, closed
 from tests.support.cast import balance, slip
-from tests.support.floor import bet, in_play
+from tests.support.floor import NATURAL, bet, closed, in_play
 from tests.support.races import race
 
 pytestmark = pytest.mark.django_db(transaction=True)

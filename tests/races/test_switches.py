@@ -1,15 +1,22 @@
+from datetime import date, timedelta
 from functools import partial
 
 import pytest
 
+from accounts import days
 from accounts.refusals import Code
 from baccarat.models import Bet
-from tests.baccarat.test_switches import morning, switch  # noqa: F401
 from tests.support import floor
 from tests.support.cast import play
+from tests.support.protection import switch
 from tests.support.races import race
 
 pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(autouse=True)
+def morning(clock):
+    clock.set(days.start_of(date(2040, 3, 5)) + timedelta(hours=1))
 
 
 @pytest.fixture

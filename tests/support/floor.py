@@ -2,10 +2,12 @@
 
 from unittest import mock
 
-from baccarat import floor, runner, shared
+from baccarat import dealer, floor, runner, shared
 from baccarat.models import Round, Table
 from baccarat.terms import Terms
 from tests.support.cast import seed_where, slip
+
+NATURAL = ["4s", "Kd", "5h", "Kc"]
 
 
 def in_play(table):
@@ -47,3 +49,10 @@ def table_where(cast, wanted, terms=None, slug="main-floor", **settings):
     seed = seed_where(wanted, terms.plan)
     with mock.patch("baccarat.shoes.secrets", mock.Mock(token_bytes=lambda size: seed)):
         return cast.new_table(slug, terms, mode=Table.Mode.SHARED, **settings)
+
+
+def closed(cast, *cards, table=None):
+    round = dealer.close_betting(cast.dealer, in_play(table or cast.studio).pk)
+    for place, card in enumerate(cards):
+        round = dealer.enter_card(cast.dealer, round.pk, place, card)
+    return round
