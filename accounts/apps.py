@@ -6,12 +6,14 @@ class AccountsConfig(AppConfig):
     name = "accounts"
 
     def ready(self) -> None:
-        from accounts import tokens
-        from accounts.api.rate import stop_logging_usage
-        from accounts.house import adopt_settings
-        from accounts.login import receivers
+        from accounts.calendar.house import adopt_settings
+        from accounts.core.api.rate import stop_logging_usage
+        from accounts.identity import tokens, users
+        from accounts.identity.login import receivers
+        from accounts.models.people import superuser_created
 
         post_migrate.connect(adopt_settings, sender=self)
         post_migrate.connect(stop_logging_usage, sender=self)
         post_save.connect(tokens.revoke_on_new_password, sender="accounts.User")
+        superuser_created.connect(users.record_superuser)
         receivers.connect()

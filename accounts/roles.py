@@ -1,13 +1,12 @@
-"""Rights. Each role's are listed in the ROLE_PERMISSIONS setting, and hold alike for pages, admin and API."""
+"""Gives each user the rights of their role. Every signed-in session stores this path, so it cannot move."""
 
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.backends import ModelBackend
 
-from accounts import prepared
+from accounts.core import prepared
 from accounts.models import User
-from accounts.refusals import Code, Refusal
 
 
 class RoleBackend(ModelBackend):
@@ -20,14 +19,3 @@ class RoleBackend(ModelBackend):
         if not user_obj.is_active:
             return set()
         return set(settings.ROLE_PERMISSIONS.get(user_obj.role, ()))
-
-
-def require(user: User, *any_of: str) -> None:
-    if not any(user.has_perm(permission) for permission in any_of):
-        raise Refusal(Code.FORBIDDEN, f"The {user.get_role_display().lower()} role does not allow that.")
-
-
-def require_player(user: User) -> None:
-    """Not a permission, because a superuser has all of those."""
-    if not user.is_player:
-        raise Refusal(Code.FORBIDDEN, "That is for players; staff accounts cannot play.")

@@ -1,1 +1,6 @@
 """The game on the floor: tables, shoes, rounds, bets and sessions."""
+
+from accounts.core.aliases import install
+from baccarat.aliases import MOVED
+
+install(MOVED)

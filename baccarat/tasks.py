@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from baccarat import sessions
+from baccarat.betting import sessions
 
 
 @shared_task  # type: ignore[untyped-decorator]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from accounts import money
+from accounts.core import money
 from baccarat.engine.odds import fresh_chances
 from baccarat.engine.rules import PRESETS, Rules, customary_odds, ratio_text
 from baccarat.engine.shoe import ShoePlan

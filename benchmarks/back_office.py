@@ -19,7 +19,7 @@ from django.contrib import admin
 from django.db import connection
 from django.urls import reverse
 
-from accounts import days
+from accounts.calendar import days
 from accounts.models import Entry, House, Role
 from baccarat.models import Bet, Round, Session, Shoe, ShoeSeed
 from benchmarks.support import people, reports

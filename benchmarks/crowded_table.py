@@ -16,7 +16,7 @@ from typing import Any
 import orjson
 import uvloop
 
-from accounts import money
+from accounts.core import money
 from baccarat.models import Bet, Table
 from benchmarks.support import people
 from benchmarks.support.casino import running_casino

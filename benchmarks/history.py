@@ -26,8 +26,11 @@ import psutil
 import uvloop
 from django.db.models import Max
 
-from accounts import cashier, days, limits, money
+from accounts import cashier
+from accounts.calendar import days
+from accounts.core import money
 from accounts.models import House, Role
+from accounts.protection import limits
 from baccarat.models import Round, Shoe
 from benchmarks.support import people, reports, requests
 from benchmarks.support.casino import running_casino

@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from django.db import connection, transaction
 
-from accounts import days, money
+from accounts.calendar import days
+from accounts.core import money
 from accounts.models import User
-from baccarat import floor, reveal, shared
-from baccarat.betting import Slip
+from baccarat.betting.slips import Slip
 from baccarat.models import Bet, Round, Table
+from baccarat.play import reveal, shared
+from baccarat.rounds import lifecycle
 from benchmarks.support import people
 from benchmarks.support.casino import running_casino
 from benchmarks.support.figures import Figure, none_of, under
@@ -44,7 +46,7 @@ def measure() -> Iterator[Figure]:
 
 def _settle_rounds(slug: str, players: list[User]) -> list[Step]:
     table = people.new_table(slug, mode=Table.Mode.SHARED, betting_seconds=300)
-    return [_settle(floor.round_in_play(table), players) for _ in range(ROUNDS)]
+    return [_settle(lifecycle.round_in_play(table), players) for _ in range(ROUNDS)]
 
 
 def _settle(round: Round, players: list[User]) -> Step:
@@ -66,5 +68,5 @@ def _step(round: Round) -> Step:
 
     started = time.perf_counter()
     with connection.execute_wrapper(count), transaction.atomic():
-        reveal.step(floor.lock_round(round.pk), later)
+        reveal.step(lifecycle.lock_round(round.pk), later)
     return Step((time.perf_counter() - started) * 1000, len(statements))

@@ -6,11 +6,11 @@ import os
 from celery import Celery, signals
 from kombu.transport import TRANSPORT_ALIASES
 
-from casino import request_ids
+from casino.monitoring import request_ids
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 
-TRANSPORT_ALIASES["pgmq"] = "casino.database.queue:Transport"
+TRANSPORT_ALIASES["pgmq"] = "casino.ops.database.queue:Transport"
 
 app = Celery("casino")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -9,11 +9,11 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import ManagementUtility, get_commands, load_command_class
 from django.db import OperationalError, ProgrammingError
 
-from casino import logs
-from casino.database.diagnosis import database_problem
-from casino.database.upgrades import migrations_are_waiting
-from casino.local.errors import LaunchError
-from casino.production import require_safe_settings
+from casino.monitoring import logs
+from casino.ops.database.diagnosis import database_problem
+from casino.ops.database.upgrades import migrations_are_waiting
+from casino.ops.errors import LaunchError
+from casino.ops.production import require_safe_settings
 
 OWN_PACKAGES = {"accounts", "baccarat", "casino"}
 SERVERS = {"web", "runner", "worker", "beat"}

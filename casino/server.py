@@ -5,17 +5,17 @@ import gc
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
-from casino.answer_mark import WithAnswerMark
-from casino.lanes import InLanes
-from casino.production import require_safe_settings
-from casino.request_ids import WithRequestIds
+from casino.http.answer_mark import WithAnswerMark
+from casino.http.lanes import InLanes
+from casino.monitoring.request_ids import WithRequestIds
+from casino.ops.production import require_safe_settings
 
 require_safe_settings()
 _django = InLanes(get_wsgi_application())
 
 # These import models, so Django must be set up first.
-from casino.bodies import WithWholeBodies  # noqa: E402
-from casino.live.app import WithLiveEvents  # noqa: E402
+from casino.http.bodies import WithWholeBodies  # noqa: E402
+from casino.http.live.app import WithLiveEvents  # noqa: E402
 
 application = WithAnswerMark(WithRequestIds(WithLiveEvents(WithWholeBodies(_django))))
 

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView
 
-from casino import health, metrics
+from casino.monitoring import health, metrics
 
 api: list[URLPattern | URLResolver] = [
     path("", include("baccarat.api.urls")),
@@ -15,7 +15,7 @@ urlpatterns = [
     path("api/v1/", include(api)),
     path("", include("baccarat.urls")),
     path("", include("accounts.urls")),
-    path("", include("accounts.login.urls")),
+    path("", include("accounts.identity.login.urls")),
     path("admin/floor/", include("casino.dashboard.urls")),
     path("admin/", admin.site.urls),
     path("healthz", health.ready),
@@ -23,8 +23,8 @@ urlpatterns = [
     path("metrics", metrics.scrape),
 ]
 
-handler400 = "casino.errors.bad_request"
-handler403 = "casino.errors.forbidden"
-handler404 = "casino.errors.not_found"
-handler429 = "casino.errors.too_many_attempts"  # allauth looks for it.
-handler500 = "casino.errors.server_error"
+handler400 = "casino.http.errors.bad_request"
+handler403 = "casino.http.errors.forbidden"
+handler404 = "casino.http.errors.not_found"
+handler429 = "casino.http.errors.too_many_attempts"  # allauth looks for it.
+handler500 = "casino.http.errors.server_error"

@@ -68,9 +68,9 @@ ensure_uv() {
     PATH=$BIN:$PATH
 }
 
-have_postgres() { "$BIN/python" "$ROOT/casino/local/programs.py"; }
+have_postgres() { "$BIN/python" "$ROOT/casino/ops/programs.py"; }
 
-postgres_prefix() { "$BIN/python" -P -c 'from casino.local.programs import own_prefix; print(own_prefix())'; }
+postgres_prefix() { "$BIN/python" -P -c 'from casino.ops.programs import own_prefix; print(own_prefix())'; }
 
 # conda_install PREFIX PACKAGE
 conda_install() {

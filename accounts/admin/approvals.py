@@ -8,13 +8,14 @@ from django.contrib import admin
 from django.db.models import Q
 from django.http import HttpRequest
 
-from accounts import approvals, audit
+from accounts import audit
 from accounts.admin import reviews
-from accounts.admin.actions import FormAction
-from accounts.admin.base import ReadOnlyAdmin
-from accounts.admin.columns import Column, Time, time_text
+from accounts.admin.common.actions import FormAction
+from accounts.admin.common.base import ReadOnlyAdmin
+from accounts.admin.common.columns import Column, Time, time_text
+from accounts.controls import approvals
+from accounts.core.web import signed_in
 from accounts.models import Approval, User
-from accounts.web import signed_in
 
 
 class DeclineForm(forms.Form):

@@ -16,15 +16,18 @@ from django.utils.text import Truncator, capfirst
 from django.views.decorators.http import require_GET
 from unfold.contrib.filters.admin import DropdownFilter, TextFilter
 
-from accounts import audit_log, cashier, days, players
-from accounts.admin.base import ReadOnlyAdmin
-from accounts.admin.columns import Column, Link, Time
-from accounts.admin.lists import OLDER_THAN
-from accounts.admin.periods import read_day, require_day
+from accounts import cashier
+from accounts.admin.common.base import ReadOnlyAdmin
+from accounts.admin.common.columns import Column, Link, Time
+from accounts.admin.common.lists import OLDER_THAN
+from accounts.admin.common.periods import read_day, require_day
+from accounts.audit import reading
+from accounts.calendar import days
+from accounts.core.refusals import Code, Refusal
+from accounts.core.web import signed_in
+from accounts.identity import players
 from accounts.models import Approval, AuditEvent, CashMovement, User
 from accounts.models.people import name_key
-from accounts.refusals import Code, Refusal
-from accounts.web import signed_in
 
 # Hops along the index from one action to the next, where DISTINCT would read every row.
 _ACTIONS = """
@@ -125,7 +128,7 @@ class LastDayFilter(_TypedFilter):
 
 
 def _summary(event: AuditEvent) -> str:
-    return Truncator("; ".join(map(str, audit_log.changes(event)))).chars(90)
+    return Truncator("; ".join(map(str, reading.changes(event)))).chars(90)
 
 
 _VALUES = Column(_summary, "values")
@@ -151,7 +154,7 @@ class AuditEventAdmin(ReadOnlyAdmin):
     time_field = "at"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return audit_log.with_names(super().get_queryset(request))
+        return reading.with_names(super().get_queryset(request))
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         return [*super().get_list_display(request), _VALUES]
@@ -185,7 +188,7 @@ class AuditEventAdmin(ReadOnlyAdmin):
         if any(model._meta.label_lower == record.subject_type for model in self.admin_site._registry):
             link = Link(record.subject_type, "subject_id", "subject", "subject").seen_by(request.user)
             context["facts"] = list((dict(context["facts"]) | {"subject": link(record)}).items())
-        changes = audit_log.changes(record)
+        changes = reading.changes(record)
         return super().render(request, "admin/audit/event.html", record, changes=changes, **context)
 
     def get_urls(self) -> list[URLPattern]:
@@ -204,7 +207,7 @@ class AuditEventAdmin(ReadOnlyAdmin):
         # As the address had them, which also keeps out characters that the database cannot store.
         filters = {"filters": request.GET.urlencode()} if request.GET else {}
         return StreamingHttpResponse(
-            audit_log.export(signed_in(request), listing.queryset, filters),
+            reading.export(signed_in(request), listing.queryset, filters),
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": f'attachment; filename="audit-log-{days.today()}.csv"'},
         )

@@ -10,14 +10,15 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
-from accounts import audit, cashier, money
-from accounts.admin.actions import FormAction
-from accounts.admin.base import ReadOnlyAdmin, Section
-from accounts.admin.columns import Amount, Column, Link, Time, time_text
+from accounts import audit, cashier
+from accounts.admin.common.actions import FormAction
+from accounts.admin.common.base import ReadOnlyAdmin, Section
+from accounts.admin.common.columns import Amount, Column, Link, Time, time_text
 from accounts.admin.reviews import cautions
-from accounts.forms import AmountField
+from accounts.core import money
+from accounts.core.fields import AmountField
+from accounts.core.web import signed_in
 from accounts.models import Approval, CashMovement, Handover, House, User, Wallet
-from accounts.web import signed_in
 
 PLAYER = Link("accounts.wallet", "wallet_id", "player", "wallet.player")
 QUEUE_ROWS = 100

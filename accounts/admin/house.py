@@ -8,14 +8,16 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.shortcuts import redirect
 
-from accounts import audit, switches, thresholds
-from accounts.admin.actions import EditAction
-from accounts.admin.base import ReadOnlyAdmin
-from accounts.admin.columns import Amount, Column, admin_url
-from accounts.admin.stale import EditForm
-from accounts.forms import AmountField, WholeNumberField
+from accounts import audit
+from accounts.admin.common.actions import EditAction
+from accounts.admin.common.base import ReadOnlyAdmin
+from accounts.admin.common.columns import Amount, Column, admin_url
+from accounts.admin.common.stale import EditForm
+from accounts.cashier import thresholds
+from accounts.controls import switches
+from accounts.core.fields import AmountField, WholeNumberField
+from accounts.core.web import signed_in
 from accounts.models import House
-from accounts.web import signed_in
 
 
 class ThresholdsForm(EditForm):
@@ -99,4 +101,4 @@ class HouseAdmin(ReadOnlyAdmin):
         """There is only one row."""
         if not self.has_view_permission(request):
             raise PermissionDenied
-        return redirect(admin_url("accounts.house", "change", 1))
+        return redirect(admin_url("accounts.calendar.house", "change", 1))

@@ -5,15 +5,16 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
-from accounts import audit, breaks, ledger, limits
-from accounts.admin.actions import EditAction, FormAction
-from accounts.admin.base import Section
-from accounts.admin.columns import time_text
-from accounts.admin.stale import EditForm
-from accounts.forms import WholeNumberField, limit_field
+from accounts import audit, ledger
+from accounts.admin.common.actions import EditAction, FormAction
+from accounts.admin.common.base import Section
+from accounts.admin.common.columns import time_text
+from accounts.admin.common.stale import EditForm
+from accounts.core.fields import WholeNumberField, limit_field
+from accounts.core.web import signed_in
 from accounts.models import Wallet
 from accounts.models.protection import SCOPES
-from accounts.web import signed_in
+from accounts.protection import breaks, limits
 
 _HEADINGS = ["limit", "in force", "player's own", "imposed", "used", "left", "resets", "asked to loosen"]
 

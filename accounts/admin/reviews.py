@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from accounts import breaks, cashier, money, players
-from accounts.admin.columns import Amount, Link, Time
+from accounts import cashier
+from accounts.admin.common.columns import Amount, Link, Time
+from accounts.core import money
+from accounts.identity import players
 from accounts.models import CashMovement, User, Wallet
+from accounts.protection import breaks
 
 Kind = CashMovement.Kind
 

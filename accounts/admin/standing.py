@@ -4,12 +4,14 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from accounts import approvals, ledger, players
-from accounts.admin.actions import EditAction, FormAction
+from accounts import ledger
 from accounts.admin.cash import ReasonForm
-from accounts.admin.stale import EditForm, Values
+from accounts.admin.common.actions import EditAction, FormAction
+from accounts.admin.common.stale import EditForm, Values
+from accounts.controls import approvals
+from accounts.core.web import signed_in
+from accounts.identity import players
 from accounts.models import User, Wallet
-from accounts.web import signed_in
 
 _ONLY_WHEN_EMPTY = "The wallet must be empty, with no bet in play and no cash pending."
 

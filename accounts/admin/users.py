@@ -10,15 +10,16 @@ from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm
 from django.db.models import Q
 from django.http import HttpRequest
 
-from accounts import audit, two_factor, users
-from accounts.admin.actions import FormAction
-from accounts.admin.columns import Time
-from accounts.admin.editable import EditableAdmin
-from accounts.admin.stale import EditForm, Values
+from accounts import audit
+from accounts.admin.common.actions import FormAction
+from accounts.admin.common.columns import Time
+from accounts.admin.common.editable import EditableAdmin
+from accounts.admin.common.stale import EditForm, Values
+from accounts.core.actions import action
+from accounts.core.web import signed_in
+from accounts.identity import two_factor, users
 from accounts.models import Role, User
 from accounts.models.people import name_key
-from accounts.operations import action
-from accounts.web import signed_in
 
 
 class NewUserForm(BaseUserCreationForm):  # type: ignore[type-arg]

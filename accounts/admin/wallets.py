@@ -9,16 +9,18 @@ from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.http import HttpRequest
 
-from accounts import breaks, keyset, statement
-from accounts.admin.base import ReadOnlyAdmin, Section
 from accounts.admin.cash import PLAYER, Adjust, Deposit
-from accounts.admin.columns import Amount, Column, Link, Time
+from accounts.admin.common.base import ReadOnlyAdmin, Section
+from accounts.admin.common.columns import Amount, Column, Link, Time
 from accounts.admin.protection import ImposeLimits, StartBreak, limits_section
 from accounts.admin.standing import Block, FlagTest, Unblock, UnflagTest
-from accounts.filters import DayRange
+from accounts.core import paging
+from accounts.core.filters import DayRange
+from accounts.core.web import signed_in
+from accounts.ledger import statement
 from accounts.models import Entry, Wallet
 from accounts.models.people import name_key
-from accounts.web import signed_in
+from accounts.protection import breaks
 
 STATEMENT_ROWS = 20
 
@@ -93,7 +95,7 @@ def _statement(request: HttpRequest, wallet: Wallet) -> dict[str, Any]:
     return {
         "form": DayRange(initial={"date_from": found.date_from, "date_to": found.date_to}),
         "statement": found,
-        "page": keyset.page(found.entries, "sequence", request.GET, STATEMENT_ROWS),
+        "page": paging.page(found.entries, "sequence", request.GET, STATEMENT_ROWS),
         "day_start": settings.CASINO_DAY_START,
     }
 

@@ -1,1 +1,1 @@
-"""What every API route shares: authentication, refusals, idempotency and paging."""
+"""The API's routes for a player's own money and limits, and for approvals."""

@@ -6,11 +6,12 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import approvals, roles
-from accounts.api.authentication import caller
-from accounts.api.idempotency import KEY, answer_once
-from accounts.api.paging import PAGE_PARAMETERS, OldestFirst, paged
-from accounts.audit import MAX_REASON_LENGTH
+from accounts.audit.writing import MAX_REASON_LENGTH
+from accounts.controls import approvals
+from accounts.core import rights
+from accounts.core.api.callers import caller
+from accounts.core.api.idempotency import KEY, answer_once
+from accounts.core.api.paging import PAGE_PARAMETERS, OldestFirst, paged
 from accounts.models import Approval
 
 
@@ -41,7 +42,7 @@ class ApprovalSerializer(serializers.Serializer[Any]):
 @api_view(["GET"])
 def waiting(request: Request) -> Response:
     """The requests that wait for a second person."""
-    roles.require(caller(request), "accounts.view_approval")
+    rights.require(caller(request), "accounts.view_approval")
     pages = OldestFirst()
     pending = Approval.objects.filter(status=Approval.Status.PENDING).select_related("requested_by")
     page = pages.paginate_queryset(pending, request)

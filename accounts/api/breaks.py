@@ -6,10 +6,11 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import breaks, roles
-from accounts.api.authentication import caller
-from accounts.api.idempotency import OPTIONAL_KEY, answer_once
+from accounts.core import rights
+from accounts.core.api.callers import caller
+from accounts.core.api.idempotency import OPTIONAL_KEY, answer_once
 from accounts.models import Wallet
+from accounts.protection import breaks
 
 
 class NewBreakSerializer(serializers.Serializer[Any]):
@@ -31,7 +32,7 @@ class BreakSerializer(serializers.Serializer[Any]):
 def own_break(request: Request) -> Response:
     """The caller's time-out or self-exclusion. A new one starts at once, and nobody can shorten it."""
     player = caller(request)
-    roles.require_player(player)
+    rights.require_player(player)
     if request.method == "POST":
         return answer_once(request, lambda: _take(request), required=False)
     wallet = Wallet.objects.get(pk=player.pk)

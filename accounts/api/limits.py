@@ -7,11 +7,12 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import limits, money, roles
-from accounts.api.authentication import caller
-from accounts.api.schema import AmountField
+from accounts.core import money, rights
+from accounts.core.api.callers import caller
+from accounts.core.api.schema import AmountField
+from accounts.core.refusals import Refusal
 from accounts.models.protection import SCOPES, Scope
-from accounts.refusals import Refusal
+from accounts.protection import limits
 
 _NAME = OpenApiParameter("name", location=OpenApiParameter.PATH, enum=list(SCOPES))
 
@@ -61,7 +62,7 @@ class LimitsSerializer(serializers.Serializer[Any]):
 def own_limits(request: Request) -> Response:
     """The caller's limits. A tighter one applies at once, a looser one waits, and one not named stays."""
     player = caller(request)
-    roles.require_player(player)
+    rights.require_player(player)
     if request.method == "PUT":
         return _answer(
             limits.choose(player, {name: _read(name, sent) for name, sent in dict(request.data).items()})

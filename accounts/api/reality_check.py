@@ -6,9 +6,9 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import playtime
-from accounts.api.authentication import caller
-from accounts.api.schema import AmountField
+from accounts.core.api.callers import caller
+from accounts.core.api.schema import AmountField
+from accounts.protection import playtime
 
 
 class IntervalSerializer(serializers.Serializer[Any]):

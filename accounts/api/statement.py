@@ -8,11 +8,11 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import statement
-from accounts.api.authentication import caller
-from accounts.api.paging import PAGE_PARAMETERS, OldestFirst
-from accounts.api.schema import AmountField
-from accounts.filters import DayRange
+from accounts.core.api.callers import caller
+from accounts.core.api.paging import PAGE_PARAMETERS, OldestFirst
+from accounts.core.api.schema import AmountField
+from accounts.core.filters import DayRange
+from accounts.ledger import statement
 from accounts.models import Entry
 
 DAY_PARAMETERS = [

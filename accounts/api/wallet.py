@@ -7,9 +7,9 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import money, roles
-from accounts.api.authentication import caller
-from accounts.api.schema import AmountField
+from accounts.core import money, rights
+from accounts.core.api.callers import caller
+from accounts.core.api.schema import AmountField
 from accounts.models import Wallet
 
 
@@ -23,6 +23,6 @@ class WalletSerializer(serializers.Serializer[Any]):
 def wallet(request: Request) -> Response:
     """The caller's balance."""
     player = caller(request)
-    roles.require_player(player)
+    rights.require_player(player)
     balance = Wallet.objects.get(pk=player.pk).balance
     return Response({"balance": money.to_text(balance), "currency": settings.CASINO_CURRENCY})

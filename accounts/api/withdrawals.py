@@ -7,10 +7,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts import cashier
-from accounts.api.authentication import caller
-from accounts.api.idempotency import KEY, answer_once
-from accounts.api.paging import PAGE_PARAMETERS, NewestFirst, paged
-from accounts.api.schema import AmountField
+from accounts.core.api.callers import caller
+from accounts.core.api.idempotency import KEY, answer_once
+from accounts.core.api.paging import PAGE_PARAMETERS, NewestFirst, paged
+from accounts.core.api.schema import AmountField
 from accounts.models import CashMovement
 
 

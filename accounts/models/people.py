@@ -7,8 +7,10 @@ import pgtrigger
 from django.contrib.auth import models as auth
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
+from django.dispatch import Signal
 
 from accounts.models import guards
+from accounts.models.ledger import Wallet
 from accounts.models.mailboxes import mailbox_of
 
 # A trigger, so that it holds however the row is changed, and a stale copy of the user cannot undo it.
@@ -48,6 +50,10 @@ def _may_be_in_name(character: str) -> bool:
     return character in "@.+-_" or (unicodedata.category(character)[0] in "LMN" and not is_invisible)
 
 
+superuser_created = Signal()
+"""Sent inside the transaction, so that the audit log can record it."""
+
+
 class UserManager(auth.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username_key=name_key(username or ""))
@@ -55,11 +61,9 @@ class UserManager(auth.UserManager["User"]):
     def create_superuser(
         self, username: str, email: str | None = None, password: str | None = None, **fields: Any
     ) -> "User":
-        from accounts import audit  # It imports the models.
-
         with transaction.atomic():
             user = super().create_superuser(username, email, password, **fields | {"role": Role.ADMIN})
-            audit.record(None, "user_created", user, "From the command line", after={"role": user.role})
+            superuser_created.send(User, user=user)
         return user
 
 
@@ -112,8 +116,6 @@ class User(auth.AbstractUser):
         return f"{auth_hash}:{self.session_generation}" if self.session_generation else auth_hash
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        from accounts.models.ledger import Wallet
-
         self.username_key = name_key(self.username)
         self.is_staff = not self.is_player
         self.is_superuser = self.role == Role.ADMIN

@@ -1,7 +1,7 @@
 from django import template
 from django.conf import settings
 
-from accounts import money
+from accounts.core import money
 
 register = template.Library()
 register.filter("money", money.display)

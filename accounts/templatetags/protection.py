@@ -1,7 +1,8 @@
 from django import template
 from django.conf import settings
 
-from accounts import breaks, days, limits
+from accounts.calendar import days
+from accounts.protection import breaks, limits
 
 register = template.Library()
 register.filter("in_words", days.in_words)

@@ -11,10 +11,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts import breaks, days
+from accounts.calendar import days
+from accounts.core.refusals import Refusal
+from accounts.core.web import signed_in_player, submit_once
 from accounts.models.ledger import BreakKind
-from accounts.refusals import Refusal
-from accounts.web import signed_in_player, submit_once
+from accounts.protection import breaks
 
 PURPOSES = {
     BreakKind.TIME_OUT: "A short pause, to cool off.",

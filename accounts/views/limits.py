@@ -12,12 +12,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts import days, limits, playtime
-from accounts.forms import limit_field
+from accounts.calendar import days
+from accounts.core.fields import limit_field
+from accounts.core.refusals import Refusal
+from accounts.core.web import posted_from, signed_in_player
 from accounts.models import User
 from accounts.models.protection import SCOPES
-from accounts.refusals import Refusal
-from accounts.web import posted_from, signed_in_player
+from accounts.protection import limits, playtime
 
 GROUPS = {
     "deposit": ("Deposits", "The most you can pay in. A withdrawal does not make room for more."),

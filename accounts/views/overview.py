@@ -9,9 +9,11 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts import days, limits, spending
+from accounts.calendar import days
+from accounts.core.web import signed_in
+from accounts.ledger import spending
+from accounts.protection import limits
 from accounts.views import net_chart
-from accounts.web import signed_in
 
 SPANS = {7: "7 days", 30: "30 days", 90: "90 days", 365: "1 year"}
 USUAL_SPAN = 30

@@ -6,10 +6,11 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts import keyset, roles, statement
-from accounts.filters import DayRange
+from accounts.core import paging, rights
+from accounts.core.filters import DayRange
+from accounts.core.web import signed_in
+from accounts.ledger import statement
 from accounts.views import withdrawals
-from accounts.web import signed_in
 
 PAGE_SIZE = 50
 
@@ -19,7 +20,7 @@ PAGE_SIZE = 50
 @never_cache
 def page(request: HttpRequest) -> HttpResponse:
     player, form = signed_in(request), DayRange(request.GET)
-    roles.require_player(player)
+    rights.require_player(player)
     if not form.is_valid():
         return render(
             request, "wallet/statement.html", withdrawals.panel(request) | {"form": form}, status=400
@@ -28,7 +29,7 @@ def page(request: HttpRequest) -> HttpResponse:
     context = {
         "form": DayRange(initial={"date_from": found.date_from, "date_to": found.date_to}),
         "statement": found,
-        "page": keyset.page(found.entries, "sequence", request.GET, PAGE_SIZE),
+        "page": paging.page(found.entries, "sequence", request.GET, PAGE_SIZE),
         "day_start": settings.CASINO_DAY_START,
     }
     return render(request, "wallet/statement.html", withdrawals.panel(request) | context)

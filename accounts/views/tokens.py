@@ -11,9 +11,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from accounts import tokens
-from accounts.refusals import Refusal
-from accounts.web import posted_from, signed_in
+from accounts.core.refusals import Refusal
+from accounts.core.web import posted_from, signed_in
+from accounts.identity import tokens
 
 
 class TokenForm(forms.Form):

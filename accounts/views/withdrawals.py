@@ -10,11 +10,12 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from accounts import cashier, money, roles
-from accounts.forms import AmountField
+from accounts import cashier
+from accounts.core import money, rights
+from accounts.core.fields import AmountField
+from accounts.core.refusals import Code, Refusal
+from accounts.core.web import posted_from, signed_in, submit_once
 from accounts.models import CashMovement, User, Wallet
-from accounts.refusals import Code, Refusal
-from accounts.web import posted_from, signed_in, submit_once
 
 RECENT = 3
 REFUSED_AMOUNT = "refused_withdrawal"
@@ -65,7 +66,7 @@ def cancel(request: HttpRequest, cash_id: int) -> HttpResponse:
 
 def _submit(request: HttpRequest, work: Callable[[User], str]) -> HttpResponse:
     player = signed_in(request)
-    roles.require_player(player)
+    rights.require_player(player)
     try:
         messages.success(request, submit_once(request, lambda: work(player)))
     except Refusal as refusal:

@@ -7,8 +7,8 @@ from django.db.models import Q
 
 from accounts.admin.audit import AuditEventAdmin, subject_among
 from accounts.models import Approval, AuditEvent, User
-from baccarat import voiding
 from baccarat.models import Round, Shoe
+from baccarat.play import voiding
 
 admin.site.unregister(AuditEvent)
 

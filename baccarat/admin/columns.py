@@ -8,13 +8,13 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
-from accounts import money
-from accounts.admin.columns import Column, Link, Time
-from baccarat import paytable
+from accounts.admin.common.columns import Column, Link, Time
+from accounts.core import money
 from baccarat.engine.cards import total
 from baccarat.engine.odds import percent
 from baccarat.engine.spots import SPOTS
 from baccarat.models.rounds import FACE_DOWN
+from baccarat.tables import paytable
 from baccarat.templatetags.cards import face
 from baccarat.terms import Terms
 

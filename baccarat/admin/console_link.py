@@ -2,7 +2,7 @@ from django.db.models import Model
 from django.urls import reverse
 from django.utils.html import format_html
 
-from accounts.admin.columns import Column
+from accounts.admin.common.columns import Column
 from baccarat.models import Table
 
 

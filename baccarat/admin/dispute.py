@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 from django.utils.html import format_html
 
-from accounts.admin.columns import Link, admin_url, time_text
+from accounts.admin.common.columns import Link, admin_url, time_text
 from accounts.models import Entry, User
-from baccarat import dealer
 from baccarat.admin.columns import PLAYER, PayTable
 from baccarat.engine.cards import total
 from baccarat.engine.coup import Side, Winner, hands
 from baccarat.models import Bet, Round
 from baccarat.models.rounds import FACE_DOWN
+from baccarat.play import dealer
 
 
 class ShownHand(NamedTuple):

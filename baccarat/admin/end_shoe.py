@@ -6,11 +6,12 @@ from django import forms
 from django.http import HttpRequest
 
 from accounts import audit
-from accounts.admin.actions import FormAction
+from accounts.admin.common.actions import FormAction
+from accounts.core.web import signed_in
 from accounts.models import User
-from accounts.web import signed_in
-from baccarat import floor, shoe_change
 from baccarat.models import Shoe
+from baccarat.rounds import lifecycle
+from baccarat.tables import shoe_change
 
 
 class EndShoeForm(forms.Form):
@@ -24,7 +25,7 @@ class EndShoe(FormAction):
     form_class = EndShoeForm
 
     def lock(self, record: Shoe) -> Shoe:
-        floor.lock(record.table_id)
+        lifecycle.lock(record.table_id)
         return Shoe.objects.get(pk=record.pk)
 
     def obstacle(self, user: User, record: Shoe) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from accounts import numerals
+from accounts.core.typed import numerals
 from baccarat.engine.rules import ratio_text
 
 # Bounded, because Fraction itself would work out every digit of 1e999999.

@@ -11,19 +11,22 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.html import format_html
 
-from accounts import numerals
-from accounts.admin.base import ReadOnlyAdmin, Section
-from accounts.admin.columns import NOTHING, Amount, Column, Link, Time, admin_url
-from accounts.admin.lists import id_among
-from accounts.admin.periods import Period
+from accounts.admin.common.base import ReadOnlyAdmin, Section
+from accounts.admin.common.columns import NOTHING, Amount, Column, Link, Time, admin_url
+from accounts.admin.common.lists import id_among
+from accounts.admin.common.periods import Period
+from accounts.core.typed import numerals
+from accounts.core.web import signed_in
 from accounts.models import User
-from accounts.web import signed_in
-from baccarat import edges, floor, shoes, voiding
+from baccarat import shoes
 from baccarat.admin import dispute
 from baccarat.admin.columns import PLAYED, PLAYER, SESSION, TABLE, Cards, Code, Hand, VerifyLink
 from baccarat.admin.end_shoe import EndShoe
 from baccarat.admin.void_round import VoidRound
 from baccarat.models import Bet, Round, Session, Shoe, Table
+from baccarat.play import voiding
+from baccarat.rounds import lifecycle
+from baccarat.shoes import edges
 
 _ON_THE_BAIZE = ("player hand", "banker hand", "winner")
 
@@ -89,7 +92,7 @@ class ShoeAdmin(AtTableAdmin):
                 "House edge from the cards seen", ["bet", "now", "fresh shoe", "note"], rows, False, ""
             )
         url = f"{admin_url('baccarat.round', 'changelist')}?shoe={record.pk}"
-        yield self.section(request, "baccarat.round", Q(shoe=record) & ~floor.CANCELLED, url)
+        yield self.section(request, "baccarat.round", Q(shoe=record) & ~lifecycle.CANCELLED, url)
 
 
 class WithdrawnFilter(admin.SimpleListFilter):
@@ -108,7 +111,7 @@ class WithdrawnFilter(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Round]) -> QuerySet[Round]:
         by_id = numerals.record_id(request.GET.get("q", ""), "round") is not None
-        return queryset if by_id or self.value() == "shown" else queryset.exclude(floor.CANCELLED)
+        return queryset if by_id or self.value() == "shown" else queryset.exclude(lifecycle.CANCELLED)
 
 
 @admin.register(Round)

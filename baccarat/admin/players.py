@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from django.contrib import admin
 from django.http import HttpRequest
 
-from accounts import money
-from accounts.admin.base import Section
+from accounts.admin.common.base import Section
 from accounts.admin.wallets import WalletAdmin
+from accounts.core import money
 from accounts.models import Wallet
-from baccarat import player_totals
+from baccarat.records import player_totals
 
 _HEADINGS = ["money", "rounds", "turnover", "average bet", "theoretical house win", "actual house win"]
 

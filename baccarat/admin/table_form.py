@@ -9,10 +9,11 @@ from django import forms
 from django.core.validators import MinValueValidator
 from django.utils.text import slugify
 
-from accounts import audit, money
-from accounts.admin.stale import EditForm, Values
-from accounts.forms import AmountField, WholeNumberField
-from accounts.refusals import Refusal
+from accounts import audit
+from accounts.admin.common.stale import EditForm, Values
+from accounts.core import money
+from accounts.core.fields import AmountField, WholeNumberField
+from accounts.core.refusals import Refusal
 from baccarat import tables
 from baccarat.admin.fields import OddsField, RateField
 from baccarat.admin.term_values import DEFAULT_PRESET, odds_fields, rules_of, values_of

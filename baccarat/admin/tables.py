@@ -10,19 +10,21 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import URLPattern, path
 
-from accounts.admin.base import Section
-from accounts.admin.columns import Amount, Column, Link, Time, admin_url
-from accounts.admin.editable import EditableAdmin
+from accounts.admin.common.base import Section
+from accounts.admin.common.columns import Amount, Column, Link, Time, admin_url
+from accounts.admin.common.editable import EditableAdmin
+from accounts.core.actions import action
+from accounts.core.web import signed_in
 from accounts.models import User
-from accounts.operations import action
-from accounts.web import signed_in
-from baccarat import dealer, floor, tables
+from baccarat import tables
 from baccarat.admin.columns import TABLE, PayTable, shoe_handling
 from baccarat.admin.console_link import ConsoleLink
 from baccarat.admin.end_shoe import EndShoe
 from baccarat.admin.play import AtTableAdmin
 from baccarat.admin.table_form import TableForm, editable
 from baccarat.models import RuleSet, Table
+from baccarat.play import dealer
+from baccarat.rounds import lifecycle
 
 
 def _when_shared(table: Table, text: str) -> str:
@@ -74,7 +76,7 @@ class TableAdmin(EditableAdmin):
 
     def _around(self, request: HttpRequest, record: Table) -> dict[str, Any]:
         around, ending = super()._around(request, record), EndShoe()
-        shoe = floor.active_shoe(record)
+        shoe = lifecycle.active_shoe(record)
         # The button names the shoe, so that a form left open can never end the next one.
         if (
             shoe
@@ -87,7 +89,7 @@ class TableAdmin(EditableAdmin):
     @action
     def store(self, user: User, form: TableForm) -> Table:
         if form.instance.pk:
-            stored = floor.lock(form.instance.pk)
+            stored = lifecycle.lock(form.instance.pk)
             form.require_fresh(editable(stored, stored.rule_set.terms), editable(form.instance, form.terms))
         tables.lock_names()
         tables.check_name(form.instance.name, form.instance.pk)

@@ -7,17 +7,20 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
-from accounts import approvals, audit, money
+from accounts import audit
 from accounts.admin import reviews
-from accounts.admin.actions import FormAction
-from accounts.admin.columns import Link, time_text
+from accounts.admin.common.actions import FormAction
+from accounts.admin.common.columns import Link, time_text
 from accounts.admin.reviews import Affected, Review
+from accounts.controls import approvals
+from accounts.core import money
+from accounts.core.web import signed_in
 from accounts.models import User
-from accounts.web import signed_in
-from baccarat import floor, voiding
 from baccarat.admin import dispute
 from baccarat.admin.columns import PLAYED, TABLE
 from baccarat.models import Bet, Round
+from baccarat.play import voiding
+from baccarat.rounds import lifecycle
 
 
 def review(user: User, round_id: int) -> Review:
@@ -59,7 +62,7 @@ class VoidRound(FormAction):
 
     def lock(self, record: Round) -> Round:
         approvals.lock_pending(voiding.APPROVAL_KIND, record.pk)
-        return floor.lock_round(record.pk)
+        return lifecycle.lock_round(record.pk)
 
     def obstacle(self, user: User, record: Round) -> str:
         if record.voided_at:

@@ -6,12 +6,14 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import roles
-from accounts.api.authentication import caller
-from accounts.api.idempotency import KEY, OPTIONAL_KEY, answer_once
-from accounts.refusals import Code, Refusal
-from baccarat import access, dealer, floor
+from accounts.core import rights
+from accounts.core.api.callers import caller
+from accounts.core.api.idempotency import KEY, OPTIONAL_KEY, answer_once
+from accounts.core.refusals import Code, Refusal
 from baccarat.api import serializers, shapes
+from baccarat.play import dealer
+from baccarat.records import access
+from baccarat.rounds import lifecycle
 
 
 class NewShoeSerializer(serializers.Serializer):
@@ -35,7 +37,7 @@ def start_shoe(request: Request, slug: str) -> Response:
         body, table = NewShoeSerializer(data=request.data), access.table(slug)
         body.is_valid(raise_exception=True)
         shoe = dealer.start_shoe(caller(request), table.pk, body.validated_data.get("burn"))
-        round = floor.round_in_play(table)
+        round = lifecycle.round_in_play(table)
         return 200, shapes.shoe_json(shoe) | {"round": shapes.round_json(round, []) if round else None}
 
     return answer_once(request, work, required=False)
@@ -65,7 +67,7 @@ def cards(request: Request, id: int) -> Response:
     """Settle a closed round on these cards."""
 
     def work() -> tuple[int, shapes.Json]:
-        roles.require(caller(request), dealer.PERMISSION)
+        rights.require(caller(request), dealer.PERMISSION)
         # Not read by CardsSerializer, so that every bad item is refused as `wrong_cards`.
         sent = request.data.get("cards") if isinstance(request.data, dict) else None
         if not isinstance(sent, list):

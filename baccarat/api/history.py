@@ -3,11 +3,11 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.authentication import caller
-from accounts.api.paging import PAGE_PARAMETERS, NewestFirst, paged
 from accounts.api.statement import DAY_PARAMETERS
-from baccarat import history
+from accounts.core.api.callers import caller
+from accounts.core.api.paging import PAGE_PARAMETERS, NewestFirst, paged
 from baccarat.api import serializers, shapes
+from baccarat.records import history
 
 FILTERS = [
     OpenApiParameter("table", description="A table's slug."),

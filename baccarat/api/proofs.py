@@ -4,11 +4,12 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.authentication import caller
-from baccarat import access, proofs
+from accounts.core.api.callers import caller
 from baccarat.api.serializers import Serializer
 from baccarat.engine.coup import Winner
 from baccarat.engine.proof import FORMAT
+from baccarat.records import access
+from baccarat.shoes import proofs
 
 
 class ProofRoundSerializer(Serializer):

@@ -3,9 +3,9 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.authentication import caller
-from baccarat import access
+from accounts.core.api.callers import caller
 from baccarat.api import serializers, shapes
+from baccarat.records import access
 
 
 @extend_schema(responses=serializers.RoundSerializer)

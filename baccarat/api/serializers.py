@@ -4,16 +4,16 @@ from typing import Any
 
 from rest_framework import serializers as fields
 
-from accounts import money
-from accounts.api.schema import AmountField
-from accounts.refusals import Code, Refusal
-from baccarat.betting import Slip
+from accounts.core import money
+from accounts.core.api.schema import AmountField
+from accounts.core.refusals import Code, Refusal
+from baccarat.betting.slips import Slip
 from baccarat.engine.coup import Winner
 from baccarat.engine.payouts import Result
 from baccarat.engine.roads import Colour, Tallies
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Round, Table
-from baccarat.private import MAX_CLIENT_SEED_LENGTH
+from baccarat.play.private import MAX_CLIENT_SEED_LENGTH
 
 Serializer = fields.Serializer[Any]
 

@@ -4,15 +4,18 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
-from accounts import money
-from accounts.api.json import time_text
+from accounts.core import money
+from accounts.core.api.json import time_text
 from accounts.models import User
-from baccarat import access, boards, floor, reveal, shoes
+from baccarat import shoes
 from baccarat.engine import commentary
 from baccarat.engine.coup import Side
 from baccarat.engine.odds import percent
 from baccarat.engine.rules import ratio_text
 from baccarat.models import Bet, Round, Shoe, Table
+from baccarat.play import reveal
+from baccarat.records import access, boards
+from baccarat.rounds import lifecycle
 
 Json = dict[str, Any]
 
@@ -71,15 +74,15 @@ def shoe_json(shoe: Shoe) -> Json:
 
 
 def _in_play_json(round: Round, user: User) -> Json:
-    staked = {spot: money.to_text(total.amount) for spot, total in floor.staked(round).items()}
+    staked = {spot: money.to_text(total.amount) for spot, total in lifecycle.staked(round).items()}
     turn = reveal.next_turn(round)
     squeeze = turn.place if turn and turn.squeezer_id == user.pk else None
     return round_json(round, access.own_bets(user, round)) | {"staked": staked, "squeeze": squeeze}
 
 
 def table_json(table: Table, shoe: Shoe | None, today: date, user: User) -> Json:
-    round = floor.round_in_play(table)
-    shoe, rule_set = round.shoe if round else shoe, floor.rules_in_force(table, round)
+    round = lifecycle.round_in_play(table)
+    shoe, rule_set = round.shoe if round else shoe, lifecycle.rules_in_force(table, round)
     terms = rule_set.terms
     in_play = _in_play_json(round, user) if round else None
     is_open = round is not None and round.status == Round.Status.OPEN

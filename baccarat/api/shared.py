@@ -6,12 +6,12 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import money
-from accounts.api.authentication import caller
-from accounts.api.idempotency import KEY, answer_once
-from baccarat import reveal, shared
+from accounts.core import money
+from accounts.core.api.callers import caller
+from accounts.core.api.idempotency import KEY, answer_once
 from baccarat.api import serializers, shapes
 from baccarat.engine.spots import SPOTS
+from baccarat.play import reveal, shared
 
 
 class TakeBackSerializer(serializers.Serializer):

@@ -3,13 +3,17 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import days, money
-from accounts.api.authentication import caller
-from accounts.api.idempotency import KEY, answer_once
-from accounts.api.paging import PAGE_PARAMETERS, OldestFirst, paged
-from baccarat import access, private, sessions, shoes
+from accounts.calendar import days
+from accounts.core import money
+from accounts.core.api.callers import caller
+from accounts.core.api.idempotency import KEY, answer_once
+from accounts.core.api.paging import PAGE_PARAMETERS, OldestFirst, paged
+from baccarat import shoes
 from baccarat.api import serializers, shapes
+from baccarat.betting import sessions
 from baccarat.models import Table
+from baccarat.play import private
+from baccarat.records import access
 
 
 @extend_schema(

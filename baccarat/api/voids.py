@@ -5,10 +5,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.approvals import ReasonSerializer, read_reason
-from accounts.api.authentication import caller
-from accounts.api.idempotency import KEY, answer_once
-from baccarat import voiding
+from accounts.core.api.callers import caller
+from accounts.core.api.idempotency import KEY, answer_once
 from baccarat.api import serializers, shapes
+from baccarat.play import voiding
 
 
 class RoundAwaitingVoidSerializer(serializers.RoundSerializer):

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rich.console import Console
 
-from accounts import currency
+from accounts.core import currency
 from baccarat.engine.rules import PRESETS, Rules, Style
 
 

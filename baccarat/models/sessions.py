@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 from django.db import models
 from django.db.models import Q
 
-from accounts import days
+from accounts.calendar import days
 from accounts.models import guards
 
 IDLE_LIMIT = timedelta(minutes=30)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import charset_normalizer
 
-from accounts import numerals
+from accounts.core.typed import numerals
 from baccarat.recordings import cells, headings
 from baccarat.recordings.recording import UnreadableError
 

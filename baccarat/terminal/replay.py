@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import zip_longest
 
-from accounts import money
+from accounts.core import money
 from baccarat.engine.coup import Pairs, Winner
 from baccarat.engine.payouts import Payout, Result
 from baccarat.engine.roads import COLOURS
 from baccarat.engine.spots import SPOTS
-from baccarat.replay import Replay
+from baccarat.recordings.replay import Replay
 from baccarat.terminal.boards import statistics
 from baccarat.terminal.painter import Painter
 from baccarat.terminal.style import STYLES, counted

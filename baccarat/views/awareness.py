@@ -10,12 +10,13 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from accounts import playtime, protection
-from accounts.days import Moment
+from accounts import protection
+from accounts.calendar.days import Moment
+from accounts.core.refusals import Refusal
+from accounts.core.web import signed_in
 from accounts.models import Wallet
-from accounts.refusals import Refusal
-from accounts.web import signed_in
-from baccarat import pacing
+from accounts.protection import playtime
+from baccarat.betting import switch_checks
 
 
 def of(wallet: Wallet | None, moment: Moment) -> dict[str, Any]:
@@ -28,7 +29,7 @@ def of(wallet: Wallet | None, moment: Moment) -> dict[str, Any]:
         "played": _milliseconds(playtime.today(wallet, moment)),
         "countsFor": _milliseconds(playtime.counts_for(wallet, moment)),
         "checkIn": None if until_check is None else _milliseconds(until_check),
-        "nextRoundIn": _milliseconds(pacing.until_next_round(wallet, moment)),
+        "nextRoundIn": _milliseconds(switch_checks.until_next_round(wallet, moment)),
         "barred": barred(wallet, moment),
     }
 

@@ -12,30 +12,38 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
-from accounts import approvals, audit, days, roles
-from accounts.web import signed_in, submit_once
-from baccarat import access, dealer, floor, tables, voiding
+from accounts import audit
+from accounts.calendar import days
+from accounts.controls import approvals
+from accounts.core import rights
+from accounts.core.web import signed_in, submit_once
+from baccarat import tables
 from baccarat.engine.cards import RANKS
 from baccarat.models import Table
-from baccarat.views import console_scene, events, scene, slips
+from baccarat.play import dealer, voiding
+from baccarat.records import access
+from baccarat.rounds import lifecycle
+from baccarat.views import console_state, events, slips, table_state
 
 _SUITS = {"s": "Spades", "h": "Hearts", "d": "Diamonds", "c": "Clubs"}
 
 
 def _table(request: HttpRequest, slug: str) -> Table:
-    roles.require(signed_in(request), dealer.PERMISSION)
+    rights.require(signed_in(request), dealer.PERMISSION)
     table = access.table(slug)
     tables.require_mode(table, Table.Mode.DEALER)
     return table
 
 
-def _boards(table: Table) -> scene.Json:
-    on_boards = floor.shoe_on_boards(table, floor.round_in_play(table))
-    return scene.shoe_and_boards(table, floor.active_shoe(table), table.rule_set, days.today(), on_boards)
+def _boards(table: Table) -> table_state.Json:
+    on_boards = lifecycle.shoe_on_boards(table, lifecycle.round_in_play(table))
+    return table_state.shoe_and_boards(
+        table, lifecycle.active_shoe(table), table.rule_set, days.today(), on_boards
+    )
 
 
 def _state(request: HttpRequest, table: Table) -> HttpResponse:
-    return render(request, "table/_state.html", {"state": console_scene.state(table, signed_in(request))})
+    return render(request, "table/_state.html", {"state": console_state.state(table, signed_in(request))})
 
 
 @require_safe
@@ -45,7 +53,7 @@ def _state(request: HttpRequest, table: Table) -> HttpResponse:
 def page(request: HttpRequest, slug: str) -> HttpResponse:
     table = _table(request, slug)
     context = {
-        "state": console_scene.state(table, signed_in(request)),
+        "state": console_state.state(table, signed_in(request)),
         "ranks": {rank: rank.replace("T", "10") for rank in RANKS},
         "suits": _SUITS,
         "reason_length": audit.MAX_REASON_LENGTH,
@@ -104,5 +112,5 @@ def live_events(table_id: int) -> dict[str, str]:
     table = Table.objects.get(pk=table_id)
     return {
         "road": render_to_string("console/_road.html", _boards(table)),
-        "changed": hashlib.sha256(orjson.dumps(console_scene.state(table))).hexdigest(),
+        "changed": hashlib.sha256(orjson.dumps(console_state.state(table))).hexdigest(),
     }

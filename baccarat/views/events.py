@@ -8,8 +8,8 @@ from django.urls import resolve
 from django.utils.module_loading import import_string
 from django.views.decorators.http import require_GET
 
-from accounts.refusals import Code, Refusal
-from baccarat import shared
+from accounts.core.refusals import Code, Refusal
+from baccarat.play import shared
 
 SUBJECT_HEADER = "X-Live-Subject"
 SUBJECTS_HEADER = "X-Live-Subjects"

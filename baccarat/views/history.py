@@ -8,14 +8,17 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts import keyset, roles
+from accounts.core import paging, rights
+from accounts.core.web import signed_in
 from accounts.models import User
-from accounts.web import signed_in
-from baccarat import access, history, paytable, preferences, shoes
+from baccarat import shoes
 from baccarat.engine.coup import Side
 from baccarat.models import Round
+from baccarat.play import preferences
+from baccarat.records import access, history
+from baccarat.tables import paytable
 from baccarat.templatetags.cards import face
-from baccarat.views import scene
+from baccarat.views import table_state
 
 PAGE_SIZE = 25
 RECENT_ROUNDS = 5
@@ -26,7 +29,7 @@ RECENT_ROUNDS = 5
 @never_cache
 def page(request: HttpRequest) -> HttpResponse:
     player, form = signed_in(request), history.Filters(request.GET)
-    roles.require_player(player)
+    rights.require_player(player)
     if not form.is_valid():
         return render(request, "history/list.html", {"form": form}, status=400)
     context = {"form": form, "day_start": settings.CASINO_DAY_START}
@@ -60,12 +63,12 @@ def replay(request: HttpRequest, id: int) -> HttpResponse:
 
 
 def _listing(player: User, filters: Mapping[str, Any], query: Mapping[str, Any], size: int) -> dict[str, Any]:
-    found = keyset.page(history.matching(player, **filters), "round_id", query, size)
+    found = paging.page(history.matching(player, **filters), "round_id", query, size)
     return {"page": found, "rounds": [_described(own) for own in history.load(player, found.rows)]}
 
 
 def _described(own: history.OwnRound) -> dict[str, Any]:
-    told = scene.round_data(own.round)
+    told = table_state.round_data(own.round)
     steps = [step | {"face": face(step["card"])} for step in told["steps"]]
     return {
         "own": own,
@@ -73,6 +76,6 @@ def _described(own: history.OwnRound) -> dict[str, Any]:
         "told": told,
         "steps": steps,
         "hands": {side.value: [step for step in steps if step["side"] is side] for side in Side},
-        "spots": scene.bets_data(own.bets),
+        "spots": table_state.bets_data(own.bets),
         "is_settled": own.round.status == Round.Status.SETTLED,
     }

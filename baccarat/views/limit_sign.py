@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from baccarat.paytable import Row
+from baccarat.tables.paytable import Row
 
 
 class Line(NamedTuple):

@@ -7,12 +7,16 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
-from accounts import breaks, days
+from accounts.calendar import days
 from accounts.models import House
-from baccarat import boards, floor, paytable, shoes
+from accounts.protection import breaks
+from baccarat import shoes
 from baccarat.models import Round, Table
 from baccarat.models.rounds import IN_PLAY
-from baccarat.views import drawing, events, limit_sign, scene
+from baccarat.records import boards
+from baccarat.rounds import lifecycle
+from baccarat.tables import paytable
+from baccarat.views import drawing, events, limit_sign, table_state
 
 
 @require_safe
@@ -45,7 +49,7 @@ def _cards(player_id: int | None) -> list[dict[str, Any]]:
     cards = []
     for table in Table.objects.exclude(state=Table.State.CLOSED):
         round, shoe = in_play.get(table.pk), active.get(table.pk)
-        on_road = shoe if table.is_private else floor.shoe_on_boards(table, round)
+        on_road = shoe if table.is_private else lifecycle.shoe_on_boards(table, round)
         with boards.scoreboard(table, on_road, today) as scoreboard:
             road = drawing.main_road(scoreboard, columns=18)
         rules = table.rule_set
@@ -60,7 +64,7 @@ def _cards(player_id: int | None) -> list[dict[str, Any]]:
                 "road_is_finished": on_road != shoe,
                 "is_new_shoe": not table.is_private and shoe and not (shoe.reshuffle or shoe.rounds_dealt),
                 "round": round,
-                "closed": scene.closed_notice(table, stopped_reason),
+                "closed": table_state.closed_notice(table, stopped_reason),
             }
         )
     return cards

@@ -3,10 +3,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from accounts.web import signed_in, submit_once
-from baccarat import access, private
+from accounts.core.web import signed_in, submit_once
 from baccarat.models import Round
-from baccarat.views import scene, slips
+from baccarat.play import private
+from baccarat.records import access
+from baccarat.views import slips, table_state
 
 
 @require_POST
@@ -23,10 +24,10 @@ def play(request: HttpRequest, slug: str) -> HttpResponse:
     round_id = submit_once(request, work)
     if played:
         round, bets, seat = played[0]
-        shown = scene.private_scene(round.table, seat, round, bets)
+        shown = table_state.private_scene(round.table, seat, round, bets)
     else:  # A repeat shows the round that the key played, with the balance as it is now.
         round = Round.objects.select_related("table", "shoe").get(pk=round_id)
-        shown = scene.current(player, round.table, round)
+        shown = table_state.current(player, round.table, round)
     return render(request, "table/_update.html", shown)
 
 
@@ -35,4 +36,4 @@ def play(request: HttpRequest, slug: str) -> HttpResponse:
 def client_seed(request: HttpRequest, slug: str) -> HttpResponse:
     player, table = signed_in(request), access.table(slug)
     private.take_seat(player, table, request.POST.get("client_seed", ""), request.POST.get("commitment"))
-    return render(request, "table/_update.html", scene.current(player, table))
+    return render(request, "table/_update.html", table_state.current(player, table))

@@ -9,11 +9,13 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
-from accounts import days, keyset, prepared
+from accounts.calendar import days
+from accounts.core import paging, prepared
+from accounts.core.web import signed_in
 from accounts.models import Operation, Wallet
-from accounts.web import signed_in
-from baccarat import access, shoes, wallet_news
-from baccarat.views import scene
+from baccarat import shoes
+from baccarat.records import access, wallet_news
+from baccarat.views import table_state
 
 
 @require_GET
@@ -22,12 +24,12 @@ from baccarat.views import scene
 def pulse(request: HttpRequest, slug: str) -> HttpResponse:
     """`since` is the last wallet entry that the page knows. `key` is that of a bet whose answer it never got."""
     user, table, moment = signed_in(request), access.table(slug), days.enter()
-    since, key = keyset.position(request.GET, "since"), request.GET.get("key", "")
+    since, key = paging.position(request.GET, "since"), request.GET.get("key", "")
     # Before the wallet is read, so that a bet which has arrived is always in the stamp.
     arrived = bool(key) and key.isprintable() and Operation.objects.filter(user=user, key=key).exists()
     wallet = next(iter(prepared.select(Wallet, "WHERE player_id = %s", user.pk)), None)
     shoe = shoes.private_in_use(user.pk, table) if table.is_private else None
-    state = scene.freshness(table, wallet, shoe, moment) | {
+    state = table_state.freshness(table, wallet, shoe, moment) | {
         "arrived": arrived,
         "news": wallet_news.since(wallet, since) if wallet and since is not None else [],
     }

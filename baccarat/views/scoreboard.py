@@ -7,11 +7,13 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
-from accounts import days
-from baccarat import access, boards, paytable, tables
+from accounts.calendar import days
+from baccarat import tables
 from baccarat.models import Table
-from baccarat.views import drawing, events, shared_scene
-from baccarat.views.scene import Json
+from baccarat.records import access, boards
+from baccarat.tables import paytable
+from baccarat.views import drawing, events, shared_state
+from baccarat.views.table_state import Json
 
 # Enough for every round of an eight-deck shoe.
 BEAD_COLUMNS = 14
@@ -46,7 +48,7 @@ def _table(slug: str) -> Table:
 
 
 def _scene(table: Table) -> Json:
-    seen = shared_scene.public(table)
+    seen = shared_state.public(table)
     with boards.scoreboard(table, seen["boards_shoe"], days.today()) as scoreboard:
         drawn = drawing.all_boards(
             scoreboard, beads=BEAD_COLUMNS, columns=ROAD_COLUMNS, finished=seen["boards_finished"]

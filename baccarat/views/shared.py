@@ -10,15 +10,17 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
+from accounts.core.web import signed_in, submit_once
 from accounts.models import User
-from accounts.web import signed_in, submit_once
-from baccarat import access, reveal, shared, tables
+from baccarat import tables
 from baccarat.models import Round, Table
-from baccarat.views import events, shared_scene, slips
+from baccarat.play import reveal, shared
+from baccarat.records import access
+from baccarat.views import events, shared_state, slips
 
 
 def _own(request: HttpRequest, table: Table) -> HttpResponse:
-    return render(request, "table/_state.html", {"state": shared_scene.own(signed_in(request), table)})
+    return render(request, "table/_state.html", {"state": shared_state.own(signed_in(request), table)})
 
 
 def _change_bets(
@@ -77,7 +79,7 @@ def stream(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def live_events(table_id: int) -> dict[str, str]:
-    seen = shared_scene.public(Table.objects.get(pk=table_id))
+    seen = shared_state.public(Table.objects.get(pk=table_id))
     # The state goes last: the page holds the boards back until it has shown that state's cards.
     return {
         "boards": render_to_string("boards/_boards.html", seen),

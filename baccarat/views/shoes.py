@@ -7,8 +7,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.web import signed_in
-from baccarat import access, proofs
+from accounts.core.web import signed_in
+from baccarat.records import access
+from baccarat.shoes import proofs
 
 PAGE_SIZE = 25
 

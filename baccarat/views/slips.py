@@ -1,8 +1,8 @@
 from django.http import QueryDict
 
-from accounts import money
-from accounts.refusals import Code, Refusal
-from baccarat.betting import Slip
+from accounts.core import money
+from accounts.core.refusals import Code, Refusal
+from baccarat.betting.slips import Slip
 
 STAKE_PREFIX = "bet-"
 

@@ -5,9 +5,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.web import signed_in
-from baccarat import access, pacing, paytable, preferences, sessions
-from baccarat.views import limit_sign, scene, shared_scene
+from accounts.core.web import signed_in
+from baccarat.betting import sessions, switch_checks
+from baccarat.play import preferences
+from baccarat.records import access
+from baccarat.tables import paytable
+from baccarat.views import limit_sign, shared_state, table_state
 
 
 @require_safe
@@ -18,15 +21,15 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     if table.slug != slug:  # Not permanent, since the table may be given its old address again.
         return redirect(table)
     if table.is_private:
-        shown: scene.Json = scene.current(user, table) | {"rules": table.rule_set}
+        shown: table_state.Json = table_state.current(user, table) | {"rules": table.rule_set}
         mine = shown["state"]
     else:
-        shown = shared_scene.public(table)
-        mine = shown["own"] = shared_scene.own(user, table)
+        shown = shared_state.public(table)
+        mine = shown["own"] = shared_state.own(user, table)
     rules, chosen = shown["rules"], preferences.of(user)
     rows = paytable.rows(rules)
     setup = {
-        "currency": scene.currency(),
+        "currency": table_state.currency(),
         "preferences": chosen,
         "chips": paytable.chips(rules),
         "spots": {
@@ -62,7 +65,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @never_cache
 def state(request: HttpRequest, slug: str) -> HttpResponse:
-    return render(request, "table/_update.html", scene.current(signed_in(request), access.table(slug)))
+    return render(request, "table/_update.html", table_state.current(signed_in(request), access.table(slug)))
 
 
 @require_POST
@@ -76,7 +79,7 @@ def leave(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @login_required
 def leave_others(request: HttpRequest, slug: str) -> HttpResponse:
-    pacing.leave_all_but(signed_in(request), access.table(slug))
+    switch_checks.leave_all_but(signed_in(request), access.table(slug))
     return HttpResponse(status=204)
 
 

@@ -7,7 +7,7 @@ import environ
 from django.conf import settings
 from django.db import connection
 
-from casino.home import SECRET_KEY_FILE
+from casino.ops.home import SECRET_KEY_FILE
 from tests.support.stack import Stack
 
 RATE = 100_000

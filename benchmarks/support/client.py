@@ -7,7 +7,7 @@ from typing import Self
 
 import httptools
 
-from casino.local.ports import LOOPBACK
+from casino.ops.local.ports import LOOPBACK
 
 
 class Connection(asyncio.Protocol):

@@ -13,7 +13,7 @@ from datetime import date, datetime, timedelta
 
 from django.db import connection, transaction
 
-from accounts import days
+from accounts.calendar import days
 from accounts.models import ClosedDay, House, Role, Wallet
 from accounts.models.protection import totals_by_day
 from baccarat import tables

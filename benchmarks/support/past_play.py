@@ -8,7 +8,7 @@ from itertools import islice
 
 from django.db.models import Model
 
-from accounts import money
+from accounts.core import money
 from accounts.models import AuditEvent, CashMovement, Entry, User, Wallet
 from baccarat.engine import payouts
 from baccarat.engine.coup import Coup, deal

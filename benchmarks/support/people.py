@@ -5,7 +5,8 @@ from django.db import transaction
 from django.test import Client
 from django.utils.crypto import get_random_string
 
-from accounts import cashier, money
+from accounts import cashier
+from accounts.core import money
 from accounts.models import ApiToken, House, Role, User
 from baccarat import tables
 from baccarat.engine.shoe import ShoePlan

@@ -15,7 +15,7 @@ from typing import Any
 from django.db import connection, transaction
 from psycopg import ClientCursor
 
-from casino.local import programs
+from casino.ops import programs
 
 _NAMED = re.compile(r"%\((\w+)\)s")
 

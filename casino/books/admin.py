@@ -13,12 +13,12 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.utils.html import format_html
 
-from accounts import days
-from accounts.admin.actions import attempt
-from accounts.admin.base import ReadOnlyAdmin
-from accounts.admin.columns import Amount, Column, Time, admin_url
+from accounts.admin.common.actions import attempt
+from accounts.admin.common.base import ReadOnlyAdmin
+from accounts.admin.common.columns import Amount, Column, Time, admin_url
+from accounts.calendar import days
+from accounts.core.web import signed_in
 from accounts.models import ClosedDay, Reconciliation
-from accounts.web import signed_in
 from casino.books import runs
 from casino.books.daily import Figures
 from casino.reports.kinds import KINDS

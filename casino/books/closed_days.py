@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
 
-from accounts.days import ONE_DAY
+from accounts.calendar.days import ONE_DAY
+from accounts.core.money import to_text
 from accounts.models import ClosedDay
-from accounts.money import to_text
 from casino.books import daily
 from casino.books.reading import Difference
 

@@ -5,10 +5,11 @@ from datetime import date
 from django.db import connection
 from django.db.models import Min
 
-from accounts import audit, days
+from accounts import audit
+from accounts.calendar import days
+from accounts.core.actions import action
 from accounts.models import ClosedDay, Entry, House
-from accounts.operations import action
-from baccarat import sessions
+from baccarat.betting import sessions
 from casino.books import daily
 from casino.reports import actions as reports
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from accounts.days import ONE_DAY
+from accounts.calendar.days import ONE_DAY
 from accounts.models import ClosedDay
 from casino.books.reading import snapshot, stream
 

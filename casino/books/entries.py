@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from accounts.money import to_text
+from accounts.core.money import to_text
 from casino.books.reading import Difference, owner, stream
 
 _BALANCES = f"""

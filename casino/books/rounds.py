@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from accounts.money import to_text
+from accounts.core.money import to_text
 from baccarat.engine import payouts
 from baccarat.engine.coup import Coup, OutOfCardsError, deal
 from baccarat.engine.rules import Rules

@@ -5,9 +5,11 @@ from collections.abc import Callable
 
 from django.db import transaction
 
-from accounts import audit, days, roles
+from accounts import audit
+from accounts.calendar import days
+from accounts.core import rights
+from accounts.core.actions import action
 from accounts.models import Entry, Reconciliation, User, Wallet
-from accounts.operations import action
 from baccarat.models import Bet, Round, Shoe
 from casino.books.reading import Difference, snapshot
 from casino.books.reconciliation import differences
@@ -22,7 +24,7 @@ logger = logging.getLogger(__name__)
 @action
 def request(user: User) -> Reconciliation:
     """Queue a run for the worker. Asking again gives the user's run that has not finished."""
-    roles.require(user, START)
+    rights.require(user, START)
     User.objects.select_for_update(no_key=True).get(pk=user.pk)  # A double click waits for its twin.
     if waiting := Reconciliation.objects.filter(requested_by=user, finished_at=None).first():
         return waiting

@@ -2,7 +2,7 @@ import logging
 
 from celery import shared_task
 
-from accounts.refusals import Code, Refusal
+from accounts.core.refusals import Code, Refusal
 from casino.books import closing, runs
 
 logger = logging.getLogger(__name__)

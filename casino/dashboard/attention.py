@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from django.db.models import Model, QuerySet
 from django.template.defaultfilters import pluralize
 
-from accounts import cashier, money
-from accounts.admin.columns import admin_url, view_permission
+from accounts import cashier
+from accounts.admin.common.columns import admin_url, view_permission
+from accounts.core import money
 from accounts.models import Approval, CashMovement, Reconciliation, User, Wallet
-from baccarat import voiding
+from baccarat.play import voiding
 from casino.dashboard.tables import Standing
 from casino.reports.models import Report
 

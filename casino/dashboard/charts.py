@@ -9,7 +9,8 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import timezone
 
-from accounts import days, money
+from accounts.calendar import days
+from accounts.core import money
 from baccarat.models import Table
 from casino.dashboard.takings import HOUR, Line, Takings
 

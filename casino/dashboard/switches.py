@@ -12,13 +12,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from accounts import audit, operations
-from accounts.admin.actions import attempt
-from accounts.admin.stale import EditForm
+from accounts import audit
+from accounts.admin.common.actions import attempt
+from accounts.admin.common.stale import EditForm
+from accounts.core import idempotency
+from accounts.core.web import signed_in
 from accounts.models import AuditEvent, User
-from accounts.web import signed_in
-from baccarat import stopping
 from baccarat.models import Table
+from baccarat.tables import stopping
 
 _STOPPING = "New bets are refused at once. A round that already has bets is dealt and paid as usual."
 
@@ -90,7 +91,9 @@ def _ask(
         return done
 
     user, key = signed_in(request), request.POST.get("key")
-    if outcome := attempt(form, lambda: operations.once(user, key, request.path, form.cleaned_data, perform)):
+    if outcome := attempt(
+        form, lambda: idempotency.once(user, key, request.path, form.cleaned_data, perform)
+    ):
         messages.success(request, outcome)
         return redirect("admin:index")
     context = {

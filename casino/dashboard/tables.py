@@ -8,7 +8,7 @@ from django.db.models import CharField, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Cast
 
 from accounts.models import AuditEvent
-from baccarat import exposure
+from baccarat.betting import exposure
 from baccarat.models import Bet, Round, Session, Shoe, Table
 from baccarat.models.rounds import IN_PLAY, UNDECIDED
 from baccarat.models.sessions import IDLE_LIMIT

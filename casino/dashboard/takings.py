@@ -8,7 +8,7 @@ from math import ceil
 
 from django.db import connection
 
-from accounts import days
+from accounts.calendar import days
 from baccarat.models.tables import rule_set
 
 HOUR = timedelta(hours=1)

@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts import days
+from accounts.calendar import days
+from accounts.core.web import signed_in
 from accounts.models import House, User
-from accounts.web import signed_in
-from baccarat import edges
 from baccarat.models import Shoe
+from baccarat.shoes import edges
 from casino.books.reading import snapshot
 from casino.dashboard import attention, charts, tables, takings
 

@@ -7,11 +7,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import FileResponse
 
-from accounts import audit, days, roles
+from accounts import audit
+from accounts.calendar import days
+from accounts.core import rights
+from accounts.core.actions import action
+from accounts.core.refusals import Code, Refusal
 from accounts.models import User
 from accounts.models.people import name_key
-from accounts.operations import action
-from accounts.refusals import Code, Refusal
 from baccarat.models import Table
 from casino.reports import tasks
 from casino.reports.kinds import KINDS
@@ -34,7 +36,7 @@ def request(
     user: User, kind: str, first_day: date, last_day: date, format: str, table: str = "", player: str = ""
 ) -> Report:
     """Queue a report. `table` is a slug and `player` a username; empty means all."""
-    roles.require(user, MAKE)
+    rights.require(user, MAKE)
     for field, value, choices in [("kind", kind, list(KINDS)), ("format", format, Report.Format.values)]:
         if value not in choices:
             raise Refusal(Code.INVALID, f"The {field} must be one of: {', '.join(choices)}.", field=field)
@@ -79,7 +81,7 @@ def request_for_closed_day(day: date) -> list[Report]:
 
 @action
 def retry(user: User, report_id: int) -> Report:
-    roles.require(user, MAKE)
+    rights.require(user, MAKE)
     if not Report.objects.filter(pk=report_id, status=Report.Status.FAILED).update(
         status=Report.Status.QUEUED, queued_at=days.now(), attempts=0, error=""
     ):
@@ -91,7 +93,7 @@ def retry(user: User, report_id: int) -> Report:
 
 
 def readable(user: User) -> QuerySet[Report]:
-    roles.require(user, READ)
+    rights.require(user, READ)
     return Report.objects.select_related("table", "player", "requested_by")
 
 

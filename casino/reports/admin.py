@@ -16,12 +16,12 @@ from django_htmx.http import HttpResponseClientRefresh
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
-from accounts import days
-from accounts.admin.columns import Column, Time
-from accounts.admin.lists import CheckedList
-from accounts.admin.periods import require_day
-from accounts.refusals import Refusal
-from accounts.web import signed_in
+from accounts.admin.common.columns import Column, Time
+from accounts.admin.common.lists import CheckedList
+from accounts.admin.common.periods import require_day
+from accounts.calendar import days
+from accounts.core.refusals import Refusal
+from accounts.core.web import signed_in
 from casino.reports import actions, screen
 from casino.reports.forms import ReportForm
 from casino.reports.kinds import KINDS

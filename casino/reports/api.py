@@ -9,11 +9,11 @@ from rest_framework.decorators import api_view, renderer_classes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import roles
-from accounts.api.authentication import caller
-from accounts.api.idempotency import OPTIONAL_KEY, answer_once
-from accounts.api.json import Renderer
-from accounts.api.paging import PAGE_PARAMETERS, NewestFirst, paged
+from accounts.core import rights
+from accounts.core.api.callers import caller
+from accounts.core.api.idempotency import OPTIONAL_KEY, answer_once
+from accounts.core.api.json import Renderer
+from accounts.core.api.paging import PAGE_PARAMETERS, NewestFirst, paged
 from casino.reports import actions
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
@@ -84,7 +84,7 @@ def reports(request: Request) -> Response:
         return pages.get_paginated_response(ReportSerializer(page, many=True).data)
 
     def work() -> tuple[int, Any]:
-        roles.require(user, actions.MAKE)  # Before the body is judged.
+        rights.require(user, actions.MAKE)  # Before the body is judged.
         asked = NewReportSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
         return 202, dict(ReportSerializer(actions.request(user, **asked.validated_data)).data)

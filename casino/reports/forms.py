@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from accounts.refusals import Refusal
+from accounts.core.refusals import Refusal
 from baccarat.models import Table
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report

@@ -16,9 +16,9 @@ from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
 
-from accounts import days
+from accounts.calendar import days
+from accounts.core.outages import outage_behind
 from accounts.models import House
-from casino.database.outages import outage_behind
 from casino.reports import pages
 from casino.reports.kinds import KINDS
 from casino.reports.layout import TOTAL_LABELS, Row, Totals

@@ -9,8 +9,8 @@ from django.core.paginator import Page, Paginator
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
-from accounts import money
-from accounts.admin.columns import admin_url
+from accounts.admin.common.columns import admin_url
+from accounts.core import money
 from casino.reports import facts, pages, storage
 from casino.reports.kinds import KINDS
 from casino.reports.layout import FLAG_TEXT, TEST_PLAYER, TOTAL_LABELS, Column, Row, Type

@@ -8,7 +8,7 @@ from datetime import timedelta
 from celery import shared_task
 from django.db.models import Q
 
-from accounts import days
+from accounts.calendar import days
 from casino.reports import jobs
 from casino.reports.models import Report
 

@@ -12,7 +12,7 @@ if CASINO_IDLE_MINUTES < 2:
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["accounts.roles.RoleBackend"]
-SESSION_ENGINE = "accounts.login.sessions"
+SESSION_ENGINE = "accounts.identity.login.sessions"
 LOGIN_URL = "/accounts/login/"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "/"
@@ -25,13 +25,13 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"{_VALIDATORS}.NumericPasswordValidator"},
 ]
 
-ACCOUNT_ADAPTER = "accounts.login.adapters.AccountAdapter"
+ACCOUNT_ADAPTER = "accounts.identity.login.adapters.AccountAdapter"
 ACCOUNT_FORMS = {
-    "login": "accounts.login.forms.LoginForm",
-    "signup": "accounts.login.forms.SignupForm",
-    "add_email": "accounts.login.forms.ChangeEmailForm",
-    "reset_password": "accounts.login.forms.ResetPasswordForm",
-    "user_token": "accounts.login.forms.ResetLinkForm",
+    "login": "accounts.identity.login.forms.LoginForm",
+    "signup": "accounts.identity.login.forms.SignupForm",
+    "add_email": "accounts.identity.login.forms.ChangeEmailForm",
+    "reset_password": "accounts.identity.login.forms.ResetPasswordForm",
+    "user_token": "accounts.identity.login.forms.ResetLinkForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "mandatory"
@@ -47,17 +47,17 @@ ACCOUNT_RATE_LIMITS = {
     "login": "120/m/ip",
     "login_failed": "20/m/ip,5/5m/key",
     "signup_name": "5/5m/key",
-    # allauth's limit holds a mail back in silence. accounts.login.emails applies these two, and says so.
+    # allauth's limit holds a mail back in silence. accounts.identity.login.emails applies these two, and says so.
     "confirm_email": None,
     "mail_link": "1/3m/key",
     "mail_address": "5/15m/key",
 }
 
-MFA_ADAPTER = "accounts.login.adapters.TwoFactorAdapter"
+MFA_ADAPTER = "accounts.identity.login.adapters.TwoFactorAdapter"
 MFA_FORMS = {
-    "authenticate": "accounts.login.codes.AuthenticateForm",
-    "reauthenticate": "accounts.login.codes.ReauthenticateForm",
-    "activate_totp": "accounts.login.codes.ActivateForm",
+    "authenticate": "accounts.identity.login.codes.AuthenticateForm",
+    "reauthenticate": "accounts.identity.login.codes.ReauthenticateForm",
+    "activate_totp": "accounts.identity.login.codes.ActivateForm",
 }
 MFA_TOTP_ISSUER = CASINO_NAME
 MFA_TOTP_TOLERANCE = 1

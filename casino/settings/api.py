@@ -25,13 +25,13 @@ def _rate(text: str) -> tuple[int, int] | None:
 CASINO_API_RATE = _rate(env.str("CASINO_API_RATE", "20/s").strip())
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.authentication.TokenAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.identity.authentication.TokenAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["accounts.api.json.Parser"],
-    "DEFAULT_RENDERER_CLASSES": ["accounts.api.json.Renderer"],
-    "DEFAULT_PAGINATION_CLASS": "accounts.api.paging.NewestFirst",
-    "DEFAULT_SCHEMA_CLASS": "accounts.api.schema.SchemaWithProblems",
-    "EXCEPTION_HANDLER": "accounts.api.problems.handle",
+    "DEFAULT_PARSER_CLASSES": ["accounts.core.api.json.Parser"],
+    "DEFAULT_RENDERER_CLASSES": ["accounts.core.api.json.Renderer"],
+    "DEFAULT_PAGINATION_CLASS": "accounts.core.api.paging.NewestFirst",
+    "DEFAULT_SCHEMA_CLASS": "accounts.core.api.schema.SchemaWithProblems",
+    "EXCEPTION_HANDLER": "accounts.core.api.problems.handle",
     "PAGE_SIZE": 50,
 }
 REST_KNOX = {"TOKEN_TTL": None}

@@ -4,7 +4,7 @@ import json
 from datetime import time
 from pathlib import Path
 
-from casino import home
+from casino.ops import home
 from casino.settings.environment import HOME, LOCAL, env
 
 CASINO_HOME = HOME
@@ -47,20 +47,20 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "casino.health.answer_probes",
+    "casino.monitoring.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "casino.middleware.Common",
+    "casino.http.middleware.Common",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "csp.middleware.CSPMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "accounts.login.middleware.GuardLogin",
+    "accounts.identity.login.middleware.GuardLogin",
     "allauth.account.middleware.AccountMiddleware",
-    "casino.middleware.Answers",
+    "casino.http.middleware.Answers",
 ]
 
 TEMPLATES = [
@@ -87,5 +87,5 @@ STORAGES = {
         "BACKEND": env.str("CASINO_STORAGE", "") or "django.core.files.storage.FileSystemStorage",
         "OPTIONS": json.loads(env.str("CASINO_STORAGE_OPTIONS", "") or "{}"),
     },
-    "staticfiles": {"BACKEND": "casino.assets.HashedStorage"},
+    "staticfiles": {"BACKEND": "casino.http.assets.HashedStorage"},
 }

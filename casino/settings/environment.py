@@ -3,7 +3,7 @@
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from casino import home
+from casino.ops import home
 
 HOME = home.home()
 if home.stored(home.SETTINGS_FILE):

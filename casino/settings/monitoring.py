@@ -10,11 +10,14 @@ CASINO_LOG_FORMAT = env.str("CASINO_LOG_FORMAT", "") or ("text" if LOCAL else "j
 if CASINO_LOG_FORMAT not in ("json", "text"):
     raise ImproperlyConfigured(f"CASINO_LOG_FORMAT must be json or text, not {CASINO_LOG_FORMAT!r}.")
 
-LOGGING_CONFIG = "casino.logs.configure"
+LOGGING_CONFIG = "casino.monitoring.logs.configure"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "casino.log_formats.Json"}, "text": {"()": "casino.log_formats.Text"}},
+    "formatters": {
+        "json": {"()": "casino.monitoring.log_formats.Json"},
+        "text": {"()": "casino.monitoring.log_formats.Text"},
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": CASINO_LOG_FORMAT}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     # Refusals are everyday answers, not warnings.

@@ -19,11 +19,11 @@ _FLOOR = {
 }
 
 APPROVAL_DECIDERS = {
-    "void": "baccarat.voiding.decide",
-    "cash": "accounts.cashier.decide",
-    "test_player": "accounts.players.decide",
+    "void": "baccarat.play.voiding.decide",
+    "cash": "accounts.cashier.movements.decide",
+    "test_player": "accounts.identity.players.decide",
 }
-HAS_OPEN_STAKES = "baccarat.player_totals.has_open_stakes"
+HAS_OPEN_STAKES = "baccarat.records.player_totals.has_open_stakes"
 
 ROLE_PERMISSIONS: dict[str, set[str]] = {
     "dealer": _view("baccarat", "table ruleset shoe round") | {"baccarat.deal_round"},

@@ -1,6 +1,6 @@
 """Secrets, hosts and what a browser may load."""
 
-from casino import home
+from casino.ops import home
 from casino.settings.environment import LOCAL, env
 
 
@@ -20,7 +20,7 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = not LOCAL
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 
-CSRF_FAILURE_VIEW = "casino.errors.stale_form"
+CSRF_FAILURE_VIEW = "casino.http.errors.stale_form"
 
 CONTENT_SECURITY_POLICY = {
     # Admin's theme evaluates inline expressions, and JSON needs no policy.

@@ -4,8 +4,8 @@ from typing import Any
 
 from psycopg.conninfo import make_conninfo
 
-from casino import home
-from casino.database import url
+from casino.ops import home
+from casino.ops.database import url
 from casino.settings.environment import env
 
 _DJANGO_NAMES = {"NAME": "dbname", "USER": "user", "PASSWORD": "password", "HOST": "host", "PORT": "port"}
@@ -14,7 +14,7 @@ _DJANGO_NAMES = {"NAME": "dbname", "USER": "user", "PASSWORD": "password", "HOST
 def _database(address: str) -> dict[str, Any]:
     options = url.parameters(address)
     named = {name: options.pop(parameter, "") for name, parameter in _DJANGO_NAMES.items()}
-    return {"ENGINE": "casino.database", **named, "OPTIONS": options}
+    return {"ENGINE": "casino.ops.database", **named, "OPTIONS": options}
 
 
 DATABASE_URL = env.str("DATABASE_URL", "") or home.stored(home.DATABASE_URL_FILE)
@@ -27,7 +27,7 @@ CASINO_WEB_THREADS = env.int("CASINO_WEB_THREADS", 4)
 CASINO_BET_THREADS = env.int("CASINO_BET_THREADS", 2)
 _options = DATABASES["default"]["OPTIONS"]
 _options["options"] += " -c lock_timeout=3s"
-# Lets accounts.prepared prepare its statements. Django's own cursors never do.
+# Lets accounts.core.prepared prepare its statements. Django's own cursors never do.
 _options["prepare_threshold"] = 5
 # A short reconnect_timeout stops the pool from backing off for minutes after an outage.
 _options["pool"] = {

@@ -10,9 +10,16 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import approvals, audit, audit_log, cashier, days, players, thresholds, users
+from accounts import audit, cashier
+from accounts.audit import reading
+from accounts.calendar import days
+from accounts.cashier import thresholds
+from accounts.controls import approvals
+from accounts.identity import players, users
 from accounts.models import AuditEvent
-from baccarat import stopping, tables, voiding
+from baccarat import tables
+from baccarat.play import voiding
+from baccarat.tables import stopping
 from casino.reports import actions as reports
 from tests.support.admin import listed, office
 from tests.support.cast import PASSWORD, play_to
@@ -41,7 +48,7 @@ def test_each_kind_of_event_says_who_why_and_what_changed(cast):
 
     def newest(action):
         event = AuditEvent.objects.filter(action=action).latest("pk")
-        return event.actor, event.reason, "; ".join(map(str, audit_log.changes(event)))
+        return event.actor, event.reason, "; ".join(map(str, reading.changes(event)))
 
     thresholds.change(finance, 10_000_00, 5_00, "Policy")
     assert newest("thresholds_changed") == (finance, "Policy", "large win threshold: 10000.00 → 5.00")
@@ -113,7 +120,7 @@ def test_a_page_shows_only_what_changed(cast, events):
 
 def test_the_export_is_whole_filtered_inert_and_audited(cast, events):
     client = office(cast.finance)
-    with mock.patch.object(audit_log, "ROWS_PER_FETCH", 1):
+    with mock.patch.object(reading, "ROWS_PER_FETCH", 1):
         assert [int(row["id"]) for row in exported(client)] == events
     (row,) = exported(client, who="admin")
     assert (row["reason"], json.loads(row["after"])) == ("'=Moved to the cage, señor", {"role": "cashier"})

@@ -1,9 +1,11 @@
 import pytest
 
-from accounts import audit, days, ledger
-from accounts.batch import Batch
+from accounts import audit, ledger
+from accounts.calendar import days
+from accounts.core.batch import Batch
 from accounts.models import AuditEvent, Entry, Wallet
-from baccarat import sessions, shoes
+from baccarat import shoes
+from baccarat.betting import sessions
 from baccarat.models import Shoe
 from tests.support.cast import balance
 

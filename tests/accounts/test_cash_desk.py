@@ -3,7 +3,10 @@
 import pytest
 from django.db import IntegrityError, transaction
 
-from accounts import approvals, cashier, players, thresholds
+from accounts import cashier
+from accounts.cashier import thresholds
+from accounts.controls import approvals
+from accounts.identity import players
 from accounts.models import Approval, AuditEvent, CashMovement, Entry, Handover
 from casino.books import reconcile
 from tests.support.admin import form_values, office, submit

@@ -3,9 +3,13 @@
 import pytest
 from django.urls import reverse
 
-from accounts import approvals, cashier, days, money, thresholds
+from accounts import cashier
+from accounts.calendar import days
+from accounts.cashier import thresholds
+from accounts.controls import approvals
+from accounts.core import money
+from accounts.core.refusals import Refusal
 from accounts.models import Approval, AuditEvent, CashMovement, House
-from accounts.refusals import Refusal
 from casino import books
 from tests.support.admin import form_values, office, submit
 from tests.support.api import refusal

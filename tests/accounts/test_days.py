@@ -3,7 +3,7 @@ from datetime import date, datetime, time, timedelta
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from accounts import days, house
+from accounts.calendar import days, house
 from accounts.models import House
 
 

@@ -2,9 +2,11 @@
 
 from django.apps import apps
 
-from accounts import breaks, cashier, days, limits
+from accounts import cashier
+from accounts.calendar import days
+from accounts.core.idempotency import once
 from accounts.models import Approval, CashMovement, ClosedDay, Handover, Reconciliation
-from accounts.operations import once
+from accounts.protection import breaks, limits
 from tests.accounts.sql import by, check_guards, copy, frozen, refusal_of, run, undeletable
 from tests.books.history import void
 from tests.support.cast import balance, play_to

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.admin import lists
+from accounts.admin.common import lists
 from accounts.models import User
 
 

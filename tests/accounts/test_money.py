@@ -3,8 +3,8 @@ from django.test import override_settings
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts import money
-from accounts.refusals import Code, Refusal
+from accounts.core import money
+from accounts.core.refusals import Code, Refusal
 
 
 def in_currency(code):

@@ -1,8 +1,8 @@
 import pytest
 
+from accounts.core.idempotency import once
+from accounts.core.refusals import Refusal
 from accounts.models import Operation
-from accounts.operations import once
-from accounts.refusals import Refusal
 from baccarat.models import Round
 from tests.support.cast import balance, play
 

@@ -2,10 +2,14 @@
 
 import pytest
 
-from accounts import approvals, cashier, days, players
+from accounts import cashier
+from accounts.calendar import days
+from accounts.controls import approvals
+from accounts.core.refusals import Refusal
+from accounts.identity import players
 from accounts.models import Approval, AuditEvent, Wallet
-from accounts.refusals import Refusal
-from baccarat import player_totals, voiding
+from baccarat.play import voiding
+from baccarat.records import player_totals
 from casino import books
 from tests.support import floor
 from tests.support.admin import office, submit

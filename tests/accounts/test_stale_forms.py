@@ -2,10 +2,11 @@
 
 import pytest
 
-from accounts import limits, players
+from accounts.identity import players
 from accounts.models import AuditEvent, House, Limit, User, Wallet
-from baccarat import stopping
+from accounts.protection import limits
 from baccarat.models import Table
+from baccarat.tables import stopping
 from tests.support.admin import form_values, office, submit
 from tests.support.races import race
 

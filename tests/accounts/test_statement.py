@@ -4,10 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from accounts import cashier, days, ledger, statement
-from accounts.batch import Batch
+from accounts import cashier, ledger
+from accounts.calendar import days
+from accounts.core.batch import Batch
+from accounts.core.refusals import Refusal
+from accounts.ledger import statement
 from accounts.models import Entry
-from accounts.refusals import Refusal
 from tests.support.api import refusal
 from tests.support.cast import play_to
 

@@ -7,9 +7,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 from django.test import Client
 
-from accounts import tokens, users
+from accounts.core.refusals import Refusal
+from accounts.identity import tokens, users
 from accounts.models import ApiToken, AuditEvent
-from accounts.refusals import Refusal
 from casino.settings.api import _rate
 from tests.support.api import refusal
 from tests.support.cast import PASSWORD

@@ -7,11 +7,12 @@ from django.core.exceptions import ValidationError
 from django.utils import translation
 from iso4217 import Currency
 
-from accounts import money, typed_amounts
-from accounts.filters import DayRange
-from accounts.forms import limit_field
+from accounts.core import money
+from accounts.core.fields import limit_field
+from accounts.core.filters import DayRange
+from accounts.core.refusals import Code, Refusal
+from accounts.core.typed import typed_amounts
 from accounts.models.protection import Scope
-from accounts.refusals import Code, Refusal
 
 READINGS = {
     "USD": {

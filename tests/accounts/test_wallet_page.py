@@ -1,4 +1,6 @@
-from accounts import approvals, cashier, thresholds
+from accounts import cashier
+from accounts.cashier import thresholds
+from accounts.controls import approvals
 from accounts.models import Approval
 from tests.support.admin import office
 

@@ -4,12 +4,13 @@ import re
 
 import pytest
 
+from accounts.core.refusals import Code, Refusal
 from accounts.models import AuditEvent
-from accounts.refusals import Code, Refusal
-from baccarat import dealer, shoes, voiding
-from baccarat.floor import active_shoe
+from baccarat import shoes
 from baccarat.models import Bet, Round, Shoe
-from baccarat.shoe_change import end_shoe
+from baccarat.play import dealer, voiding
+from baccarat.rounds.lifecycle import active_shoe
+from baccarat.tables.shoe_change import end_shoe
 from baccarat.terms import Terms
 from tests.support import floor
 from tests.support.admin import listed, office, submit

@@ -5,10 +5,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from accounts import approvals, cashier, players, thresholds
-from accounts.admin import periods
+from accounts import cashier
+from accounts.admin.common import periods
+from accounts.cashier import thresholds
+from accounts.controls import approvals
+from accounts.identity import players
 from accounts.models import AuditEvent
-from baccarat import dealer, voiding
+from baccarat.play import dealer, voiding
 from tests.support import floor
 from tests.support.admin import listed, office
 from tests.support.cast import play, play_to

@@ -8,10 +8,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import breaks, days, playtime
+from accounts.calendar import days
 from accounts.models import AuditEvent, Wallet
-from baccarat import private, sessions
-from baccarat.views import scene, shared_scene
+from accounts.protection import breaks, playtime
+from baccarat.betting import sessions
+from baccarat.play import private
+from baccarat.views import shared_state, table_state
 from tests.support import floor
 from tests.support.admin import office
 from tests.support.api import refusal
@@ -28,7 +30,7 @@ def morning(clock):
 
 
 def told(player, table):
-    own = scene.current(player, table)["state"] if table.is_private else shared_scene.own(player, table)
+    own = table_state.current(player, table)["state"] if table.is_private else shared_state.own(player, table)
     return own["awareness"]
 
 
@@ -63,7 +65,7 @@ def test_telling_it_after_a_round_reads_nothing_more(cast):
     play(cast.player, cast.super_six, player="1")
     round, bets, seat = play(cast.player, cast.super_six, player="1")
     with CaptureQueriesContext(connection) as queries:
-        scene.private_scene(cast.super_six, seat, round, bets)
+        table_state.private_scene(cast.super_six, seat, round, bets)
     assert not [query for query in queries if re.search("accounts_|baccarat_session", query["sql"])]
 
 

@@ -1,12 +1,15 @@
 import pytest
 from django.db import IntegrityError, transaction
 
-from accounts import approvals
+from accounts.controls import approvals
+from accounts.core.refusals import Refusal
 from accounts.models import AuditEvent
-from accounts.refusals import Refusal
-from baccarat import dealer, floor, shoe_change, tables, voiding
+from baccarat import tables
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Round, Shoe, Table
+from baccarat.play import dealer, voiding
+from baccarat.rounds import lifecycle
+from baccarat.tables import shoe_change
 from baccarat.terms import Terms
 from baccarat.views import console
 from casino.books import reconcile
@@ -75,7 +78,7 @@ def test_a_ninth_ace_of_spades_counts_the_burn_and_settled_and_void_rounds(cast)
     with pytest.raises(Refusal, match="ninth ace of spades"):
         dealer.submit_cards(cast.dealer, round.pk, ["As", "As", "8h", "Kd"])
     dealer.submit_cards(cast.dealer, round.pk, ["As", "Ah", "8h", "Kd"])
-    assert floor.active_shoe(cast.studio).position == 2 + 4 + 3 + 4
+    assert lifecycle.active_shoe(cast.studio).position == 2 + 4 + 3 + 4
     dealer.start_shoe(cast.dealer, cast.studio.pk)
     assert deal(cast, ["As", "As", "8h", "As"]).status == "settled"
 

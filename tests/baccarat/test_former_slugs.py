@@ -4,9 +4,10 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from accounts.refusals import Refusal
-from baccarat import access, tables
+from accounts.core.refusals import Refusal
+from baccarat import tables
 from baccarat.models import FormerSlug, Table
+from baccarat.records import access
 from tests.support.admin import office, submit
 
 

@@ -8,10 +8,10 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from accounts.refusals import Code, Refusal
-from baccarat import paytable
+from accounts.core.refusals import Code, Refusal
 from baccarat.engine.spots import SPOTS, Line, ScoreSpot
 from baccarat.models import Table
+from baccarat.tables import paytable
 from baccarat.terms import Terms
 from tests.support.admin import office, submit
 from tests.support.cast import balance, play, shuffling

@@ -2,7 +2,7 @@
 
 from django.apps import apps
 
-from baccarat import sessions
+from baccarat.betting import sessions
 from tests.accounts.sql import by, check_guards, copy, frozen, undeletable
 from tests.books.history import open_round, void
 from tests.support.cast import play

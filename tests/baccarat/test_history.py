@@ -8,9 +8,10 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from accounts import cashier
-from baccarat import shared, tables
+from baccarat import tables
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Round
+from baccarat.play import shared
 from baccarat.terms import Terms
 from tests.support import floor
 from tests.support.api import refusal

@@ -2,7 +2,9 @@ import re
 
 from django.utils.html import strip_tags
 
-from baccarat import dealer, stopping, tables
+from baccarat import tables
+from baccarat.play import dealer
+from baccarat.tables import stopping
 from baccarat.views import lobby
 from tests.support import floor
 

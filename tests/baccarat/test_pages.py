@@ -3,9 +3,11 @@ import re
 
 import pytest
 
-from baccarat import boards, preferences, private, sessions
+from baccarat.betting import sessions
 from baccarat.engine.roads import Scoreboard
 from baccarat.models import Round
+from baccarat.play import preferences, private
+from baccarat.records import boards
 from tests.support.cast import balance, play
 
 HTMX = {"HX-Request": "true", "HX-Current-URL": "http://testserver/tables/signature/"}

@@ -6,15 +6,16 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import days
+from accounts.calendar import days
+from accounts.core.refusals import Refusal
 from accounts.models import AuditEvent, House, Wallet
-from accounts.refusals import Refusal
-from baccarat import private, shoes, tables
-from baccarat.betting import Slip
+from baccarat import shoes, tables
+from baccarat.betting.slips import Slip
 from baccarat.engine.coup import deal
 from baccarat.engine.shoe import ShoePlan
 from baccarat.engine.shuffle import shuffled
 from baccarat.models import Bet, Round, Session, Shoe
+from baccarat.play import private
 from baccarat.terms import Terms
 from casino.books import reconcile
 from tests.support.cast import balance, play, play_to

@@ -4,13 +4,16 @@ from datetime import UTC, datetime, timedelta
 
 from django.test import Client
 
-from accounts import approvals
-from accounts.admin.columns import admin_url
-from baccarat import private, proofs, sessions, shoe_change, voiding
+from accounts.admin.common.columns import admin_url
+from accounts.controls import approvals
+from baccarat.betting import sessions
 from baccarat.engine.proof import read_proof
 from baccarat.engine.shoe import ShoePlan, burn_size
 from baccarat.engine.verify import verify
 from baccarat.models import Shoe, Table
+from baccarat.play import private, voiding
+from baccarat.shoes import proofs
+from baccarat.tables import shoe_change
 from baccarat.templatetags.cards import face
 from baccarat.terms import Terms
 from tests.support import floor

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from django.utils.html import strip_tags
 
-from baccarat import shoe_change, tables, voiding
+from baccarat import tables
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Table
+from baccarat.play import voiding
+from baccarat.tables import shoe_change
 from baccarat.terms import Limits, Terms
 from baccarat.views import events
 from tests.support import floor

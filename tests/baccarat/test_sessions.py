@@ -2,10 +2,12 @@ from datetime import date, timedelta
 
 import pytest
 
-from accounts import days, house
+from accounts.calendar import days, house
 from accounts.models import Wallet
-from baccarat import private, sessions, shoes
+from baccarat import shoes
+from baccarat.betting import sessions
 from baccarat.models import Round, Session, Shoe
+from baccarat.play import private
 from casino.books import reconcile
 from tests.support import floor
 from tests.support.cast import play, play_to

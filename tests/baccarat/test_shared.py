@@ -5,11 +5,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.refusals import Refusal
-from baccarat import floor, runner, shared, tables
-from baccarat.betting import Slip
+from accounts.core.refusals import Refusal
+from baccarat import tables
+from baccarat.betting.slips import Slip
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Bet, Round, Session, Shoe, Table
+from baccarat.play import runner, shared
+from baccarat.rounds import lifecycle
 from baccarat.terms import Limits, Terms
 from casino import books
 from tests.support.api import refusal
@@ -101,7 +103,7 @@ def test_taking_back_by_spot_by_latest_slip_and_all(cast):
     assert balance(cast.player) == "987.00"
     assert shared.take_back(cast.player, round.pk).bets == []
     assert refused(shared.take_back, cast.player, round.pk) == "wrong_state"
-    assert floor.staked(round) == {"player": (700, 1)}
+    assert lifecycle.staked(round) == {"player": (700, 1)}
     finish(table)
     assert balance(cast.player) == "1000.00"
     assert books.reconcile() == []
@@ -151,7 +153,7 @@ def test_an_edit_replaces_an_empty_round_and_uses_no_card(cast):
     after = in_play(table)
     assert (after.rule_set.version, after.number, after.shoe.position) == (2, 1, before.shoe.position)
     assert refused(shared.place, cast.player, before.pk, Slip({"player": 100}, 1)) == "rules_changed"
-    assert floor.last_finished(table) is None
+    assert lifecycle.last_finished(table) is None
     assert books.reconcile() == []
 
 

@@ -3,9 +3,10 @@ from datetime import timedelta
 
 import pytest
 
-from accounts import days
-from accounts.refusals import Refusal
-from baccarat import reveal, shoes
+from accounts.calendar import days
+from accounts.core.refusals import Refusal
+from baccarat import shoes
+from baccarat.play import reveal
 from baccarat.views import shared as pages
 from tests.support.api import refusal
 from tests.support.floor import bet, finish, in_play, step, table_where

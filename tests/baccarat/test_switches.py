@@ -4,10 +4,10 @@ from datetime import date, timedelta
 
 import pytest
 
-from accounts import days
+from accounts.calendar import days
 from accounts.models import AuditEvent, House
-from baccarat import preferences, private, shared
 from baccarat.models import Session
+from baccarat.play import preferences, private, shared
 from tests.support import floor
 from tests.support.admin import office, submit
 from tests.support.api import refusal

@@ -2,11 +2,12 @@
 
 import pytest
 
-from accounts import cashier, players
+from accounts import cashier
+from accounts.core.refusals import Refusal
+from accounts.identity import players
 from accounts.models import AuditEvent, House
-from accounts.refusals import Refusal
-from baccarat import shared
 from baccarat.models import Table
+from baccarat.play import shared
 from baccarat.terms import Terms
 from tests.reports.support import PLAYER_WINS, deal
 from tests.support.floor import bet, in_play, step

@@ -2,11 +2,13 @@ from datetime import timedelta
 
 import pytest
 
-from accounts import approvals, days
+from accounts.calendar import days
+from accounts.controls import approvals
+from accounts.core.refusals import Refusal
 from accounts.models import Approval, AuditEvent, Entry
-from accounts.refusals import Refusal
-from baccarat import shoes, voiding
+from baccarat import shoes
 from baccarat.models import Round, Session
+from baccarat.play import voiding
 from casino import books
 from tests.support.api import refusal
 from tests.support.cast import balance, play, play_to

@@ -2,8 +2,8 @@
 
 from django.db import connection, transaction
 
-from accounts import approvals
-from baccarat import voiding
+from accounts.controls import approvals
+from baccarat.play import voiding
 from baccarat.terms import Terms
 from tests.support import floor
 

@@ -4,7 +4,7 @@ from unittest import mock
 import pytest
 from django.conf import settings as configured
 
-from accounts import days, house
+from accounts.calendar import days, house
 from accounts.models import AuditEvent, ClosedDay, House, Reconciliation
 from baccarat.models import Session
 from casino.books import Figures, Holdings, closing, figures, reconcile, tasks

@@ -2,7 +2,10 @@ from datetime import date, timedelta
 
 import pytest
 
-from accounts import approvals, cashier, days, players
+from accounts import cashier
+from accounts.calendar import days
+from accounts.controls import approvals
+from accounts.identity import players
 from accounts.models import Approval, ClosedDay
 from baccarat.models import Bet
 from casino.books import Figures, Holdings, Line, figures, reconcile

@@ -5,8 +5,9 @@ from django.core.management import CommandError, call_command
 from django.db import transaction
 
 from accounts import cashier
-from baccarat import dealer, shoes
+from baccarat import shoes
 from baccarat.models import Round, ShoeSeed
+from baccarat.play import dealer
 from casino.books import reconcile
 from tests.books.history import open_round, tamper, void
 from tests.support import floor

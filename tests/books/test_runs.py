@@ -4,9 +4,9 @@ from unittest import mock
 import pytest
 from django.core.management import CommandError, call_command
 
+from accounts.core.refusals import Refusal
 from accounts.models import AuditEvent, Reconciliation
-from accounts.refusals import Refusal
-from baccarat import dealer, shared, voiding
+from baccarat.play import dealer, shared, voiding
 from casino.books import reconcile, runs
 from tests.books.history import tamper
 from tests.support import floor

@@ -8,12 +8,16 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from accounts import approvals, cashier, house, players, thresholds
+from accounts import cashier
+from accounts.calendar import house
+from accounts.cashier import thresholds
+from accounts.controls import approvals
+from accounts.core.refusals import Refusal
+from accounts.identity import players
 from accounts.models import Approval, ClosedDay, Wallet
-from accounts.refusals import Refusal
-from baccarat import private, shared
-from baccarat.betting import Slip
+from baccarat.betting.slips import Slip
 from baccarat.models import Round
+from baccarat.play import private, shared
 from baccarat.terms import Terms
 from casino.books import closing, reconcile
 from casino.reports.kinds import KINDS
@@ -205,7 +209,7 @@ def test_the_books_match_an_independent_model(cast, clock, settings):
     settings.TIME_ZONE, settings.CASINO_DAY_START = ZONE, time(CUT_OFF_HOUR)
     house.adopt_settings()
     clock.set(START)
-    with mock.patch("baccarat.shoes.secrets", mock.Mock(token_bytes=random.Random(SEED).randbytes)):
+    with mock.patch("baccarat.shoes.software.secrets", mock.Mock(token_bytes=random.Random(SEED).randbytes)):
         casino = Simulation(cast, clock, random.Random(SEED), START)
         for _ in range(STEPS):
             casino.step()

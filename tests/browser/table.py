@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from baccarat import preferences
+from baccarat.play import preferences
 from tests.browser.looks import assert_in_view_and_apart
 
 

@@ -5,8 +5,10 @@ from datetime import date, timedelta
 
 from playwright.sync_api import expect
 
-from accounts import days, playtime, tokens, two_factor
+from accounts.calendar import days
+from accounts.identity import tokens, two_factor
 from accounts.models import User, Wallet
+from accounts.protection import playtime
 from tests.browser.conftest import PHONE
 from tests.browser.looks import assert_accessible
 from tests.browser.table import button

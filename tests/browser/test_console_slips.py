@@ -5,9 +5,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from accounts import approvals
+from accounts.controls import approvals
 from accounts.models import AuditEvent
-from baccarat import dealer, floor, tables, voiding
+from baccarat import tables
+from baccarat.play import dealer, voiding
+from baccarat.rounds import lifecycle
 from tests.browser.table import button
 from tests.support.floor import in_play
 
@@ -68,7 +70,7 @@ def test_a_mistyped_burn_card_is_corrected_and_never_dealt(cast, console, stored
     expect(console.locator("#advice")).to_contain_text("King of spades: burn 10 more")
     tap(console, "Correct burn", "3", "Spades")
     expect(console.locator("#advice")).to_contain_text("3 of spades: burn 3 more")
-    assert (stored(), floor.active_shoe(cast.studio).position) == ("", 4)
+    assert (stored(), lifecycle.active_shoe(cast.studio).position) == ("", 4)
 
 
 def test_cards_entered_offline_are_shown_and_sent_once_in_order(console, stored):

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts import cashier
-from baccarat import voiding
 from baccarat.models import Round
+from baccarat.play import voiding
 from casino.books import closing
 from casino.reports.tasks import make_report
 from tests.browser.looks import assert_accessible

@@ -3,11 +3,11 @@ import re
 
 from playwright.sync_api import expect
 
-from accounts import money
+from accounts.core import money
 from accounts.models import User
-from baccarat import preferences
 from baccarat.engine.roads import Scoreboard
 from baccarat.models import Bet, Round
+from baccarat.play import preferences
 from tests.browser.looks import assert_accessible
 from tests.browser.table import (
     assert_fits_every_screen,

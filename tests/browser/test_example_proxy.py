@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from casino.live import app
+from casino.http.live import app
 from tests.support.example_proxy import example_proxy, visitors_addresses
 from tests.support.stack import wait_until
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from accounts import money
+from accounts.core import money
 from baccarat.models import Bet, Table
 from baccarat.terms import Terms
 from tests.support.cast import balance

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from accounts import money
+from accounts.core import money
 from accounts.models import Wallet
 from baccarat import tables
 from baccarat.engine.shoe import ShoePlan

@@ -4,10 +4,11 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from baccarat import dealer, stopping
 from baccarat.models import Round
+from baccarat.play import dealer
+from baccarat.tables import stopping
 from baccarat.terms import Terms
-from casino.local.ports import LOOPBACK, free_port
+from casino.ops.local.ports import LOOPBACK, free_port
 from tests.browser.conftest import LAN_HOST
 from tests.browser.table import button, expect_rounds, spot
 from tests.support import floor

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from baccarat import dealer
+from baccarat.play import dealer
 from tests.browser.conftest import PHONE
 from tests.browser.looks import assert_accessible
 from tests.support.cast import balance

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import casino
-from baccarat import preferences
+from baccarat.play import preferences
 from tests.browser.table import button, spot
 from tests.support.stack import wait_until
 

@@ -3,10 +3,10 @@ from datetime import date, timedelta
 
 from playwright.sync_api import expect
 
-from accounts import days
+from accounts.calendar import days
 from accounts.models import User
-from baccarat import preferences
 from baccarat.models import Round
+from baccarat.play import preferences
 from tests.browser.conftest import PHONE
 from tests.browser.looks import assert_accessible
 from tests.browser.table import button, expect_rounds, hold_pulse, result, spot

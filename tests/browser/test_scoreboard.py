@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from baccarat import stopping, tables
+from baccarat import tables
+from baccarat.tables import stopping
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.browser.looks import assert_accessible, assert_in_view_and_apart
 from tests.support import floor

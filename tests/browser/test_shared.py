@@ -5,8 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from baccarat import shoes, tables, voiding
+from baccarat import shoes, tables
 from baccarat.models import Table
+from baccarat.play import voiding
 from tests.browser.conftest import PHONE
 from tests.browser.looks import assert_accessible
 from tests.browser.table import assert_fits_every_screen, button, chip, expect_rounds, result, sit, spot

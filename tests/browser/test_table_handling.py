@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from accounts import approvals
+from accounts.controls import approvals
 from accounts.models import Approval, User
 from baccarat.terms import Limits, Terms
 from tests.browser.conftest import PHONE

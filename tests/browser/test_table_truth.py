@@ -6,8 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts import cashier
-from baccarat import private, sessions, stopping, voiding
+from baccarat.betting import sessions
 from baccarat.models import Round
+from baccarat.play import private, voiding
+from baccarat.tables import stopping
 from tests.browser.conftest import PHONE
 from tests.browser.table import button, expect_rounds, hold_pulse, notices, pulse, result, sit, spot
 from tests.support import floor

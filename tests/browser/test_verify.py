@@ -6,10 +6,10 @@ from itertools import product
 from django.core.management import call_command
 from playwright.sync_api import expect
 
-from baccarat import preferences, private
 from baccarat.engine.coup import deal
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Round, Shoe
+from baccarat.play import preferences, private
 from baccarat.templatetags.cards import face
 from tests.browser.conftest import PHONE
 from tests.browser.looks import assert_accessible

@@ -6,7 +6,7 @@ from statistics import median
 
 from playwright.sync_api import expect
 
-from baccarat import preferences
+from baccarat.play import preferences
 from tests.browser.table import button, expect_rounds, sit, spot
 from tests.support.cast import shuffling
 from tests.support.stack import wait_until

@@ -4,9 +4,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import approvals, cashier, players
+from accounts import cashier
+from accounts.controls import approvals
+from accounts.identity import players
 from accounts.models import Approval, Entry
-from baccarat import dealer, shoes
+from baccarat import shoes
+from baccarat.play import dealer
 from tests.support.admin import form_values, office, submit
 from tests.support.cast import balance
 from tests.support.floor import bet, in_play, step

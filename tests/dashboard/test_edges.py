@@ -7,9 +7,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from baccarat import dealer, edges, floor, tables
+from baccarat import tables
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Table
+from baccarat.play import dealer
+from baccarat.rounds import lifecycle
+from baccarat.shoes import edges
 from baccarat.terms import Terms
 from tests.support.admin import office
 from tests.support.cast import play
@@ -20,7 +23,7 @@ SPOTS = ("player", "banker", "tie", "player_pair")
 
 
 def edges_at(table):
-    shoe = floor.active_shoe(table)
+    shoe = lifecycle.active_shoe(table)
     return {edge.name: edge for edge in edges.of_shoes([shoe])[shoe]}
 
 
@@ -32,7 +35,7 @@ def pair_edge(seen, decks):
 
 def test_only_the_burn_card_and_finished_rounds_count(cast):
     table = cast.new_table("floor", Terms.preset("commission", SPOTS), mode="shared", squeeze=False)
-    burn = floor.active_shoe(table).burn_card
+    burn = lifecycle.active_shoe(table).burn_card
     before = edges_at(table)
     assert before["Player Pair"].now == pair_edge([burn], 8)
 

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from baccarat import exposure
+from baccarat.betting import exposure
 from baccarat.engine.coup import deal
 from baccarat.engine.payouts import settle
 from baccarat.terms import Terms

@@ -8,9 +8,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import approvals, cashier, days, players
+from accounts import cashier
+from accounts.calendar import days
+from accounts.controls import approvals
+from accounts.identity import players
 from accounts.models import Reconciliation
-from baccarat import dealer, shared, voiding
+from baccarat.play import dealer, shared, voiding
 from casino.dashboard import attention, takings
 from casino.reports import actions
 from casino.reports.models import Report

@@ -2,10 +2,11 @@
 
 import pytest
 
+from accounts.core.refusals import Code, Refusal
 from accounts.models import AuditEvent, House
-from accounts.refusals import Code, Refusal
-from baccarat import dealer, stopping
 from baccarat.models import Bet, Table
+from baccarat.play import dealer
+from baccarat.tables import stopping
 from tests.support.admin import form_values, office, submit
 from tests.support.cast import balance, play
 from tests.support.floor import bet, finish, in_play

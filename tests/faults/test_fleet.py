@@ -9,7 +9,7 @@ from signal import SIGTERM
 import httpx
 from django.conf import settings
 
-from casino.local.ports import LOOPBACK
+from casino.ops.local.ports import LOOPBACK
 from tests.faults import audit
 from tests.faults.clients import Crowd, Receipt
 from tests.faults.fleet import PATIENCE_SECONDS, PROCESSES, Fleet

@@ -10,8 +10,8 @@ from django.core.cache import cache
 from django.db import OperationalError, connection
 from django.test import Client
 
-from accounts.login.middleware import ACTIVE_AT, STAMP_EVERY_SECONDS
-from casino.database import base
+from accounts.identity.login.middleware import ACTIVE_AT, STAMP_EVERY_SECONDS
+from casino.ops.database import base
 from tests.faults.fleet import lasting_ports
 from tests.support.cast import PASSWORD
 from tests.support.stack import wait_until

@@ -11,10 +11,10 @@ from rest_framework.response import Response
 from schemathesis.core import NOT_SET
 from schemathesis.core.failures import FailureGroup
 
-from accounts.api.json import time_text
+from accounts.core.api.json import time_text
+from accounts.core.refusals import Code, Refusal
 from accounts.models import Limit
-from accounts.refusals import Code, Refusal
-from casino import home
+from casino.ops import home
 from tests.fuzz.contract import MANUAL, STATUS_OF, Contract, description
 from tests.fuzz.requests import Request
 from tests.support import floor

@@ -14,8 +14,8 @@ from django.test import override_settings
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from accounts import money
-from accounts.refusals import Refusal
+from accounts.core import money
+from accounts.core.refusals import Refusal
 from baccarat.engine.cards import DECK
 from baccarat.engine.notation import UnreadableCardsError, read_card, read_cards
 from baccarat.engine.proof import UnreadableProofError, read_proof

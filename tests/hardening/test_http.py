@@ -9,11 +9,11 @@ import httpx
 import pytest
 import uvicorn
 
-from accounts import tokens
+from accounts.identity import tokens
 from baccarat.views import events
-from casino import bodies
-from casino.live import app
-from casino.local.ports import LOOPBACK
+from casino.http import bodies
+from casino.http.live import app
+from casino.ops.local.ports import LOOPBACK
 from tests.support.stack import wait_until
 
 

@@ -5,11 +5,13 @@ from datetime import date
 import pytest
 from django.utils.html import escape
 
-from accounts import cashier, players, tokens
+from accounts import cashier
+from accounts.core.refusals import Refusal
+from accounts.identity import players, tokens
 from accounts.models import Wallet
-from accounts.refusals import Refusal
-from baccarat import private, sessions, voiding
+from baccarat.betting import sessions
 from baccarat.models import Table
+from baccarat.play import private, voiding
 from baccarat.views import events
 from casino.reports import actions
 from tests.support.admin import office

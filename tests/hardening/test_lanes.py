@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from casino.lanes import InLanes
+from casino.http.lanes import InLanes
 
 
 def test_bets_go_through_while_every_other_thread_is_taken(settings):

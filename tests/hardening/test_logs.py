@@ -7,9 +7,9 @@ import pytest
 from django.db import DatabaseError, connection, transaction
 from uvicorn.logging import AccessFormatter
 
-from baccarat import private
-from casino import logs
+from baccarat.play import private
 from casino.celery import app
+from casino.monitoring import logs
 from tests.support.cast import shuffling
 from tests.support.database import SERVER_LOGS
 

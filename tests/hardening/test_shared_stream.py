@@ -6,7 +6,7 @@ import pytest
 
 from baccarat import tables
 from baccarat.views import events
-from casino.live import topic
+from casino.http.live import topic
 from tests.support.admin import office
 
 

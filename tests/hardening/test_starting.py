@@ -9,8 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 
 from accounts.models import User
-from casino.local.errors import LaunchError
-from casino.production import require_safe_settings
+from casino.ops.errors import LaunchError
+from casino.ops.production import require_safe_settings
 from tests.support.stack import CHECKOUT, clean_environment
 
 SECRET = secrets.token_hex(32)

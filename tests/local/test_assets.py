@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from casino import assets
+from casino.http import assets
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def sources(settings, tmp_path):
     settings.STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
     settings.STATICFILES_DIRS = [folder]
     settings.STATIC_ROOT = tmp_path / "static"
-    settings.STORAGES = settings.STORAGES | {"staticfiles": {"BACKEND": "casino.assets.HashedStorage"}}
+    settings.STORAGES = settings.STORAGES | {"staticfiles": {"BACKEND": "casino.http.assets.HashedStorage"}}
     return folder
 
 

@@ -7,8 +7,8 @@ import sys
 import psycopg
 import pytest
 
-from casino.local.errors import LaunchError
-from casino.local.postgres import Cluster
+from casino.ops.errors import LaunchError
+from casino.ops.local.postgres import Cluster
 from tests.local.processes import alive, family, postmaster
 from tests.support.stack import CHECKOUT, wait_until
 
@@ -77,7 +77,7 @@ def test_a_commit_survives_kill_9(cluster):
 
 def test_the_server_ends_when_its_owner_is_killed(folder):
     script = (
-        "import sys, pathlib; from casino.local.postgres import Cluster;"
+        "import sys, pathlib; from casino.ops.local.postgres import Cluster;"
         "cluster = Cluster(pathlib.Path(sys.argv[1])); print(cluster.start(), flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

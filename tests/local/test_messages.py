@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from casino.local.ports import LOOPBACK, free_port
+from casino.ops.local.ports import LOOPBACK, free_port
 from tests.support.stack import Stack
 
 

@@ -2,7 +2,7 @@ import psycopg
 import pytest
 from django.db import connection
 
-from casino.database.base import DatabaseWrapper
+from casino.ops.database.base import DatabaseWrapper
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import subprocess
 
-from casino.local.child import Child
-from casino.local.supervisor import Backoff
+from casino.ops.local.child import Child
+from casino.ops.local.supervisor import Backoff
 from tests.local.processes import alive, family
 from tests.support.stack import wait_until
 

@@ -11,7 +11,7 @@ import psutil
 import psycopg
 import pytest
 
-from casino.local.postgres import Cluster
+from casino.ops.local.postgres import Cluster
 from tests.local.processes import alive, family, postmaster
 from tests.support.stack import Stack, wait_until
 

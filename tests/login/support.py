@@ -5,7 +5,7 @@ from allauth.mfa.totp.internal import auth as totp
 from django.core import mail
 from django.test import Client
 
-from accounts.login.middleware import ACTIVE_AT
+from accounts.identity.login.middleware import ACTIVE_AT
 from accounts.models import User
 from tests.support.cast import PASSWORD
 

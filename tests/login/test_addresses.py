@@ -10,9 +10,10 @@ from allauth.account.utils import user_pk_to_url_str
 from django.db import connection
 from django.test import Client
 
-from accounts import addresses, breaks
+from accounts.core.refusals import Code
+from accounts.identity import addresses
 from accounts.models import CacheEntry, User
-from accounts.refusals import Code
+from accounts.protection import breaks
 from tests.login.support import (
     NEW_PASSWORD,
     change_email,

@@ -5,7 +5,7 @@ import inspect
 import pytest
 from django.test import Client
 
-from accounts.login import adapters, codes, emails, forms, sessions, views
+from accounts.identity.login import adapters, codes, emails, forms, sessions, views
 from accounts.models import CacheEntry
 from tests.login.support import NEW_PASSWORD, is_signed_in, join, reset_password, sign_in
 

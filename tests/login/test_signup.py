@@ -6,10 +6,10 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from accounts import signup
-from accounts.login.adapters import AccountAdapter
+from accounts.identity import signup
+from accounts.identity.login.adapters import AccountAdapter
 from accounts.models import Entry, User
-from casino.local import demo
+from casino.ops.local import demo
 from tests.login.support import NEW_PASSWORD, is_signed_in, link_in, reset_password, sign_in, sign_up
 from tests.support.admin import office, submit
 from tests.support.cast import PASSWORD, balance

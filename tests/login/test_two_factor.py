@@ -5,9 +5,9 @@ from django.contrib import admin
 from django.core.management import call_command
 from django.test import Client
 
-from accounts import two_factor
+from accounts.core.refusals import Refusal
+from accounts.identity import two_factor
 from accounts.models import AuditEvent, User
-from accounts.refusals import Refusal
 from tests.login.support import (
     NEW_PASSWORD,
     code,

@@ -4,7 +4,8 @@ import pytest
 from django.db.models import F
 from django.test import Client
 
-from accounts import cashier, signup
+from accounts import cashier
+from accounts.identity import signup
 from accounts.models import AuditEvent, User
 from tests.login.support import NEW_PASSWORD, is_signed_in, join, link_in, sign_in, sign_up
 from tests.support.admin import form_values

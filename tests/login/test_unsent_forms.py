@@ -5,7 +5,7 @@ import re
 import pytest
 from django.test import Client
 
-from accounts import tokens
+from accounts.identity import tokens
 from accounts.models import CashMovement, Limit, Operation
 from tests.login.support import confirm_password, sign_in, wait
 from tests.support.admin import form_values, office

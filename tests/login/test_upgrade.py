@@ -12,7 +12,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
-from casino.backups import archive, sql
+from casino.ops.backups import archive, sql
 from tests.accounts.sql import run
 from tests.login.support import is_signed_in
 

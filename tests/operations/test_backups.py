@@ -17,14 +17,16 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from accounts.models import AuditEvent, Entry
-from baccarat import floor, proofs, recovery
 from baccarat.engine.verify import verify
 from baccarat.models import Round, Shoe, Table
+from baccarat.play import recovery
+from baccarat.rounds import lifecycle
+from baccarat.shoes import proofs
 from baccarat.terms import Terms
-from casino.backups import archive, sql
-from casino.backups.backup import back_up
 from casino.books.reconciliation import reconcile
-from casino.local.errors import LaunchError
+from casino.ops.backups import archive, sql
+from casino.ops.backups.backup import back_up
+from casino.ops.errors import LaunchError
 from casino.reports import jobs
 from casino.reports.models import Report
 from tests.reports.support import Desk
@@ -111,7 +113,7 @@ def test_a_restore_ends_the_shoes_and_refunds_open_and_closed_rounds(cast, desk,
             3000,
         ]
         assert [verify(proofs.of(shoe)).faults for shoe in Shoe.objects.filter(pk__in=exposed)] == [[]] * 3
-        assert Round.objects.filter(~floor.CANCELLED, pk__in=rounds, status="void").count() == 2
+        assert Round.objects.filter(~lifecycle.CANCELLED, pk__in=rounds, status="void").count() == 2
         assert sorted(row["voided_stakes"] for row in desk.rows(kind="exceptions")) == ["30.00", "6.00"]
         audited = list(AuditEvent.objects.values_list("action", flat=True))
         assert [audited.count(each) for each in ("shoe_ended", "round_voided", "backup_restored")] == [
@@ -160,7 +162,9 @@ def test_a_restore_is_unseen_until_it_is_whole(cast, desk, file, empty_installat
     with empty_installation():
         with (
             mock.patch.object(recovery, "retire_software_shoes", look_from_outside),
-            mock.patch("casino.backups.restore.File", side_effect=[ContentFile(b"x"), OSError("disk full")]),
+            mock.patch(
+                "casino.ops.backups.restore.File", side_effect=[ContentFile(b"x"), OSError("disk full")]
+            ),
             pytest.raises(OSError, match="disk full"),
         ):
             load(file)

@@ -16,8 +16,8 @@ from a2wsgi import WSGIMiddleware
 from celery import signals
 from celery.app.trace import build_tracer
 
-from casino import log_formats, request_ids
 from casino.celery import app
+from casino.monitoring import log_formats, request_ids
 from casino.reports import tasks
 
 logger = logging.getLogger(__name__)

@@ -13,11 +13,12 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from accounts import days, tallies
+from accounts.calendar import days
+from accounts.core import counters
 from accounts.models import CacheEntry, Tally
-from baccarat.runner import Runner
-from casino import heartbeat
+from baccarat.play.runner import Runner
 from casino.celery import app
+from casino.monitoring import heartbeat
 from casino.reports import actions
 from tests.support.cast import play
 from tests.support.floor import bet, finish
@@ -28,11 +29,11 @@ BEARER = {"Authorization": "Bearer scraper"}
 @pytest.fixture
 def scrape(db, client, settings):
     settings.CASINO_METRICS_TOKEN = "scraper"
-    tallies.publish()
+    counters.publish()
     Tally.objects.all().delete()
 
     def samples():
-        tallies.publish()
+        counters.publish()
         families = text_string_to_metric_families(client.get("/metrics", headers=BEARER).text)
         return {(each.name, *each.labels.values()): each.value for one in families for each in one.samples}
 
@@ -74,7 +75,7 @@ def test_refusals_add_up_by_code_and_outlast_an_outage(cast, api, client, scrape
     overdraw()
     client.get("/nowhere/")
     with connection.execute_wrapper(mock.Mock(side_effect=OperationalError)):
-        tallies.publish()
+        counters.publish()
 
     samples = scrape()
     assert [samples["casino_refusals_total", code] for code in ("insufficient_funds", "not_found")] == [2, 1]

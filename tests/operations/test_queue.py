@@ -17,10 +17,10 @@ from django.core.exceptions import ImproperlyConfigured
 from kombu import Connection
 from psycopg.conninfo import make_conninfo
 
-from casino.database import url
-from casino.local.child import Child
-from casino.local.ports import LOOPBACK, free_port
-from casino.local.postgres import Cluster
+from casino.ops.database import url
+from casino.ops.local.child import Child
+from casino.ops.local.ports import LOOPBACK, free_port
+from casino.ops.local.postgres import Cluster
 from tests.support.stack import CHECKOUT, Stack, wait_until
 
 PASSWORD = "two words, 'quoted' @+/"

@@ -9,8 +9,8 @@ import httpx
 import psycopg
 import pytest
 
-from casino.database.grants import grant
-from casino.local.errors import LaunchError
+from casino.ops.database.grants import grant
+from casino.ops.errors import LaunchError
 from tests.accounts.sql import run
 from tests.support.stack import CHECKOUT, Stack, wait_until
 

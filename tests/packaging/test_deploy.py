@@ -8,7 +8,7 @@ import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from casino.local import programs
+from casino.ops import programs
 from tests.support.stack import CHECKOUT
 
 # Stands in for Docker: each container is a folder, and a backup holds the text of $BOOKS.

@@ -11,11 +11,11 @@ import pytest
 from django.db import connection
 from drf_spectacular.generators import SchemaGenerator
 
-from accounts.api.problems import CONTENT_TYPE
-from accounts.api.schema import SchemaWithProblems
-from casino.assets import HashedStorage
-from casino.database import queue
-from casino.heartbeat import BeatingScheduler
+from accounts.core.api.problems import CONTENT_TYPE
+from accounts.core.api.schema import SchemaWithProblems
+from casino.http.assets import HashedStorage
+from casino.monitoring.heartbeat import BeatingScheduler
+from casino.ops.database import queue
 
 OVERRIDES = [
     (SchemaWithProblems, "_get_response_bodies"),
@@ -49,7 +49,7 @@ def test_drf_spectacular_adds_our_refusals_to_every_operation(db):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_pooled_connection_that_the_server_ended_goes_back_to_its_pool_and_is_replaced(django_db_setup):
-    """casino.database.base returns it through psycopg's private `_pool`."""
+    """casino.ops.database.base returns it through psycopg's private `_pool`."""
     connection.close()
     connection.close_pool()
     connection.ensure_connection()

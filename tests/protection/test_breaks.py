@@ -2,11 +2,12 @@ from datetime import date, timedelta
 
 import pytest
 
-from accounts import breaks, cashier
+from accounts import cashier
 from accounts.models import Approval, Wallet
+from accounts.protection import breaks
 from accounts.views.breaks import LENGTHS
-from baccarat import dealer, private
 from baccarat.models import Bet
+from baccarat.play import dealer, private
 from tests.support.admin import office, submit
 from tests.support.api import refusal
 from tests.support.cast import balance, play

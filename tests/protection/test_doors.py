@@ -2,8 +2,9 @@
 
 from datetime import timedelta
 
-from accounts import cashier, limits
+from accounts import cashier
 from accounts.models import Limit, Wallet
+from accounts.protection import limits
 from tests.support.admin import form_values, office, submit
 from tests.support.api import refusal
 from tests.support.cast import play_to

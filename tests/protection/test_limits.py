@@ -4,9 +4,14 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import approvals, audit_log, cashier, days, limits, thresholds
+from accounts import cashier
+from accounts.audit import reading
+from accounts.calendar import days
+from accounts.cashier import thresholds
+from accounts.controls import approvals
 from accounts.models import Approval, AuditEvent, PlayerDay
-from baccarat import dealer, shared, voiding
+from accounts.protection import limits
+from baccarat.play import dealer, shared, voiding
 from casino import books
 from tests.accounts.sql import run
 from tests.support.cast import balance, play, play_to
@@ -120,7 +125,7 @@ def test_loosening_waits_a_day_and_then_for_confirmation(cast, clock, looser):
         "limit_loosening_asked",
         "limit_loosened",
     ]
-    assert all(map(audit_log.changes, events))
+    assert all(map(reading.changes, events))
 
 
 def test_another_amount_starts_the_wait_again(cast, clock):

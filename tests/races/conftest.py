@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.operations import action
+from accounts.core.actions import action
 from tests.accounts.sql import run
 
 

@@ -2,9 +2,12 @@ from functools import partial
 
 import pytest
 
-from accounts import approvals, cashier, players, thresholds
+from accounts import cashier
+from accounts.cashier import thresholds
+from accounts.controls import approvals
+from accounts.core.refusals import Code
+from accounts.identity import players
 from accounts.models import Approval, Entry
-from accounts.refusals import Code
 from casino import books
 from tests.support import floor
 from tests.support.cast import balance

@@ -6,9 +6,9 @@ from unittest import mock
 import pytest
 from django.db import transaction
 
-from accounts import days
+from accounts.calendar import days
+from accounts.core.actions import action
 from accounts.models import ClosedDay, House, Reconciliation
-from accounts.operations import action
 from casino import books
 from casino.books import closing, runs
 from casino.reports.kinds import KINDS

@@ -2,9 +2,9 @@ from functools import partial
 
 import pytest
 
-from accounts import approvals
-from baccarat import dealer, shared, voiding
+from accounts.controls import approvals
 from baccarat.models import Bet, Round
+from baccarat.play import dealer, shared, voiding
 from casino import books
 from tests.support.cast import balance, slip
 from tests.support.floor import NATURAL, bet, closed, in_play

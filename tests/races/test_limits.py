@@ -3,10 +3,11 @@ from functools import partial
 
 import pytest
 
-from accounts import cashier, ledger, limits, protection
+from accounts import cashier, ledger, protection
 from accounts.models import Entry, Wallet
-from baccarat import shared
+from accounts.protection import limits
 from baccarat.models import Bet
+from baccarat.play import shared
 from casino import books
 from tests.support.cast import balance, play, shuffling, slip
 from tests.support.floor import in_play

@@ -6,10 +6,11 @@ from unittest import mock
 import pytest
 from django.db import IntegrityError, InternalError, transaction
 
-from accounts import days, ledger
+from accounts import ledger
+from accounts.calendar import days
+from accounts.core.idempotency import once
 from accounts.models import House, Operation, Wallet
-from accounts.operations import once
-from baccarat import sessions
+from baccarat.betting import sessions
 from baccarat.models import Round
 from casino import books
 from tests.support.cast import balance, play
@@ -21,7 +22,9 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def always_losing():
     """Whatever the cards, the stake stays lost, so that the number of bets a wallet can fund is known."""
-    return mock.patch("baccarat.settling.payouts.settle", return_value=(mock.Mock(value="no_win"), 0, 0))
+    return mock.patch(
+        "baccarat.betting.settling.payouts.settle", return_value=(mock.Mock(value="no_win"), 0, 0)
+    )
 
 
 def test_one_key_sent_twenty_times_plays_once(cast, patient):

@@ -9,10 +9,11 @@ from functools import partial
 import pytest
 from django.db import transaction
 
-from accounts import approvals
+from accounts.controls import approvals
 from accounts.models import Entry
-from baccarat import runner, shared, shoes, tables, voiding
+from baccarat import shoes, tables
 from baccarat.models import Bet, Round, Table
+from baccarat.play import runner, shared, voiding
 from baccarat.terms import Limits
 from casino import books
 from tests.accounts.sql import run
@@ -64,7 +65,7 @@ def test_racing_bets_cannot_pass_the_differential(cast, crowd, patient):
 
 def test_several_runners_take_each_step_once(cast, monkeypatch):
     for pause in ("DEALING_TIME", "TURNING_TIME", "READING_TIME"):
-        monkeypatch.setattr(f"baccarat.reveal.{pause}", timedelta(hours=1))
+        monkeypatch.setattr(f"baccarat.play.reveal.{pause}", timedelta(hours=1))
     table = table_where(cast, player_wins)
     round = bet(cast.player, table, player="10.00").round
     steps = 0

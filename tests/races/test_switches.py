@@ -3,8 +3,8 @@ from functools import partial
 
 import pytest
 
-from accounts import days
-from accounts.refusals import Code
+from accounts.calendar import days
+from accounts.core.refusals import Code
 from baccarat.models import Bet
 from tests.support import floor
 from tests.support.cast import play

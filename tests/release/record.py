@@ -12,12 +12,17 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test import Client
 
-from accounts import approvals, breaks, cashier, limits, players, playtime, tokens
+from accounts import cashier
+from accounts.controls import approvals
+from accounts.identity import players, tokens
 from accounts.models import Approval, User, Wallet
-from baccarat import dealer, sessions, shared, tables, voiding
+from accounts.protection import breaks, limits, playtime
+from baccarat import tables
+from baccarat.betting import sessions
 from baccarat.models import Table
-from casino.backups.backup import back_up
+from baccarat.play import dealer, shared, voiding
 from casino.books import closing, runs
+from casino.ops.backups.backup import back_up
 from casino.reports import actions
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report

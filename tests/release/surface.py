@@ -16,7 +16,7 @@ from django.urls import URLResolver, get_resolver
 from drf_spectacular.generators import SchemaGenerator
 
 import casino.settings
-from accounts.refusals import Code, Refusal
+from accounts.core.refusals import Code, Refusal
 from casino.celery import app
 from casino.reports.kinds import KINDS
 

@@ -8,11 +8,12 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import transaction
 
-from accounts import currency, house, money
+from accounts.calendar import house
+from accounts.core import currency, money
 from accounts.models import House, User
-from casino.backups import archive, sql
-from casino.backups.backup import back_up
 from casino.books.reconciliation import reconcile
+from casino.ops.backups import archive, sql
+from casino.ops.backups.backup import back_up
 from tests.accounts.sql import run
 from tests.support.cast import balance
 from tests.support.installations import load

@@ -13,14 +13,15 @@ from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
-from accounts import approvals, cashier
+from accounts import cashier
+from accounts.controls import approvals
 from accounts.models import Approval, AuditEvent, CashMovement, Entry, User, Wallet
 from baccarat.engine.proof import read_proof
 from baccarat.engine.verify import verify
 from baccarat.models import Bet, Table
-from casino.backups import archive, sql
-from casino.backups.backup import back_up
 from casino.books.reconciliation import reconcile
+from casino.ops.backups import archive, sql
+from casino.ops.backups.backup import back_up
 from casino.reports import actions
 from tests.login.support import code, is_signed_in, sign_in
 from tests.release import breaks, reading

@@ -3,7 +3,7 @@ import io
 
 import openpyxl
 
-from baccarat import dealer
+from baccarat.play import dealer
 from casino.reports.tasks import make_report
 from tests.support.floor import in_play
 

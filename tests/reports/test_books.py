@@ -6,11 +6,16 @@ from decimal import Decimal
 
 from django.db.models import Sum
 
-from accounts import approvals, cashier, days, money
+from accounts import cashier
+from accounts.calendar import days
+from accounts.controls import approvals
+from accounts.core import money
 from accounts.models import Approval, Entry, House, Wallet
-from baccarat import sessions, shared, tables, voiding
+from baccarat import tables
+from baccarat.betting import sessions
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Round, Table
+from baccarat.play import shared, voiding
 from casino.books import figures
 from casino.reports.kinds import KINDS
 from tests.reports.support import DAY, NEXT_DAY, PLAYER_WINS, TIE, cells, deal, records

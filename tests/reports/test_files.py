@@ -4,10 +4,10 @@ from datetime import date, datetime
 
 import pytest
 
-from accounts.house import adopt_settings
+from accounts.calendar.house import adopt_settings
 from accounts.models import User
-from baccarat import voiding
 from baccarat.engine.spots import SPOTS
+from baccarat.play import voiding
 from casino.reports.tasks import make_report
 from casino.reports.writers import xlsx
 from tests.reports.support import DAY, records

@@ -8,10 +8,10 @@ import pytest
 from django.core.files.storage import default_storage
 from moto.server import ThreadedMotoServer
 
-from casino.backups import archive
-from casino.backups.backup import back_up
-from casino.backups.restore import restore
-from casino.local.ports import LOOPBACK
+from casino.ops.backups import archive
+from casino.ops.backups.backup import back_up
+from casino.ops.backups.restore import restore
+from casino.ops.local.ports import LOOPBACK
 from casino.reports import pages, screen
 from casino.reports.models import Report
 from casino.reports.tasks import make_report

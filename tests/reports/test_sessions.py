@@ -3,9 +3,10 @@ from datetime import timedelta
 from fractions import Fraction
 from unittest import mock
 
-from accounts import days
+from accounts.calendar import days
 from accounts.models import House, Wallet
-from baccarat import sessions, tables
+from baccarat import tables
+from baccarat.betting import sessions
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Bet, Round
 from baccarat.terms import Terms

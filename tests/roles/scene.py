@@ -4,9 +4,14 @@ from django.contrib import admin
 from django.contrib.contenttypes.models import ContentType
 from django.core.files.base import ContentFile
 
-from accounts import approvals, cashier, days, limits, players
+from accounts import cashier
+from accounts.calendar import days
+from accounts.controls import approvals
+from accounts.identity import players
 from accounts.models import ApiToken, Approval, ClosedDay, House, Limit, Reconciliation, User
-from baccarat import dealer, sessions, voiding
+from accounts.protection import limits
+from baccarat.betting import sessions
+from baccarat.play import dealer, voiding
 from baccarat.terms import Terms
 from casino import books
 from casino.reports import actions

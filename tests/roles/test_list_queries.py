@@ -4,8 +4,9 @@ from django.contrib import admin
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import cashier, days
-from accounts.admin.columns import admin_url
+from accounts import cashier
+from accounts.admin.common.columns import admin_url
+from accounts.calendar import days
 from accounts.models import House, User
 from baccarat.models.tables import RuleSet, rule_set
 from baccarat.terms import Terms

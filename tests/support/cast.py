@@ -4,12 +4,14 @@ import itertools
 from functools import cached_property
 from unittest import mock
 
-from accounts import cashier, money
+from accounts import cashier
+from accounts.core import money
 from accounts.models import Role, User, Wallet
-from baccarat import dealer, private, tables
-from baccarat.betting import Slip
+from baccarat import tables
+from baccarat.betting.slips import Slip
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Table
+from baccarat.play import dealer, private
 from baccarat.terms import Terms
 
 PASSWORD = "a test password"
@@ -93,7 +95,7 @@ def seed_where(wanted, plan):
 def shuffling(wanted, table):
     """While this is entered, every new shoe gets the same seed, with a first round that satisfies `wanted`."""
     seed = seed_where(wanted, table.rule_set.terms.plan)
-    return mock.patch("baccarat.shoes.secrets", mock.Mock(token_bytes=lambda size: seed))
+    return mock.patch("baccarat.shoes.software.secrets", mock.Mock(token_bytes=lambda size: seed))
 
 
 def play_to(winner, player, table, /, **stakes):

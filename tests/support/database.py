@@ -8,7 +8,7 @@ import environ
 from django.core.management import call_command
 from django.db import connection
 
-from casino.local.postgres import Cluster
+from casino.ops.local.postgres import Cluster
 
 # Listed before pg_catalog, this shadows the built-in clock. The product has no switch for it.
 MOVABLE_CLOCK = """

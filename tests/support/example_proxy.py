@@ -10,7 +10,7 @@ from pathlib import Path
 
 import trustme
 
-from casino.local.ports import LOOPBACK, free_port
+from casino.ops.local.ports import LOOPBACK, free_port
 from tests.support.nginx import nginx
 from tests.support.stack import CHECKOUT
 

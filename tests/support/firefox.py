@@ -5,8 +5,8 @@ import os
 import socket
 from contextlib import ExitStack, contextmanager
 
-from casino.local.child import Child
-from casino.local.ports import LOOPBACK, free_port
+from casino.ops.local.child import Child
+from casino.ops.local.ports import LOOPBACK, free_port
 from tests.support.programs import installed
 from tests.support.stack import wait_until
 

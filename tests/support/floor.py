@@ -2,8 +2,9 @@
 
 from unittest import mock
 
-from baccarat import dealer, floor, runner, shared
 from baccarat.models import Round, Table
+from baccarat.play import dealer, runner, shared
+from baccarat.rounds import lifecycle
 from baccarat.terms import Terms
 from tests.support.cast import seed_where, slip
 
@@ -11,7 +12,7 @@ NATURAL = ["4s", "Kd", "5h", "Kc"]
 
 
 def in_play(table):
-    return floor.round_in_play(Table.objects.get(pk=table.pk))
+    return lifecycle.round_in_play(Table.objects.get(pk=table.pk))
 
 
 def bet(player, table, /, **stakes):
@@ -47,7 +48,7 @@ def table_where(cast, wanted, terms=None, slug="main-floor", **settings):
     """A shared table whose first round satisfies `wanted(coup)`."""
     terms = terms or Terms.preset("no-commission")
     seed = seed_where(wanted, terms.plan)
-    with mock.patch("baccarat.shoes.secrets", mock.Mock(token_bytes=lambda size: seed)):
+    with mock.patch("baccarat.shoes.software.secrets", mock.Mock(token_bytes=lambda size: seed)):
         return cast.new_table(slug, terms, mode=Table.Mode.SHARED, **settings)
 
 

@@ -8,9 +8,9 @@ import psycopg
 from django.contrib.contenttypes.models import ContentType
 from django.db import connection
 
-from accounts import currency
-from casino.backups import archive
-from casino.backups.restore import require_fit, restore
+from accounts.core import currency
+from casino.ops.backups import archive
+from casino.ops.backups.restore import require_fit, restore
 
 
 @contextmanager

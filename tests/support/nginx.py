@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from casino.local.child import Child
+from casino.ops.local.child import Child
 from tests.support.programs import installed
 from tests.support.stack import wait_until
 

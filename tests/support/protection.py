@@ -2,8 +2,9 @@
 
 import pytest
 
-from accounts import limits, switches
-from accounts.refusals import Refusal
+from accounts.controls import switches
+from accounts.core.refusals import Refusal
+from accounts.protection import limits
 
 OFF = {"no_turbo": False, "min_round_seconds": 0, "one_table_at_a_time": False}
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.db import connection
 
-from accounts.refusals import Refusal
+from accounts.core.refusals import Refusal
 from tests.accounts import sql
 
 

@@ -1,7 +1,7 @@
 """Rounds in the states that history must show, reached through the real actions."""
 
-from accounts import approvals
-from baccarat import dealer, voiding
+from accounts.controls import approvals
+from baccarat.play import dealer, voiding
 from baccarat.terms import Terms
 from tests.support import floor
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from select import select
 from urllib.parse import urlsplit
 
-from casino.local.ports import LOOPBACK
+from casino.ops.local.ports import LOOPBACK
 
 
 class _Connection(socketserver.BaseRequestHandler):

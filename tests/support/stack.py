@@ -13,8 +13,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from casino.local.child import Child
-from casino.local.ports import LOOPBACK, free_port
+from casino.ops.local.child import Child
+from casino.ops.local.ports import LOOPBACK, free_port
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 READY = "The casino is open at"

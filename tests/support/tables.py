@@ -1,8 +1,9 @@
 """What staff do to a table while people play at it."""
 
-from accounts import approvals
-from baccarat import tables, voiding
+from accounts.controls import approvals
+from baccarat import tables
 from baccarat.models import Shoe, Table
+from baccarat.play import voiding
 
 
 def void(cast, round):

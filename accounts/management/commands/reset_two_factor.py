@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from accounts import two_factor
+from accounts.core.refusals import Refusal
+from accounts.identity import two_factor
 from accounts.models import User
-from accounts.refusals import Refusal
 
 
 class Command(BaseCommand):

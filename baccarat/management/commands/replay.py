@@ -4,14 +4,15 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from accounts import money, numerals
-from accounts.refusals import Refusal
+from accounts.core import money
+from accounts.core.refusals import Refusal
+from accounts.core.typed import numerals
 from baccarat.engine.rules import Rules
 from baccarat.management.files import printable, read_bytes
 from baccarat.management.offline import OfflineCommand
 from baccarat.recordings import reading
 from baccarat.recordings.recording import Reading, Recording, UnreadableError
-from baccarat.replay import Bets, Replay
+from baccarat.recordings.replay import Bets, Replay
 from baccarat.terminal.painter import Painter
 from baccarat.terminal.replay import replay_report
 

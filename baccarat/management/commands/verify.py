@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from accounts import numerals
+from accounts.core.typed import numerals
 from baccarat.engine.proof import Proof, UnreadableProofError, is_digest, read_proof
 from baccarat.engine.verify import Fault, verify
 from baccarat.management.files import printable, read_bytes

@@ -7,10 +7,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 
-from casino.backups.backup import back_up
-from casino.database.diagnosis import require_database
-from casino.local.closed import private_database
-from casino.local.errors import LaunchError
+from casino.ops.backups.backup import back_up
+from casino.ops.database.diagnosis import require_database
+from casino.ops.errors import LaunchError
+from casino.ops.local.closed import private_database
 
 
 class Command(BaseCommand):

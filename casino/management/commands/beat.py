@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from casino.celery import app
-from casino.database.diagnosis import require_database
+from casino.ops.database.diagnosis import require_database
 
 
 class Command(BaseCommand):
@@ -15,5 +15,5 @@ class Command(BaseCommand):
         require_database()
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         # Each job finds its own work in the database, so the schedule needs no file to remember it.
-        scheduler = "--scheduler=casino.heartbeat:BeatingScheduler"
+        scheduler = "--scheduler=casino.monitoring.heartbeat:BeatingScheduler"
         app.start(["--quiet", "beat", scheduler, f"--loglevel={'INFO' if verbosity > 1 else 'WARNING'}"])

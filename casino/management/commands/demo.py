@@ -5,9 +5,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from casino import home
-from casino.local import demo
-from casino.local.files import write_secret
+from casino.ops import home
+from casino.ops.local import demo
+from casino.ops.local.files import write_secret
 
 PASSWORD_FILE = "demo.password"
 

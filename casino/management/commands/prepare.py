@@ -11,11 +11,11 @@ from django.db import connection
 from kombu.exceptions import OperationalError as BrokerError
 from pgmq.install import get_embedded_install_sql
 
-from casino import assets
 from casino.celery import app
-from casino.database import grants
-from casino.database.diagnosis import require_database
-from casino.local.errors import LaunchError
+from casino.http import assets
+from casino.ops.database import grants
+from casino.ops.database.diagnosis import require_database
+from casino.ops.errors import LaunchError
 
 # The two-number form of advisory locks, whose keys never meet those of the one-number form.
 LOCK = "hashtext('casino prepare'), 0"

@@ -8,12 +8,12 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError
 
-from casino import logs
-from casino.backups import archive
-from casino.backups.restore import require_fit, restore
-from casino.database.diagnosis import require_database
-from casino.local.closed import private_database
-from casino.local.errors import LaunchError
+from casino.monitoring import logs
+from casino.ops.backups import archive
+from casino.ops.backups.restore import require_fit, restore
+from casino.ops.database.diagnosis import require_database
+from casino.ops.errors import LaunchError
+from casino.ops.local.closed import private_database
 
 
 class Command(BaseCommand):

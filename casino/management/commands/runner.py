@@ -4,10 +4,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from accounts import tallies
-from baccarat.runner import Runner
-from casino import heartbeat
-from casino.database.diagnosis import require_database
+from accounts.core import counters
+from baccarat.play.runner import Runner
+from casino.monitoring import heartbeat
+from casino.ops.database.diagnosis import require_database
 
 
 class Command(BaseCommand):
@@ -19,5 +19,5 @@ class Command(BaseCommand):
         stop = Event()
         for stopping in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stopping, lambda *_: stop.set())
-        with tallies.publishing():
+        with counters.publishing():
             Runner().run(stop, heartbeat.beat)

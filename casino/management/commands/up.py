@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from casino.local.launcher import Launcher
-from casino.local.ports import DEFAULT_PORT, port_number
+from casino.ops.local.launcher import Launcher
+from casino.ops.local.ports import DEFAULT_PORT, port_number
 
 
 class Command(BaseCommand):

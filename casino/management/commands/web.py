@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from baccarat.management.machine import cores
-from casino.database.diagnosis import require_database
-from casino.local.ports import DEFAULT_PORT, LOOPBACK, port_number, require_free
+from casino.ops.database.diagnosis import require_database
+from casino.ops.local.ports import DEFAULT_PORT, LOOPBACK, port_number, require_free
 
 OPEN_FILES = 65_536
 

@@ -7,10 +7,10 @@ from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from accounts import tallies
-from casino import heartbeat
+from accounts.core import counters
 from casino.celery import app
-from casino.database.diagnosis import require_database
+from casino.monitoring import heartbeat
+from casino.ops.database.diagnosis import require_database
 
 
 class Command(BaseCommand):
@@ -33,7 +33,7 @@ class Command(BaseCommand):
         signals.task_postrun.connect(_count_job)
         self._work(concurrency, verbosity)
 
-    @tallies.publishing()
+    @counters.publishing()
     def _work(self, concurrency: int, verbosity: int) -> None:
         app.start(
             [
@@ -51,4 +51,4 @@ class Command(BaseCommand):
 
 
 def _count_job(state: str | None, **_: object) -> None:
-    tallies.count("jobs", "success" if state == "SUCCESS" else "failure")
+    counters.count("jobs", "success" if state == "SUCCESS" else "failure")

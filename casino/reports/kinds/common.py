@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Max
 
-from accounts import days
+from accounts.calendar import days
 from accounts.models import AuditEvent, Entry, Wallet
 from baccarat.models import Table
 from casino.reports.models import Report

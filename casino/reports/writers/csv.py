@@ -9,8 +9,8 @@ from typing import Any
 
 from django.utils.timezone import localtime
 
-from accounts import money
-from accounts.statement import inert
+from accounts.core import money
+from accounts.core.csv_cells import inert
 from casino.reports.layout import FLAG_TEXT, Kind, Row, Totals, Type
 from casino.reports.models import Report
 

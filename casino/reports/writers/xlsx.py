@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
-from accounts import money
+from accounts.core import money
 from casino.reports import facts
 from casino.reports.layout import FLAG_TEXT, TEST_PLAYER, TOTAL_LABELS, Kind, Row, Totals, Type
 from casino.reports.models import Report

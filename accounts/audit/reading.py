@@ -1,0 +1,112 @@
+"""Reading the audit log: its values as text, and its export."""
+
+import codecs
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from django.db.models import CharField, Max, QuerySet
+from django.db.models.expressions import RawSQL
+from django.utils.timezone import localtime
+
+from accounts import audit
+from accounts.core import rights
+from accounts.core.csv_cells import inert
+from accounts.models import AuditEvent, User
+
+READ = "accounts.view_auditevent"
+ROWS_PER_FETCH = 1000
+HEADINGS = "id time gaming_day who action subject_type subject_id subject reason before after player_name"
+
+# Play has only the player's id at hand when it records a win.
+_PLAYER_NAME = """
+    SELECT username FROM accounts_user WHERE id = CASE jsonb_typeof(accounts_auditevent.after -> 'player')
+        WHEN 'number' THEN (accounts_auditevent.after ->> 'player')::bigint END
+"""
+# Stored keys never change, but the place in a shoe is now called a coup.
+_LABELS = {"final_round": "final coup", "last_side_bet_round": "last coup for side bets"}
+
+
+class Change(NamedTuple):
+    name: str
+    before: str
+    after: str
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name}: {self.before} → {self.after or 'none'}"
+            if self.before
+            else f"{self.name}: {self.after}"
+        )
+
+
+def with_names(events: QuerySet[AuditEvent]) -> QuerySet[AuditEvent]:
+    """Lets `changes` and the export name a player whom an event knows only by id."""
+    return events.annotate(player_name=RawSQL(_PLAYER_NAME, (), CharField()))
+
+
+def changes(event: AuditEvent) -> list[Change]:
+    """One for each value that differs. A nested value, such as one spot's odds, gets its own."""
+    before, after = dict(_flat(event.before)), dict(_flat(event.after))
+    if name := getattr(event, "player_name", None):
+        after["player"] = name
+    every = (Change(name, before.get(name, ""), after.get(name, "")) for name in sorted(before | after))
+    return [change for change in every if change.before != change.after]
+
+
+def _flat(values: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in values.items():
+        name = within + _LABELS.get(key, key.replace("_", " "))
+        if isinstance(value, dict):
+            yield from _flat(value, f"{name}, ")
+        else:
+            yield name, _text(value)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_text, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
+
+
+def export(user: User, events: QuerySet[AuditEvent], filters: Mapping[str, str]) -> Iterator[bytes]:
+    """These events as CSV, oldest first. The export is recorded before its first byte, and is not in it."""
+    rights.require(user, READ)
+    newest = AuditEvent.objects.aggregate(id=Max("pk"))["id"] or 0
+    audit.record(user, "audit_exported", "Audit log", after={**filters, "up_to_event": newest})
+    return _csv(events.filter(pk__lte=newest).select_related("actor").order_by("pk"))
+
+
+def _csv(events: QuerySet[AuditEvent]) -> Iterator[bytes]:
+    # Excel needs the mark to read UTF-8, and a stream cannot know in advance whether it will be all ASCII.
+    yield codecs.BOM_UTF8 + _lines([HEADINGS.split()])
+    reached = 0
+    while batch := list(events.filter(pk__gt=reached)[:ROWS_PER_FETCH]):
+        yield _lines(map(_cells, batch))
+        reached = batch[-1].pk
+
+
+def _cells(event: AuditEvent) -> list[str]:
+    return [
+        str(event.pk),
+        localtime(event.at).isoformat(timespec="seconds"),
+        event.gaming_day.isoformat(),
+        event.actor.username if event.actor else "",
+        event.action,
+        event.subject_type,
+        event.subject_id,
+        event.subject,
+        event.reason,
+        *(json.dumps(values, ensure_ascii=False) if values else "" for values in (event.before, event.after)),
+        getattr(event, "player_name", None) or "",
+    ]
+
+
+def _lines(rows: Iterable[list[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(inert, row) for row in rows)
+    return text.getvalue().encode()

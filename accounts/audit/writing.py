@@ -1,0 +1,62 @@
+"""Writing the audit log. An event commits with the change it records."""
+
+from collections.abc import Mapping
+
+from django.db.models import Model
+
+from accounts.calendar import days
+from accounts.core.actions import action
+from accounts.core.refusals import Code, Refusal
+from accounts.models import AuditEvent, User
+
+MAX_REASON_LENGTH = 200
+
+Values = Mapping[str, object]
+
+
+def require_reason(reason: str) -> str:
+    reason = " ".join(reason.split())
+    if not reason or len(reason) > MAX_REASON_LENGTH or not reason.isprintable():
+        raise Refusal(
+            Code.INVALID, f"Give a reason, in at most {MAX_REASON_LENGTH} characters.", field="reason"
+        )
+    return reason
+
+
+def event(
+    moment: days.Moment,
+    actor: User | None,
+    what: str,
+    subject: Model | str,
+    reason: str = "",
+    before: Values | None = None,
+    after: Values | None = None,
+) -> AuditEvent:
+    """An unsaved event, for a batch. Values that are the same before and after are left out."""
+    before, after = before or {}, after or {}
+    same = {name for name, value in before.items() if name in after and after[name] == value}
+    return AuditEvent(
+        at=moment.now,
+        gaming_day=moment.day,
+        actor=actor,
+        action=what,
+        subject_type=subject._meta.label_lower if isinstance(subject, Model) else "",
+        subject_id=str(subject.pk) if isinstance(subject, Model) else "",
+        subject=str(subject),
+        reason=reason,
+        before={name: value for name, value in before.items() if name not in same},
+        after={name: value for name, value in after.items() if name not in same},
+    )
+
+
+@action
+def record(
+    actor: User | None,
+    what: str,
+    subject: Model | str,
+    reason: str = "",
+    before: Values | None = None,
+    after: Values | None = None,
+) -> None:
+    """Passes the day gate, so call it after taking any table or wallet lock."""
+    event(days.enter(), actor, what, subject, reason, before, after).save()

@@ -1,0 +1,1 @@
+"""The gaming day, its gate, and the house row."""

@@ -1,0 +1,80 @@
+"""The gaming day, and the gate that lets a day close for good while play goes on."""
+
+from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import connection
+
+from accounts.calendar.house import require_same_settings
+from accounts.models import House
+
+ONE_DAY = timedelta(days=1)
+GATE_LOCK = 0x6361_7369_6E6F_0001
+
+
+class Moment(NamedTuple):
+    """The time and gaming day that a transaction stamps on all it writes."""
+
+    now: datetime
+    day: date
+    house: House
+
+
+def start_of(day: date) -> datetime:
+    """In UTC, so that comparisons are right in the hour that the clocks repeat."""
+    return datetime.combine(day, settings.CASINO_DAY_START, ZoneInfo(settings.TIME_ZONE)).astimezone(UTC)
+
+
+def end_of(day: date) -> datetime:
+    return start_of(day + ONE_DAY)
+
+
+def day_of(instant: datetime) -> date:
+    day = instant.astimezone(ZoneInfo(settings.TIME_ZONE)).date()
+    return day if instant >= start_of(day) else day - ONE_DAY
+
+
+def in_words(instant: datetime) -> str:
+    local = instant.astimezone(ZoneInfo(settings.TIME_ZONE))
+    return f"{local:%H:%M %Z} on {local.day} {local:%B %Y}"
+
+
+def now() -> datetime:
+    """The database's clock, which every process on every machine shares."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT clock_timestamp()")
+        instant: datetime = cursor.fetchone()[0]
+    return instant
+
+
+def today() -> date:
+    return day_of(now())
+
+
+def enter() -> Moment:
+    """Pass the day gate, then read the clock. Last in the lock order, and held until the transaction ends."""
+    return _through_gate("pg_advisory_xact_lock_shared")
+
+
+def enter_alone() -> Moment:
+    """Wait for every transaction that has stamped a day. Any that follows stamps this day or later."""
+    return _through_gate("pg_advisory_xact_lock")
+
+
+def _through_gate(lock: str) -> Moment:
+    names = [field.attname for field in House._meta.concrete_fields]
+    with connection.cursor() as cursor:
+        # Two statements in one round trip. A single one would see the house as it was before the wait.
+        cursor.execute(
+            f"SELECT {lock}({GATE_LOCK}); SELECT clock_timestamp(), {', '.join(names)} FROM accounts_house"
+        )
+        cursor.nextset()
+        instant, *values = cursor.fetchone()
+    house = House.from_db(connection.alias, names, values)
+    require_same_settings(house)
+    day = day_of(instant)
+    if house.closed_through:  # A clock that was set back must not reopen a day.
+        day = max(day, house.closed_through + ONE_DAY)
+    return Moment(instant, day, house)

@@ -1,0 +1,285 @@
+"""Money into and out of wallets, other than by play.
+
+A cash movement changes only under its wallet's lock. One that waits for a second person has an approval,
+whose row is locked first.
+"""
+
+from django.db.models import Q, QuerySet
+
+from accounts import audit, ledger, protection
+from accounts.calendar import days
+from accounts.calendar.days import Moment
+from accounts.controls import approvals
+from accounts.core import money, rights
+from accounts.core.actions import action
+from accounts.core.batch import Batch
+from accounts.core.refusals import Code, Refusal
+from accounts.models import Approval, CashMovement, Handover, User, Wallet
+from accounts.models.ledger import Kind as EntryKind
+
+APPROVAL_KIND = "cash"
+PERMISSION = "accounts.add_cashmovement"
+MAX_REFERENCE_LENGTH = 100
+TO_HAND_OVER = Q(handover__isnull=False, handover__done_at=None)
+"""Withdrawals that a second person has approved, and whose cash is still at the desk."""
+
+Kind, Status = CashMovement.Kind, CashMovement.Status
+
+
+@action
+def deposit(cashier: User, player_id: int, amount: int, reason: str, reference: str) -> CashMovement:
+    """Above the threshold it stays pending, and nothing is posted until a second person approves."""
+    rights.require(cashier, PERMISSION)
+    _require_amount(amount, "A deposit must be more than zero.")
+    reason, reference = audit.require_reason(reason), _require_reference(reference)
+    wallet, moment = ledger.lock(player_id), days.enter()
+    _require_new(wallet, Kind.DEPOSIT, amount, reference)
+    protection.admit_deposit(wallet, moment, amount)  # Checked again when it is posted, which may be later.
+    cash = _request(cashier, wallet, moment, Kind.DEPOSIT, amount, reason, reference)
+    _complete_or_ask(cashier, cash, moment)
+    return cash
+
+
+@action
+def adjust(cashier: User, player_id: int, amount: int, reason: str, reference: str) -> CashMovement:
+    """Ask to add to a wallet, or with a negative amount to take from it. A second person always decides."""
+    rights.require(cashier, PERMISSION)
+    _require_amount(abs(amount), "An adjustment cannot be zero.")
+    reason, reference = audit.require_reason(reason), _require_reference(reference)
+    wallet, moment = ledger.lock(player_id), days.enter()
+    _require_new(wallet, Kind.ADJUSTMENT, amount, reference)
+    if amount < 0:
+        ledger.require_funds(wallet, -amount)
+    cash = _request(cashier, wallet, moment, Kind.ADJUSTMENT, amount, reason, reference)
+    _complete_or_ask(cashier, cash, moment)
+    return cash
+
+
+@action
+def request_withdrawal(player: User, amount: int) -> CashMovement:
+    """The amount leaves the wallet at once, and is held until it is paid, declined or cancelled."""
+    rights.require_player(player)
+    _require_amount(amount, "A withdrawal must be more than zero.")
+    wallet, moment = ledger.lock(player.pk), days.enter()
+    _require_no_debt(wallet)
+    cash = _request(player, wallet, moment, Kind.WITHDRAWAL, amount, "Requested by the player", "")
+    _post(cash, moment, EntryKind.WITHDRAWAL, -amount)
+    return cash
+
+
+def withdrawals_of(player: User) -> QuerySet[CashMovement]:
+    rights.require_player(player)
+    return CashMovement.objects.filter(wallet_id=player.pk, kind=Kind.WITHDRAWAL)
+
+
+def progress(withdrawal: CashMovement) -> str:
+    """A withdrawal's status as its player knows it."""
+    if withdrawal.decided_by_id == withdrawal.wallet_id:
+        return "cancelled"
+    return "paid" if withdrawal.status == Status.DONE else str(withdrawal.status)
+
+
+@action
+def pay(cashier: User, cash_id: int, reference: str) -> CashMovement:
+    """Pay a withdrawal. Above the threshold it stays held until a second person approves."""
+    rights.require(cashier, PERMISSION)
+    reference = _require_reference(reference)
+    cash, approval = _lock_pending(CashMovement.objects.filter(kind=Kind.WITHDRAWAL), cash_id)
+    if approval:
+        raise Refusal(Code.WRONG_STATE, f"{cash} already waits for a second person.")
+    _require_no_debt(cash.wallet)
+    cash.reference = reference
+    cash.save(update_fields=["reference"])
+    _complete_or_ask(cashier, cash, days.enter())
+    return cash
+
+
+@action
+def hand_over(cashier: User, cash_id: int) -> CashMovement:
+    """Record that an approved withdrawal has left the desk. The books do not change."""
+    rights.require(cashier, PERMISSION)
+    handover = Handover.objects.select_for_update(no_key=True).filter(cash=cash_id).first()
+    if handover is None or handover.done_at:
+        raise Refusal(Code.WRONG_STATE, "That is not waiting to be handed over.")
+    moment, cash = days.enter(), handover.cash
+    handover.done_by, handover.done_at = cashier, moment.now
+    handover.save()
+    audit.event(moment, cashier, "withdrawal_handed_over", cash, after=_facts(cash)).save()
+    return cash
+
+
+@action
+def decline(cashier: User, cash_id: int, reason: str) -> CashMovement:
+    """Drop any pending movement. A withdrawal goes back into its wallet."""
+    rights.require(cashier, PERMISSION)
+    return _call_off(cashier, CashMovement.objects.all(), cash_id, audit.require_reason(reason))
+
+
+@action
+def cancel_withdrawal(player: User, cash_id: int) -> CashMovement:
+    return _call_off(player, withdrawals_of(player), cash_id, "Cancelled by the player")
+
+
+def decide(approval: Approval, decider: User, approved: bool) -> None:
+    cash = _lock(CashMovement.objects.all(), approval.subject_id)
+    if approved:
+        _complete(decider, cash, days.enter())
+        if cash.kind == Kind.WITHDRAWAL:
+            Handover.objects.create(cash=cash)
+    else:
+        _drop(decider, cash, days.enter(), approval.decision_note)
+
+
+def write_off_test_money(
+    asker: User, approver: User, wallet: Wallet, moment: Moment, amount: int, reference: str
+) -> None:
+    """Adjust the test line of a real player's locked wallet, for two people who agreed to its cause."""
+    if amount < 0 and wallet.balance + amount < 0:
+        raise Refusal(Code.INSUFFICIENT_FUNDS, f"{wallet} is in debt. That must be cleared first.")
+    reason = "Test money stays out of a real wallet"
+    cash = _request(asker, wallet, moment, Kind.ADJUSTMENT, amount, reason, reference, is_test=True)
+    _complete(approver, cash, moment)
+
+
+def _require_amount(amount: int, if_too_small: str) -> None:
+    if amount <= 0:
+        raise Refusal(Code.INVALID_AMOUNT, if_too_small, field="amount")
+    if amount > money.MAX_AMOUNT:
+        largest = money.display(money.MAX_AMOUNT)
+        raise Refusal(Code.INVALID_AMOUNT, f"No amount may pass {largest}.", field="amount")
+
+
+def _require_reference(reference: str) -> str:
+    reference = " ".join(reference.split())
+    if not reference or len(reference) > MAX_REFERENCE_LENGTH or not reference.isprintable():
+        detail = f"Give a reference, in at most {MAX_REFERENCE_LENGTH} characters."
+        raise Refusal(Code.INVALID, detail, field="reference")
+    return reference
+
+
+def _require_new(wallet: Wallet, kind: str, amount: int, reference: str) -> None:
+    """An idempotency key cannot catch one receipt typed into two forms, perhaps by two cashiers."""
+    same = wallet.cash_movements.filter(kind=kind, amount=amount, reference__iexact=reference)
+    if twin := same.exclude(status=Status.DECLINED).first():
+        detail = f"{twin} already has this amount and reference. If this is a new one, give it its own."
+        raise Refusal(Code.WRONG_STATE, detail, field="reference")
+
+
+def _require_no_debt(wallet: Wallet) -> None:
+    if wallet.balance < 0:
+        raise Refusal(
+            Code.INSUFFICIENT_FUNDS,
+            f"The balance is {money.display(wallet.balance)}. Nothing can be withdrawn until that is repaid.",
+        )
+
+
+def _lock(among: QuerySet[CashMovement], cash_id: int) -> CashMovement:
+    """A pending movement, with its locked wallet."""
+    cash = among.filter(pk=cash_id).first()
+    if cash is None:
+        raise Refusal(Code.NOT_FOUND, "There is no such request.")
+    wallet = ledger.lock(cash.wallet_id)
+    cash.refresh_from_db()
+    cash.wallet = wallet
+    if cash.status != Status.PENDING:
+        outcome = progress(cash) if cash.kind == Kind.WITHDRAWAL else cash.status
+        if among.filter(TO_HAND_OVER, pk=cash_id).exists():
+            outcome = "approved, and waits to be handed over"
+        raise Refusal(Code.WRONG_STATE, f"{cash} was already {outcome}.")
+    return cash
+
+
+def _lock_pending(among: QuerySet[CashMovement], cash_id: int) -> tuple[CashMovement, Approval | None]:
+    approval = approvals.lock_pending(APPROVAL_KIND, cash_id)
+    cash = _lock(among, cash_id)
+    # One asked for while we waited for the wallet cannot be locked now without breaking the lock order.
+    if approval is None and Approval.objects.filter(kind=APPROVAL_KIND, subject_id=cash_id).exists():
+        raise Refusal(
+            Code.BUSY, f"{cash} has just been sent for approval, and nothing was changed. Try again."
+        )
+    return cash, approval
+
+
+def _request(
+    asker: User,
+    wallet: Wallet,
+    moment: Moment,
+    kind: str,
+    amount: int,
+    reason: str,
+    reference: str,
+    *,
+    is_test: bool = False,
+) -> CashMovement:
+    cash = CashMovement.objects.create(
+        wallet=wallet,
+        kind=kind,
+        amount=amount,
+        reason=reason,
+        reference=reference,
+        is_test=is_test or wallet.is_test,
+        requested_by=asker,
+        requested_at=moment.now,
+        requested_day=moment.day,
+    )
+    if not (kind == Kind.DEPOSIT and amount <= moment.house.approval_threshold):  # That is done in one step.
+        audit.event(moment, asker, f"{kind}_requested", cash, reason, after=_facts(cash)).save()
+    return cash
+
+
+def _complete_or_ask(cashier: User, cash: CashMovement, moment: Moment) -> None:
+    if cash.kind != Kind.ADJUSTMENT and cash.amount <= moment.house.approval_threshold:
+        _complete(cashier, cash, moment)
+        return
+    whose = f"test player {cash.wallet}" if cash.is_test else cash.wallet
+    summary = f"{cash}: {money.display(cash.amount)} for {whose}, reference {cash.reference}"
+    approvals.ask(cashier, APPROVAL_KIND, cash.pk, summary, cash.reason)
+
+
+def _complete(staff: User, cash: CashMovement, moment: Moment) -> None:
+    balance_before = cash.wallet.balance
+    if cash.kind == Kind.DEPOSIT:
+        protection.admit_deposit(cash.wallet, moment, cash.amount)
+        _post(cash, moment, EntryKind.DEPOSIT, cash.amount)
+    elif cash.kind == Kind.ADJUSTMENT:
+        _post(cash, moment, EntryKind.ADJUSTMENT, cash.amount)
+    else:  # The money left the wallet when it was requested, but a void may have run up a debt since.
+        _require_no_debt(cash.wallet)
+    _record(staff, cash, moment, Status.DONE, "", balance_before)
+
+
+def _call_off(user: User, among: QuerySet[CashMovement], cash_id: int, note: str) -> CashMovement:
+    cash, approval = _lock_pending(among, cash_id)
+    _drop(user, cash, days.enter(), note)
+    if approval:
+        approvals.record_decision(approval, user, Approval.Status.DECLINED, note)
+    return cash
+
+
+def _drop(user: User, cash: CashMovement, moment: Moment, note: str) -> None:
+    balance_before = cash.wallet.balance
+    if cash.kind == Kind.WITHDRAWAL:
+        _post(cash, moment, EntryKind.RELEASE, cash.amount, ", cancelled" if user.is_player else "")
+    _record(user, cash, moment, Status.DECLINED, note, balance_before)
+
+
+def _post(cash: CashMovement, moment: Moment, kind: EntryKind, amount: int, remark: str = "") -> None:
+    batch = Batch()
+    ledger.post(batch, cash.wallet, moment, kind, amount, f"{cash}{remark}", is_test=cash.is_test, cash=cash)
+    batch.write()
+
+
+def _record(
+    user: User, cash: CashMovement, moment: Moment, status: str, note: str, balance_before: int
+) -> None:
+    before = {"status": cash.status, "balance": money.to_text(balance_before)}
+    cash.status, cash.decision_note = status, note
+    cash.decided_by, cash.decided_at, cash.decided_day = user, moment.now, moment.day
+    cash.save()
+    after = _facts(cash) | {"status": status, "balance": money.to_text(cash.wallet.balance)}
+    outcome = progress(cash) if cash.kind == Kind.WITHDRAWAL else status
+    audit.event(moment, user, f"{cash.kind}_{outcome}", cash, note or cash.reason, before, after).save()
+
+
+def _facts(cash: CashMovement) -> dict[str, str]:
+    return {"player": str(cash.wallet), "amount": money.to_text(cash.amount), "reference": cash.reference}

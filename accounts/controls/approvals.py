@@ -1,0 +1,89 @@
+"""Four eyes: one member of staff asks, and another decides.
+
+The APPROVAL_DECIDERS setting names, for each kind, the function that acts on a decision. An approval's row is
+locked straight after the idempotency key, before any table or wallet.
+"""
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils.module_loading import import_string
+
+from accounts import audit
+from accounts.calendar import days
+from accounts.core import rights
+from accounts.core.actions import action
+from accounts.core.refusals import Code, Refusal
+from accounts.models import Approval, User
+
+NOT_YOUR_OWN = "Someone else must approve what you asked for."
+
+Status = Approval.Status
+
+
+def pending(kind: str, subject_id: int) -> Approval | None:
+    return _waiting(kind, subject_id).select_related("requested_by").first()
+
+
+def lock_pending(kind: str, subject_id: int) -> Approval | None:
+    return _waiting(kind, subject_id).select_for_update(no_key=True).first()
+
+
+def ask(staff: User, kind: str, subject_id: int, summary: str, reason: str) -> Approval:
+    """The caller holds the subject's lock. Asking again gives the request that is already waiting."""
+    approval, is_new = Approval.objects.get_or_create(
+        kind=kind,
+        subject_id=subject_id,
+        status=Status.PENDING,
+        defaults={"summary": summary, "reason": reason, "requested_by": staff, "requested_at": days.now()},
+    )
+    if is_new:
+        audit.record(staff, "approval_requested", approval, reason)
+    return approval
+
+
+@action
+def approve(staff: User, approval_id: int) -> Approval:
+    rights.require(staff, "accounts.change_approval")
+    approval = lock(approval_id)
+    if approval.requested_by_id == staff.pk:
+        raise Refusal(Code.OWN_REQUEST, NOT_YOUR_OWN)
+    return _decide(approval, staff, Status.APPROVED, "")
+
+
+@action
+def decline(staff: User, approval_id: int, reason: str) -> Approval:
+    """Whoever asked may also withdraw their own request this way."""
+    approval = lock(approval_id)
+    if approval.requested_by_id != staff.pk:
+        rights.require(staff, "accounts.change_approval")
+    return _decide(approval, staff, Status.DECLINED, audit.require_reason(reason))
+
+
+def record_decision(approval: Approval, staff: User, status: Approval.Status, note: str = "") -> None:
+    approval.status, approval.decided_by, approval.decision_note = status, staff, note
+    approval.decided_at = days.now()
+    approval.save()
+    before, after = {"status": Status.PENDING}, {"status": status, "asked_by": str(approval.requested_by)}
+    audit.record(staff, f"approval_{status}", approval, note or approval.reason, before, after)
+
+
+def lock(approval_id: int) -> Approval:
+    approval = Approval.objects.select_for_update(no_key=True).filter(pk=approval_id).first()
+    if approval is None:
+        raise Refusal(Code.NOT_FOUND, "There is no such approval.")
+    return approval
+
+
+def _waiting(kind: str, subject_id: int) -> QuerySet[Approval]:
+    return Approval.objects.filter(kind=kind, subject_id=subject_id, status=Status.PENDING)
+
+
+def _decide(approval: Approval, staff: User, status: Approval.Status, note: str) -> Approval:
+    """The same decision again changes nothing, and gives the approval as it was first decided."""
+    if approval.status == Status.PENDING:
+        approval.decision_note = note  # For the decider to copy to its subject.
+        import_string(settings.APPROVAL_DECIDERS[approval.kind])(approval, staff, status == Status.APPROVED)
+        record_decision(approval, staff, status, note)
+    elif approval.status != status:
+        raise Refusal(Code.WRONG_STATE, f"That was already {approval.status} by {approval.decided_by}.")
+    return approval

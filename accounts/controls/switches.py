@@ -1,0 +1,42 @@
+"""The operator's switches that slow play, for places that require them."""
+
+from accounts import audit
+from accounts.calendar import days
+from accounts.core import rights
+from accounts.core.actions import action
+from accounts.core.refusals import Code, Refusal
+from accounts.models import House, User
+
+PERMISSION = "accounts.set_switches"
+ROUND_SECONDS = range(120 + 1)
+
+
+def in_force(house: House) -> dict[str, int]:
+    return {name: getattr(house, name) for name in ("no_turbo", "min_round_seconds", "one_table_at_a_time")}
+
+
+def lock() -> days.Moment:
+    """Passing the day gate alone waits for every bet under way, and for any other change of the switches."""
+    return days.enter_alone()
+
+
+@action
+def change(
+    staff: User, no_turbo: bool, min_round_seconds: int, one_table_at_a_time: bool, reason: str
+) -> None:
+    """Once this returns, no bet is accepted under the old settings."""
+    rights.require(staff, PERMISSION)
+    reason = audit.require_reason(reason)
+    if min_round_seconds not in ROUND_SECONDS:
+        raise Refusal(Code.INVALID, f"Give 0 to {ROUND_SECONDS[-1]} seconds.", field="min_round_seconds")
+    after = {
+        "no_turbo": no_turbo,
+        "min_round_seconds": min_round_seconds,
+        "one_table_at_a_time": one_table_at_a_time,
+    }
+    moment = lock()
+    before = in_force(moment.house)
+    if before == after:
+        raise Refusal(Code.INVALID, "Those are the switches already in force.")
+    House.objects.update(**after)
+    audit.event(moment, staff, "switches_changed", moment.house, reason, before, after).save()

@@ -1,0 +1,1 @@
+"""What every API route shares: refusals, idempotency, paging, the rate limit and the schema."""

@@ -1,0 +1,94 @@
+"""Amounts: whole minor units inside, decimal text outside. Nothing here rounds."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+from babel import numbers
+from django.conf import settings
+
+from accounts.core import currency
+from accounts.core.refusals import Code, Refusal
+from accounts.core.typed import numerals, typed_amounts
+
+# Leaves room in a 64-bit column for the longest odds and for sums of very many amounts.
+MAX_AMOUNT = 10**12
+_MAX_TEXT = 40
+_TOO_LONG = "That is too long to be an amount."
+_LOCALE = "en_US"
+_PLAIN = re.compile(r"(?P<sign>[-+]?)(?P<whole>[0-9]*)(?:\.(?P<fraction>[0-9]+))?")
+
+
+def places() -> int:
+    """The digits after the decimal point in the casino's currency."""
+    return currency.places()
+
+
+def symbol() -> str:
+    return numbers.get_currency_symbol(settings.CASINO_CURRENCY, _LOCALE)
+
+
+def to_decimal(amount: int) -> Decimal:
+    return Decimal(amount).scaleb(-places())
+
+
+def to_text(amount: int) -> str:
+    """The form used in JSON and CSV.
+
+    >>> to_text(-7563)
+    '-75.63'
+    """
+    return f"{to_decimal(amount):f}"
+
+
+def display(amount: int) -> str:
+    """
+    >>> display(100050)
+    '$1,000.50'
+    """
+    return _display(amount, settings.CASINO_CURRENCY, places())
+
+
+@lru_cache(maxsize=4096)
+def _display(amount: int, code: str, decimals: int) -> str:
+    # The decimals are the books', whatever Babel holds to be usual for the currency.
+    pattern = f"¤#,##0.{'0' * decimals}".rstrip(".")
+    return numbers.format_currency(to_decimal(amount), code, pattern, _LOCALE, currency_digits=False)
+
+
+def from_text(text: object) -> int:
+    """Read the plain decimal string of JSON and CSV.
+
+    >>> from_text("19.5")
+    1950
+    """
+    if not isinstance(text, str):
+        raise Refusal(Code.INVALID_AMOUNT, 'Write an amount as a decimal string, such as "10.00".')
+    if len(text) > _MAX_TEXT:
+        raise Refusal(Code.INVALID_AMOUNT, _TOO_LONG)
+    match = _PLAIN.fullmatch(text)
+    if not match or not (match["whole"] or match["fraction"]):
+        raise Refusal(Code.INVALID_AMOUNT, f"{text!r} is not an amount; write it like {to_text(2550)}.")
+    fraction = (match["fraction"] or "").rstrip("0")
+    if len(fraction) > places():
+        raise Refusal(
+            Code.INVALID_AMOUNT, f"{text} is finer than {to_text(1)}, the smallest amount there is."
+        )
+    amount = int(f"0{match['whole']}{fraction.ljust(places(), '0')}")
+    if amount > MAX_AMOUNT:
+        raise Refusal(Code.INVALID_AMOUNT, f"{text} is too large: no amount may pass {display(MAX_AMOUNT)}.")
+    return -amount if match["sign"] == "-" else amount
+
+
+def from_typed(typed: str) -> int:
+    """Read an amount as people type it, by the page's language and the currency's customs.
+
+    >>> [from_typed(typed) for typed in ("25", " $25 ", "1,000", "10,50", "1.000,50")]
+    [2500, 2500, 100000, 1050, 100050]
+    """
+    text = numerals.plain(typed)
+    if not text:
+        raise Refusal(Code.INVALID_AMOUNT, f"Enter an amount, such as {to_text(2550)}.")
+    if len(text) > _MAX_TEXT:
+        raise Refusal(Code.INVALID_AMOUNT, _TOO_LONG)
+    return from_text(f"{typed_amounts.read(text, settings.CASINO_CURRENCY, places()):f}")

@@ -1,0 +1,15 @@
+"""Rights. Each role's are listed in the ROLE_PERMISSIONS setting, and hold alike for pages, admin and API."""
+
+from accounts.core.refusals import Code, Refusal
+from accounts.models import User
+
+
+def require(user: User, *any_of: str) -> None:
+    if not any(user.has_perm(permission) for permission in any_of):
+        raise Refusal(Code.FORBIDDEN, f"The {user.get_role_display().lower()} role does not allow that.")
+
+
+def require_player(user: User) -> None:
+    """Not a permission, because a superuser has all of those."""
+    if not user.is_player:
+        raise Refusal(Code.FORBIDDEN, "That is for players; staff accounts cannot play.")

@@ -1,0 +1,1 @@
+"""Reading numbers and amounts as people type them."""

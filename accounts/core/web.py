@@ -1,0 +1,49 @@
+"""What the views of the site and the back office share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from accounts.core import idempotency, rights
+from accounts.models import User
+
+T = TypeVar("T")
+View = Callable[..., HttpResponse]
+
+
+def signed_in(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise PermissionDenied
+    return request.user
+
+
+def signed_in_player(request: HttpRequest) -> User:
+    player = signed_in(request)
+    rights.require_player(player)
+    return player
+
+
+def posted_from(page: str) -> Callable[[View], View]:
+    """For an address that only takes a form. Whoever opens it, as after signing in, gets the form's page."""
+
+    def decorate(view: View) -> View:
+        post = require_POST(view)
+
+        @wraps(view)
+        def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            return redirect(page) if request.method in ("GET", "HEAD") else post(request, **arguments)
+
+        return answer
+
+    return decorate
+
+
+def submit_once(request: HttpRequest, work: Callable[[], T]) -> T:
+    """Do the work of a form that carries a `key`, however often the form arrives."""
+    fields = {name: values for name, values in request.POST.lists() if name != "csrfmiddlewaretoken"}
+    return idempotency.once(signed_in(request), request.POST.get("key"), request.path, fields, work)

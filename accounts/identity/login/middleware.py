@@ -1,0 +1,78 @@
+"""Whether a session still counts as a login: it must be in use, and staff's must have shown a second factor."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.identity import two_factor
+from accounts.identity.login import unsent
+from accounts.models import User
+
+# Keys in the session.
+ACTIVE_AT = "active_at"
+PROVEN_APP = "proven_app"
+
+STAMP_EVERY_SECONDS = 60
+OPEN_BEFORE_ENROLMENT = {
+    "mfa_activate_totp",
+    "account_reauthenticate",
+    "account_login",
+    "account_logout",
+    "staff_login",
+}
+
+
+class GuardLogin:
+    """The checks are part of `request.user`, so no view can miss them and one that needs no user pays nothing."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Any) -> HttpResponse:
+        request.must_enrol = False
+        request.user = SimpleLazyObject(lambda: _user(request))
+        response = self.get_response(request)
+        if request.must_enrol:
+            enrol = reverse("mfa_activate_totp")
+            return HttpResponseClientRedirect(enrol) if request.htmx else redirect(enrol)
+        return unsent.lead_back(request, response)
+
+
+def _user(request: Any) -> User | AnonymousUser:
+    user = auth.get_user(request)
+    if not isinstance(user, User):
+        return AnonymousUser()
+    idle = time.time() - request.session.get(ACTIVE_AT, 0)
+    if idle > settings.CASINO_IDLE_MINUTES * 60:
+        return _sign_out(request, f"You were signed out after {settings.CASINO_IDLE_MINUTES} idle minutes.")
+    if two_factor.is_required(user):
+        app = two_factor.app_of(user)
+        if request.session.get(PROVEN_APP) != app:
+            return _sign_out(request, "Your two-factor login has changed. Sign in again.")
+        request.is_enrolling = app is None
+        if app is None and getattr(request.resolver_match, "url_name", "") not in OPEN_BEFORE_ENROLMENT:
+            request.must_enrol = True
+            return AnonymousUser()
+    if idle > STAMP_EVERY_SECONDS and not _is_background(request):
+        request.session[ACTIVE_AT] = time.time()
+    return user
+
+
+def _is_background(request: Any) -> bool:
+    """What an open page fetches by itself: polls, its state, and live events."""
+    return bool(request.method == "GET" and (request.htmx or request.path.endswith("/events/")))
+
+
+def _sign_out(request: HttpRequest, why: str) -> AnonymousUser:
+    request.session.flush()
+    messages.info(request, why)
+    return AnonymousUser()

@@ -1,0 +1,95 @@
+"""The only way that money moves. Callers lock the wallet first, and write the batch with the cause."""
+
+from collections.abc import Iterable
+
+from accounts.calendar.days import Moment
+from accounts.core import money, prepared
+from accounts.core.batch import Batch
+from accounts.core.refusals import Code, Refusal
+from accounts.models import CashMovement, Entry, Wallet
+from accounts.models.ledger import Book, Kind
+
+_BOOKS = {
+    Kind.DEPOSIT: Book.CAGE,
+    Kind.WITHDRAWAL: Book.HELD,
+    Kind.RELEASE: Book.HELD,
+    Kind.ADJUSTMENT: Book.ADJUSTMENTS,
+    Kind.STAKE: Book.GAME,
+    Kind.PAYOUT: Book.GAME,
+    Kind.REVERSAL: Book.GAME,
+}
+
+
+def lock_all(player_ids: Iterable[int]) -> dict[int, Wallet]:
+    """Lock wallets in ascending order, so that two transactions can never wait for each other."""
+    wallets = prepared.select(
+        Wallet, "WHERE player_id = ANY(%s::bigint[]) ORDER BY player_id FOR NO KEY UPDATE", list(player_ids)
+    )
+    return {wallet.pk: wallet for wallet in wallets}
+
+
+def lock(player_id: int) -> Wallet:
+    for wallet in prepared.select(Wallet, "WHERE player_id = %s FOR NO KEY UPDATE", player_id):
+        return wallet
+    raise Refusal(Code.FORBIDDEN, "Only players have a wallet; staff accounts cannot play.")
+
+
+def require_funds(wallet: Wallet, amount: int) -> None:
+    if amount > wallet.balance:
+        raise Refusal(
+            Code.INSUFFICIENT_FUNDS,
+            f"That needs {money.display(amount)}, and the balance is {money.display(wallet.balance)}.",
+        )
+
+
+def post(
+    batch: Batch,
+    wallet: Wallet,
+    moment: Moment,
+    kind: Kind,
+    amount: int,
+    memo: str,
+    *,
+    is_test: bool,
+    bet_id: int | None = None,
+    cash: CashMovement | None = None,
+    reverses_id: int | None = None,
+) -> None:
+    """Add an entry. `is_test` is the stamp of its cause, so that both ends of a bet land on the same line."""
+    if amount < 0 and kind is not Kind.REVERSAL:
+        require_funds(wallet, -amount)
+    # Only this copy changes here. The database applies the entry to the wallet's row, and checks it.
+    wallet.balance += amount
+    wallet.last_sequence += 1
+    batch.add(
+        Entry(
+            wallet_id=wallet.pk,
+            sequence=wallet.last_sequence,
+            amount=amount,
+            balance_after=wallet.balance,
+            bet_id=bet_id,
+            cash_id=cash.pk if cash else None,
+            reverses_id=reverses_id,
+            created_at=moment.now,
+            gaming_day=moment.day,
+            is_test=is_test,
+            kind=kind,
+            book=_BOOKS[kind],
+            memo=memo,
+        )
+    )
+
+
+def reverse(batch: Batch, wallet: Wallet, moment: Moment, entry: Entry, why: str) -> None:
+    """Add the exact opposite of an entry, dated today. It may leave the wallet negative."""
+    post(
+        batch,
+        wallet,
+        moment,
+        Kind.REVERSAL,
+        -entry.amount,
+        f"{entry.memo}: {why}",
+        is_test=entry.is_test,
+        bet_id=entry.bet_id,
+        reverses_id=entry.pk,
+    )

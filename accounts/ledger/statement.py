@@ -1,0 +1,101 @@
+"""A wallet's entries over a range of gaming days, between its opening and closing balances."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils.timezone import localtime
+
+from accounts.calendar import days
+from accounts.core import money, rights
+from accounts.core.csv_cells import inert
+from accounts.core.refusals import Code, Refusal
+from accounts.models import Entry, User, Wallet
+
+COLUMNS = ("entry", "gaming_day", "time", "kind", "description", "amount", "balance", "currency")
+ROWS_PER_READ = 2000
+
+
+@dataclass(frozen=True)
+class Statement:
+    player_id: int
+    date_from: date
+    date_to: date
+    opening: int
+    closing: int
+    sequences: range
+    """Fixed with the balances, so that the entries add up to them however much is played meanwhile."""
+
+    @property
+    def change(self) -> int:
+        return self.closing - self.opening
+
+    @property
+    def entries(self) -> QuerySet[Entry]:
+        return Entry.objects.filter(
+            wallet_id=self.player_id, sequence__gte=self.sequences.start, sequence__lt=self.sequences.stop
+        ).order_by("sequence")
+
+    @property
+    def filename(self) -> str:
+        return f"statement-{self.player_id}-{self.date_from}-to-{self.date_to}.csv"
+
+
+def of(reader: User, player_id: int, date_from: date | None = None, date_to: date | None = None) -> Statement:
+    """A player may read their own, and staff who see the ledger anyone's. By default, the month so far."""
+    if reader.pk == player_id:
+        rights.require_player(reader)
+    else:
+        rights.require(reader, "accounts.view_entry")
+        if not Wallet.objects.filter(pk=player_id).exists():
+            raise Refusal(Code.NOT_FOUND, "There is no such player.")
+    date_to = date_to or max(days.today(), date_from or date.min)
+    date_from = date_from or date_to.replace(day=1)
+    if date_from > date_to:
+        raise Refusal(Code.INVALID, "The last day is before the first.", field="to")
+    latest = (
+        Entry.objects.filter(wallet_id=player_id)
+        .order_by("-gaming_day", "-sequence")
+        .values_list("sequence", "balance_after")
+    )
+    before, opening = latest.filter(gaming_day__lt=date_from).first() or (0, 0)
+    last, closing = latest.filter(gaming_day__lte=date_to).first() or (0, 0)
+    return Statement(player_id, date_from, date_to, opening, closing, range(before + 1, last + 1))
+
+
+def as_csv(statement: Statement) -> Iterator[str]:
+    """A piece at a time. No cursor stays open between pieces, so a slow reader holds no snapshot."""
+    # As in reports: Excel garbles other letters without a byte order mark, and some programs trip on one.
+    mark = "\ufeff" if statement.entries.filter(memo__regex=r"[^\x01-\x7f]").exists() else ""
+    yield mark + _lines([COLUMNS, _balance_row("opening", statement.date_from, statement.opening)])
+    for start in statement.sequences[::ROWS_PER_READ]:
+        entries = statement.entries.filter(sequence__gte=start, sequence__lt=start + ROWS_PER_READ)
+        yield _lines(map(_entry_row, entries))
+    yield _lines([_balance_row("closing", statement.date_to, statement.closing)])
+
+
+def _balance_row(kind: str, day: date, balance: int) -> tuple[object, ...]:
+    return "", day, "", kind, f"{kind.title()} balance", "", money.to_text(balance), settings.CASINO_CURRENCY
+
+
+def _entry_row(entry: Entry) -> tuple[object, ...]:
+    return (
+        entry.sequence,
+        entry.gaming_day,
+        localtime(entry.created_at).isoformat(timespec="seconds"),
+        entry.kind,
+        inert(entry.memo),
+        money.to_text(entry.amount),
+        money.to_text(entry.balance_after),
+        settings.CASINO_CURRENCY,
+    )
+
+
+def _lines(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()

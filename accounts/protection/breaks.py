@@ -1,0 +1,80 @@
+"""Time-outs and self-exclusion. Both start at once, and the database refuses to shorten either."""
+
+from datetime import timedelta
+
+from accounts import audit, ledger
+from accounts.calendar import days
+from accounts.calendar.days import Moment
+from accounts.core import rights
+from accounts.core.actions import action
+from accounts.core.refusals import Code, Refusal
+from accounts.models import User, Wallet
+from accounts.models.ledger import BreakKind
+
+PERMISSION = "accounts.change_wallet"
+LONGEST = 36_525
+DAYS = {BreakKind.TIME_OUT: range(1, 42 + 1), BreakKind.EXCLUSION: range(183, LONGEST + 1)}
+
+
+@action
+def take(player: User, length_days: int) -> Wallet:
+    rights.require_player(player)
+    return _start(player, player.pk, length_days, "")
+
+
+@action
+def start_for(staff: User, player_id: int, length_days: int, reason: str) -> Wallet:
+    """For a player who asks by letter or telephone."""
+    rights.require(staff, PERMISSION)
+    return _start(staff, player_id, length_days, audit.require_reason(reason))
+
+
+def is_on(wallet: Wallet, moment: Moment) -> bool:
+    return wallet.break_until is not None and moment.now < wallet.break_until
+
+
+def describe(wallet: Wallet) -> str:
+    if wallet.break_until is None:
+        return ""
+    return f"{wallet.get_break_kind_display()} until {days.in_words(wallet.break_until)}"
+
+
+def current(wallet: Wallet) -> str:
+    """For showing, not for deciding: the break that the player is on, or nothing."""
+    return describe(wallet) if wallet.break_until and days.now() < wallet.break_until else ""
+
+
+def of_visitor(user: object) -> str:
+    return current(user.wallet) if isinstance(user, User) and user.is_player else ""
+
+
+def require_none(wallet: Wallet, moment: Moment) -> None:
+    if is_on(wallet, moment):
+        raise Refusal(
+            Code.PLAYER_BLOCKED,
+            f"{describe(wallet)}: this account takes no bets or deposits before then.",
+            facts={"until": wallet.break_until},
+        )
+
+
+def kind_of(length_days: int) -> BreakKind:
+    for kind, lengths in DAYS.items():
+        if length_days in lengths:
+            return kind
+    detail = "A time-out lasts 1 to 42 days, and a self-exclusion from 183 days to 100 years."
+    raise Refusal(Code.INVALID, detail, field="days")
+
+
+def _start(actor: User, player_id: int, length_days: int, reason: str) -> Wallet:
+    kind = kind_of(length_days)
+    wallet, moment = ledger.lock(player_id), days.enter()
+    until = moment.now + timedelta(days=length_days)
+    if wallet.break_until and until < wallet.break_until:
+        raise Refusal(Code.WRONG_STATE, f"{describe(wallet)}: a break cannot be shortened.", field="days")
+    if is_on(wallet, moment) and wallet.break_kind == BreakKind.EXCLUSION:
+        kind = BreakKind.EXCLUSION  # A few more days at its end must not turn it into a mere time-out.
+    before = {"break": describe(wallet) if is_on(wallet, moment) else None}
+    wallet.break_kind, wallet.break_until = kind, until
+    wallet.save(update_fields=["break_kind", "break_until"])
+    audit.event(moment, actor, f"{kind}_started", wallet, reason, before, {"break": describe(wallet)}).save()
+    return wallet

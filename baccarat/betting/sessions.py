@@ -1,0 +1,123 @@
+"""Sessions begin with a round, and end on leaving, on idling or at the cut-off."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from django.db.models import Max, Q, QuerySet
+
+from accounts import ledger
+from accounts.calendar import days
+from accounts.calendar.days import Moment
+from accounts.core import rights
+from accounts.core.actions import action
+from accounts.core.batch import Batch
+from accounts.models import User, Wallet
+from baccarat import shoes
+from baccarat.models import Bet, Round, Session, Shoe, Table
+from baccarat.models.rounds import IN_PLAY
+from baccarat.models.sessions import IDLE_LIMIT
+
+
+def start(batch: Batch, table: Table, wallet: Wallet, moment: Moment) -> Session:
+    session = Session(
+        player_id=wallet.pk,
+        table=table,
+        gaming_day=moment.day,
+        is_test=wallet.is_test,
+        started_at=moment.now,
+        last_played_at=moment.now,
+    )
+    batch.add(session)
+    return session
+
+
+def end_if_over(batch: Batch, session: Session, wallet: Wallet, moment: Moment) -> bool:
+    """A session ends at the instant it lapsed, however much later that is noticed."""
+    lapses_at = session.lapses_at
+    if moment.now >= lapses_at or moment.day != session.gaming_day:
+        at_cut_off = lapses_at == days.end_of(session.gaming_day)
+        ending = Session.Ending.CUT_OFF if at_cut_off else Session.Ending.IDLE
+        batch.change(session, ended_at=lapses_at, ending=ending)
+    elif session.is_test != wallet.is_test:
+        batch.change(session, ended_at=moment.now, ending=Session.Ending.STATUS)
+    return session.ended_at is not None
+
+
+def for_settling(
+    batch: Batch, round: Round, bets: Sequence[Bet], wallets: Mapping[int, Wallet], moment: Moment
+) -> dict[int, Session]:
+    """By player: the session that a shared round's bets settle in. It does not seat one who has left."""
+    table, last_bet_at = round.table, {bet.player_id: bet.placed_at for bet in bets}
+    stays = {
+        session.player_id: session
+        for session in Session.objects.filter(table=table, player__in=wallets, ended_at=None)
+        if not end_if_over(batch, session, wallets[session.player_id], moment)
+    }
+    for left in _left_since(round.opened_at, table).filter(player__in=wallets.keys() - stays.keys()):
+        pk = left.player_id
+        if pk not in stays and left.ended_at and left.ended_at >= last_bet_at[pk]:
+            is_of_today = left.gaming_day == moment.day
+            stays[pk] = left if is_of_today else _start_and_leave(batch, table, wallets[pk], moment)
+    return {pk: stays.get(pk) or start(batch, table, wallet, moment) for pk, wallet in wallets.items()}
+
+
+@action
+def leave(player: User, table: Table) -> None:
+    """End the player's session and private shoe here. Bets in an open round still settle."""
+    rights.require_player(player)
+    wallet = ledger.lock(player.pk)
+    moment = days.enter()
+    batch = Batch()
+    session = Session.objects.filter(player=player, table=table, ended_at=None).first()
+    if session and not end_if_over(batch, session, wallet, moment):
+        batch.change(session, ended_at=moment.now, ending=Session.Ending.LEFT)
+    elif _is_there_by_bet_alone(player, table):
+        _start_and_leave(batch, table, wallet, moment)
+    for shoe in _private_shoe(player.pk, table.pk):
+        shoes.end(batch, shoe, moment.now, shoes.SESSION_ENDED)
+    batch.write()
+
+
+def end_lapsed() -> int:
+    now = days.now()
+    lapsed = Session.objects.filter(
+        Q(last_played_at__lte=now - IDLE_LIMIT) | Q(gaming_day__lt=days.day_of(now)), ended_at=None
+    )
+    return sum(_end_lapsed_of(player_id) for player_id in set(lapsed.values_list("player", flat=True)))
+
+
+@action
+def _end_lapsed_of(player_id: int) -> int:
+    wallet = ledger.lock(player_id)
+    moment = days.enter()
+    batch = Batch()
+    running = Session.objects.filter(player=player_id, ended_at=None)
+    over = [session for session in running if end_if_over(batch, session, wallet, moment)]
+    for session in over:
+        for shoe in _private_shoe(player_id, session.table_id):
+            shoes.end_with_session(batch, shoe, moment.now)
+    batch.write()
+    return len(over)
+
+
+def _is_there_by_bet_alone(player: User, table: Table) -> bool:
+    """A first bet has no session until it settles, so there is none yet to record that its player left."""
+    in_play = Round.objects.filter(IN_PLAY, table=table)
+    bets = Bet.objects.filter(player=player, round__in=in_play, voided_day=None)
+    last_bet_at = bets.aggregate(at=Max("placed_at"))["at"]
+    return last_bet_at is not None and not _left_since(last_bet_at, table).filter(player=player).exists()
+
+
+def _left_since(instant: datetime, table: Table) -> QuerySet[Session]:
+    left = Session.objects.filter(table=table, ending=Session.Ending.LEFT, ended_at__gte=instant)
+    return left.filter(gaming_day__gte=days.day_of(instant)).order_by("-pk")
+
+
+def _start_and_leave(batch: Batch, table: Table, wallet: Wallet, moment: Moment) -> Session:
+    session = start(batch, table, wallet, moment)
+    batch.change(session, ended_at=moment.now, ending=Session.Ending.LEFT)
+    return session
+
+
+def _private_shoe(player_id: int, table_id: int) -> QuerySet[Shoe]:
+    return Shoe.objects.filter(player=player_id, table=table_id, ended_at=None)

@@ -1,0 +1,78 @@
+"""The operator's switches that slow play: a minimum time per round, and one table at a time."""
+
+from datetime import timedelta
+from math import ceil
+
+from accounts import ledger
+from accounts.calendar import days
+from accounts.calendar.days import Moment
+from accounts.core import rights
+from accounts.core.actions import action
+from accounts.core.refusals import Code, Refusal
+from accounts.models import User, Wallet
+from baccarat.betting import sessions
+from baccarat.models import Bet, Round, Session, Table
+from baccarat.models.rounds import IN_PLAY
+
+
+def until_next_round(wallet: Wallet, moment: Moment) -> timedelta:
+    """The wait runs from the player's last bet at any table, so a second table does not speed play up."""
+    if not moment.house.min_round_seconds or wallet.last_bet_at is None:
+        return timedelta()
+    return max(
+        wallet.last_bet_at + timedelta(seconds=moment.house.min_round_seconds) - moment.now, timedelta()
+    )
+
+
+def require_time_for(round: Round, wallet: Wallet, moment: Moment) -> None:
+    """More chips on the same round need no wait."""
+    wait = until_next_round(wallet, moment)
+    if wait and not (round.pk and round.bets.filter(player=wallet.pk).exists()):
+        seconds = ceil(wait.total_seconds())
+        raise Refusal(
+            Code.TOO_FAST,
+            f"This casino allows one round every {moment.house.min_round_seconds} s. "
+            f"You can bet again in {seconds} s.",
+            facts={"retry_after": seconds},
+        )
+
+
+def require_only(table: Table, wallet: Wallet, moment: Moment) -> None:
+    """A player is at a table while they have a session or an open bet there.
+
+    Settling turns the bet into a session under the wallet's lock, so there is no gap between the two.
+    """
+    if not moment.house.one_table_at_a_time:
+        return
+    # Starting from the few rounds in play keeps this from reading the player's history.
+    elsewhere = {round.pk: round.table for round in _in_play_away_from(table)}
+    for bet in Bet.objects.filter(player=wallet.pk, round__in=elsewhere, voided_day=None)[:1]:
+        raise _at_another(
+            elsewhere[bet.round_id], "Your bet there must settle, or be taken back, before you can move."
+        )
+    for session in _sessions_away_from(table, wallet):
+        if moment.now < session.lapses_at:
+            raise _at_another(session.table, "Leave it to play here.")
+
+
+@action
+def leave_all_but(player: User, table: Table) -> None:
+    """Refused, with no table left, if an open bet would still keep the player from this one."""
+    rights.require_player(player)
+    wallet = ledger.lock(player.pk)
+    for session in _sessions_away_from(table, wallet):
+        sessions.leave(player, session.table)
+    require_only(table, wallet, days.enter())
+
+
+def _in_play_away_from(table: Table) -> list[Round]:
+    return list(Round.objects.filter(IN_PLAY).exclude(table=table).select_related("table"))
+
+
+def _sessions_away_from(table: Table, wallet: Wallet) -> list[Session]:
+    return list(Session.objects.filter(player=wallet.pk, ended_at=None).exclude(table=table))
+
+
+def _at_another(table: Table, advice: str) -> Refusal:
+    detail = f"This casino allows one table at a time, and you are at {table}. {advice}"
+    return Refusal(Code.AT_ANOTHER_TABLE, detail, facts={"table": table.slug})

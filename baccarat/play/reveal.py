@@ -1,0 +1,113 @@
+"""A shared round from "no more bets" to its last card.
+
+Each card is stored as it is turned, so a crash loses nothing and no reader can see ahead.
+"""
+
+from collections import Counter
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from accounts.calendar import days
+from accounts.core import rights
+from accounts.core.actions import action
+from accounts.core.batch import Batch
+from accounts.core.refusals import Code, Refusal
+from accounts.models import User
+from baccarat import shoes
+from baccarat.engine import commentary
+from baccarat.engine.coup import Side
+from baccarat.models import Round
+from baccarat.models.rounds import FACE_DOWN
+from baccarat.rounds import announcements, lifecycle
+
+TURNING_ORDER = (0, 2, 1, 3, 4, 5)
+"""Places in the dealing order: Player's two cards, Banker's two, then each third card."""
+FULLY_PEELED = 100
+DEALING_TIME = timedelta(seconds=1.4)
+TURNING_TIME = timedelta(seconds=0.7)
+READING_TIME = timedelta(seconds=1.3)
+
+
+class Turn(NamedTuple):
+    """The face-down card that is next to be turned."""
+
+    place: int
+    side: Side
+    squeezer_id: int | None
+
+
+def next_turn(round: Round) -> Turn | None:
+    shown = round.shown_cards
+    for place in TURNING_ORDER:
+        if place < len(shown) and shown[place] is None:
+            side = commentary.steps(shown)[place]["side"]
+            return Turn(place, side, getattr(round, f"{side}_squeezer_id"))
+    return None
+
+
+def step(round: Round, now: datetime) -> None:
+    """Move a round on whose time is up. The caller holds the table's lock."""
+    batch = Batch()
+    if round.status == Round.Status.OPEN:
+        _close(batch, round, now)
+    elif turn := next_turn(round):
+        # Whoever lets the time run out leaves that hand to the dealer, so they can hold the table up only once.
+        batch.change(round, **{f"{turn.side}_squeezer_id": None})
+        _turn_over(batch, round, turn, now)
+    else:
+        return lifecycle.finish(round, shoes.next_coup(round.shoe))
+    batch.write()
+    return announcements.announce(round.table_id)
+
+
+@action
+def squeeze(player: User, round_id: int, place: int, peel: int) -> str:
+    """Peel the card whose turn it is, by `peel` percent. Returns it, for its squeezer's eyes only."""
+    rights.require_player(player)
+    if not 0 <= peel <= FULLY_PEELED:
+        raise Refusal(Code.INVALID, f"A card is peeled by 0 to {FULLY_PEELED} percent.", field="peel")
+    round = lifecycle.lock_round(round_id)
+    turn = next_turn(round) if round.status == Round.Status.CLOSED else None
+    if turn is None or turn.place != place or turn.squeezer_id != player.pk:
+        raise Refusal(Code.WRONG_STATE, "That card is not yours to turn now.")
+    batch = Batch()
+    if peel == FULLY_PEELED:
+        _turn_over(batch, round, turn, days.now())
+    else:
+        batch.change(round, peel=peel)
+    batch.write()
+    announcements.announce(round.table_id, minor=peel < FULLY_PEELED)
+    return shoes.next_coup(round.shoe).cards[place]
+
+
+def _close(batch: Batch, round: Round, now: datetime) -> None:
+    batch.change(round, status=Round.Status.CLOSED, cards=" ".join([FACE_DOWN] * 4))
+    if round.table.squeeze:
+        for side in Side:
+            batch.change(round, **{f"{side}_squeezer_id": _largest_bettor(round, side)})
+    _wait(batch, round, now + DEALING_TIME)
+
+
+def _largest_bettor(round: Round, side: Side) -> int | None:
+    """Of equal stakes, the one that was there first. Test money counts only in a round with no real money."""
+    bets = lifecycle.open_bets(round)
+    counted = bets.filter(is_test=not bets.filter(is_test=False).exists())
+    stakes: Counter[int] = Counter()
+    for player_id, stake in counted.filter(spot=side).values_list("player", "stake"):
+        stakes[player_id] += stake
+    return max(stakes, key=stakes.__getitem__, default=None)
+
+
+def _turn_over(batch: Batch, round: Round, turn: Turn, now: datetime) -> None:
+    cards, due = round.cards.split(), shoes.next_coup(round.shoe).cards
+    cards[turn.place] = due[turn.place]
+    if FACE_DOWN not in cards and len(cards) < len(due):
+        cards.append(FACE_DOWN)
+    batch.change(round, cards=" ".join(cards), peel=0)
+    _wait(batch, round, now + (TURNING_TIME if turn.place < 2 else READING_TIME))
+
+
+def _wait(batch: Batch, round: Round, until: datetime) -> None:
+    turn = next_turn(round)
+    extra = timedelta(seconds=round.table.squeeze_seconds if turn and turn.squeezer_id else 0)
+    batch.change(round, due_at=until + extra)

@@ -1,0 +1,1 @@
+"""Reading what was played: history, boards and totals. Nothing here writes."""

@@ -1,0 +1,168 @@
+"""A player's own rounds: finding them, and what each did to the wallet. Bets taken back are left out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, NamedTuple
+
+from django import forms
+from django.db import models
+from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models.functions import Abs
+from django.db.models.lookups import LessThan
+
+from accounts.core import rights
+from accounts.core.filters import DayRange
+from accounts.core.refusals import Code, Refusal
+from accounts.models import Entry, User
+from baccarat.models import Bet, Round, Table
+from baccarat.models.rounds import IN_PLAY
+from baccarat.records import history_bounds
+
+
+class Outcome(models.TextChoices):
+    """Of all the player's bets on a round, taken together."""
+
+    WON = "won"
+    LOST = "lost"
+    EVEN = "even", "Broke even"
+    VOID = "void"
+    IN_PLAY = "in_play", "In play"
+
+
+# PostgreSQL takes an equality to match next to nothing, and would add up the whole history to find it.
+_NET_IS = {Outcome.WON: Q(net__gt=0), Outcome.LOST: Q(net__lt=0), Outcome.EVEN: Q(LessThan(Abs("net"), 1))}
+
+
+class Filters(DayRange):
+    table = forms.ModelChoiceField(
+        Table.objects.all(),
+        to_field_name="slug",
+        required=False,
+        empty_label="All tables",
+        error_messages={"invalid_choice": "There is no such table."},
+    )
+    outcome = forms.ChoiceField(choices=[("", "Any"), *Outcome.choices], required=False)
+
+    field_order = ["table", "outcome"]
+
+
+@dataclass(frozen=True)
+class OwnRound:
+    round: Round
+    bets: list[Bet]
+
+    @property
+    def staked(self) -> int:
+        return sum(bet.stake for bet in self.bets)
+
+    @property
+    def returned(self) -> int:
+        """What was paid at settlement, even if a void took it back later."""
+        return sum(bet.returned for bet in self.bets)
+
+    @property
+    def commission(self) -> int:
+        return sum(bet.commission for bet in self.bets)
+
+    @property
+    def net(self) -> int | None:
+        """None unless the round stands settled."""
+        return self.returned - self.staked if self.round.status == Round.Status.SETTLED else None
+
+    @property
+    def moved_by_void(self) -> int:
+        """A void gives the stakes back and takes the pay-outs back."""
+        return self.staked - self.returned
+
+    @property
+    def void_size(self) -> int:
+        return abs(self.moved_by_void)
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.net is None:
+            return Outcome.IN_PLAY if self.round.in_play else Outcome.VOID
+        return Outcome.WON if self.net > 0 else Outcome.LOST if self.net < 0 else Outcome.EVEN
+
+
+class Balances(NamedTuple):
+    before: int
+    """Just before the first stake."""
+    after: int | None = None
+    """Once the round's own stakes and pay-outs had moved. None unless it was settled."""
+    elsewhere: int = 0
+    """What else moved the wallet between the two, such as play at another table."""
+    after_void: int | None = None
+    until_void: int = 0
+    """What else moved the wallet from then, or from the first stake if it was never settled, until a void."""
+
+
+def matching(
+    player: User,
+    table: Table | None = None,
+    date_from: date | None = None,
+    date_to: date | None = None,
+    outcome: str = "",
+) -> QuerySet[Any, Any]:
+    """One `round_id` row for each round. Page it by that key, and give the page to `load`."""
+    rights.require_player(player)
+    bets = _standing_bets(player)
+    if table:
+        bets = bets.filter(history_bounds.rounds_at(player, table))
+    if date_from:
+        bets = bets.filter(history_bounds.rounds_from(player, date_from))
+    if date_to:
+        bets = bets.filter(history_bounds.rounds_up_to(player, date_to))
+    if outcome == Outcome.VOID:
+        bets = bets.filter(voided_day__isnull=False)
+    elif outcome == Outcome.IN_PLAY:
+        bets = bets.filter(round__in=list(Round.objects.filter(IN_PLAY).values_list("pk", flat=True)))
+    elif outcome:
+        bets = bets.filter(settled_day__isnull=False, voided_day__isnull=True)
+    on_those_days = Q(placed_day__range=(date_from or date.min, date_to or date.max))
+    rounds = bets.values("round_id").annotate(placed=Count("pk", filter=on_those_days)).filter(placed__gt=0)
+    if outcome in _NET_IS:
+        return rounds.annotate(net=Sum(F("returned") - F("stake"))).filter(_NET_IS[Outcome(outcome)])
+    return rounds
+
+
+def load(player: User, rows: Iterable[Mapping[str, int]]) -> list[OwnRound]:
+    """Two queries, however many rounds."""
+    ids = [row["round_id"] for row in rows]
+    # Rounds first: one that settles between the two reads is then shown as in play, not as paying nothing.
+    rounds = Round.objects.select_related("table", "shoe").in_bulk(ids)
+    bets = defaultdict(list)
+    for bet in _standing_bets(player).filter(round__in=rounds).order_by("pk"):
+        bets[bet.round_id].append(bet)
+    return [OwnRound(rounds[pk], bets[pk]) for pk in ids if pk in bets]
+
+
+def own_round(player: User, pk: int) -> OwnRound:
+    for found in load(player, matching(player).filter(round__pk=pk)):
+        return found
+    raise Refusal(Code.NOT_FOUND, "You have no such round.")
+
+
+def balances(own: OwnRound) -> Balances:
+    # Bets taken back count here: their stakes left and came back while the round was open.
+    every_bet = Bet.objects.filter(round=own.round, player_id=own.bets[0].player_id).values("pk")
+    standing = {bet.pk for bet in own.bets}
+    play: list[Entry] = []
+    undoing: list[Entry] = []
+    for entry in Entry.objects.filter(bet_id__in=every_bet).order_by("sequence"):
+        (undoing if entry.reverses_id and entry.bet_id in standing else play).append(entry)
+    before = play[0].balance_after - play[0].amount
+    last_shown, found = before - own.staked, Balances(before)
+    if own.round.settled_day:
+        last_shown = play[-1].balance_after
+        found = Balances(before, last_shown, last_shown - before - own.returned + own.staked)
+    if own.outcome is not Outcome.VOID:
+        return found
+    after_void = undoing[-1].balance_after
+    return found._replace(after_void=after_void, until_void=after_void - own.moved_by_void - last_shown)
+
+
+def _standing_bets(player: User) -> QuerySet[Bet]:
+    return Bet.objects.filter(player=player, taken_back=False)

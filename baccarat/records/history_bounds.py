@@ -1,0 +1,57 @@
+"""Bounds on the ids of the rounds that a filter can match, so that paging need not walk through all other play."""
+
+from datetime import date
+
+from django.db.models import Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import GreaterThan
+
+from accounts.core import paging
+from accounts.models import Entry, User
+from baccarat.models import Bet, Round, Session, Table
+
+_NONE = Q(pk__in=[])
+
+
+def rounds_at(player: User, table: Table) -> Q:
+    if not table.is_private:  # A shared round's bets have no session until it settles.
+        return Q(round__table=table)
+    sessions = Session.objects.filter(player=player, table=table).aggregate(first=Min("pk"), last=Max("pk"))
+    if sessions["last"] is None:
+        return _NONE
+    ids = Round.objects.filter(session__in=sessions.values()).aggregate(first=Min("pk"), last=Max("pk"))
+    return Q(round_id__gte=ids["first"], round_id__lte=ids["last"], session__table=table)
+
+
+def rounds_from(player: User, day: date) -> Q:
+    first = _bet_of(_stakes(player).filter(gaming_day__gte=day).first())
+    if first is None:
+        return _NONE
+    # A later bet can be on an older round only if that was then the last at its shared table.
+    older = Round.objects.filter(pk__lt=first.round_id)
+    shared = Table.objects.exclude(mode=Table.Mode.PRIVATE).values_list("pk", flat=True)
+    waiting = [round for pk in shared if (round := paging.newest_with(older, table_id=pk))]
+    late = Bet.objects.filter(player=player, round__in=waiting, placed_day__gte=day)
+    return Q(round_id__gte=min(bet.round_id for bet in [first, *late]))
+
+
+def rounds_up_to(player: User, day: date) -> Q:
+    last = _bet_of(_stakes(player).filter(gaming_day__lte=day).last())
+    if last is None:
+        return _NONE
+    # That bet's round may be a shared one, older than others that were played while it was open.
+    # A subquery, since a join may be planned to read the rounds from the very first.
+    opened_at = Subquery(Round.objects.filter(pk=OuterRef("round")).values("opened_at"))
+    later = Bet.objects.filter(
+        GreaterThan(opened_at, last.placed_at), player=player, round_id__gt=last.round_id
+    )
+    beyond = later.order_by("round_id").values_list("round_id", flat=True).first()
+    return Q(round_id__lt=beyond) if beyond else Q()
+
+
+def _stakes(player: User) -> QuerySet[Entry]:
+    """In the order placed. The ledger has an index by wallet and day, and bets have none."""
+    return Entry.objects.filter(wallet_id=player.pk, kind=Entry.Kind.STAKE).order_by("gaming_day", "sequence")
+
+
+def _bet_of(stake: Entry | None) -> Bet | None:
+    return Bet.objects.get(pk=stake.bet_id) if stake and stake.bet_id else None

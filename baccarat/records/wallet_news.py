@@ -1,0 +1,48 @@
+"""Changes to a balance that did not come from the player's own bets, in words for an open table."""
+
+from accounts.core import money
+from accounts.models import Entry, Wallet
+from baccarat.models import Bet, Round
+
+ENTRIES_SEARCHED = 1000
+"""A page that has been away for longer is told only of the latest. The statement has them all."""
+
+_CASH: dict[str, str] = {
+    Entry.Kind.DEPOSIT: "A deposit",
+    Entry.Kind.WITHDRAWAL: "A withdrawal",
+    Entry.Kind.RELEASE: "A declined or cancelled withdrawal",
+    Entry.Kind.ADJUSTMENT: "An adjustment by the casino",
+}
+
+
+def since(wallet: Wallet, sequence: int) -> list[str]:
+    """One sentence for each cash movement and each void after that entry, oldest first."""
+    if sequence >= wallet.last_sequence:
+        return []
+    entries = list(
+        Entry.objects.filter(
+            wallet=wallet,
+            sequence__gt=max(sequence, wallet.last_sequence - ENTRIES_SEARCHED),
+            sequence__lte=wallet.last_sequence,
+        )
+        .exclude(kind__in=[Entry.Kind.STAKE, Entry.Kind.PAYOUT])
+        .order_by("sequence")
+    )
+    bets = Bet.objects.select_related("round__table").in_bulk({e.bet_id for e in entries if e.bet_id})
+    changes: dict[Entry | Round, int] = {}
+    for entry in entries:
+        if entry.bet_id is None:
+            changes[entry] = entry.amount
+        elif not (bet := bets[entry.bet_id]).taken_back:
+            changes[bet.round] = changes.get(bet.round, 0) + entry.amount
+    return [f"{_subject(cause)} {_effect(amount)}." for cause, amount in changes.items()]
+
+
+def _subject(cause: Entry | Round) -> str:
+    return _CASH[cause.kind] if isinstance(cause, Entry) else f"{cause} at {cause.table} was voided, which"
+
+
+def _effect(amount: int) -> str:
+    if amount > 0:
+        return f"added {money.display(amount)} to your balance"
+    return f"took {money.display(-amount)} from your balance" if amount else "left your balance as it was"

@@ -1,0 +1,27 @@
+"""Shuffling and drawing, checking real cards, proofs, and the edges left in a shoe."""
+
+from baccarat.shoes.software import (
+    SESSION_ENDED,
+    active_for,
+    begin,
+    end,
+    end_with_session,
+    next_coup,
+    private_in_use,
+    published_seed,
+    shuffle,
+    use,
+)
+
+__all__ = [
+    "SESSION_ENDED",
+    "active_for",
+    "begin",
+    "end",
+    "end_with_session",
+    "next_coup",
+    "private_in_use",
+    "published_seed",
+    "shuffle",
+    "use",
+]

@@ -1,0 +1,126 @@
+"""Staff set tables up. Every change is audited, and a change of terms makes a new rule version."""
+
+import unicodedata
+from fractions import Fraction
+
+from django.db import connection
+
+from accounts import audit
+from accounts.calendar import days
+from accounts.core import money, rights
+from accounts.core.actions import action
+from accounts.core.refusals import Code, Refusal
+from accounts.models import User
+from baccarat.engine.odds import percent
+from baccarat.engine.spots import SPOTS
+from baccarat.models import FormerSlug, RuleSet, Table
+from baccarat.rounds import lifecycle
+from baccarat.terms import Terms
+
+LOW_RTP = Fraction(3, 4)
+MAX_ODDS = 10_000
+SETTINGS = ("name", "slug", "state", "betting_seconds", "differential", "squeeze", "squeeze_seconds")
+
+
+def require_mode(table: Table, *modes: Table.Mode) -> None:
+    if table.mode not in modes:
+        raise Refusal(Code.WRONG_MODE, f"That cannot be done at a {table.mode} table.")
+
+
+def check_terms(mode: str, terms: Terms, *, low_rtp_confirmed: bool = False) -> None:
+    """Refusals name the spot at fault in `field`."""
+    if mode == Table.Mode.DEALER and terms.plan.reshuffle:
+        raise Refusal(Code.INVALID, "A dealer deals a real shoe down.", field="reshuffle")
+    for spot, rtp in terms.rtp.items():
+        name, (minimum, maximum) = SPOTS[spot].name, terms.limits[spot]
+        if not 0 < minimum <= maximum <= money.MAX_AMOUNT:
+            raise Refusal(
+                Code.INVALID, f"{name} needs a minimum above zero and no higher than its maximum.", field=spot
+            )
+        if max(terms.rules.odds[spot].values()) > MAX_ODDS:
+            raise Refusal(Code.INVALID, f"{name} cannot pay more than {MAX_ODDS} to 1.", field=spot)
+        if rtp >= 1:
+            raise Refusal(
+                Code.INVALID, f"{name} would return {percent(rtp)}%. RTP must be below 100%.", field=spot
+            )
+        if rtp < LOW_RTP and not low_rtp_confirmed:
+            raise Refusal(
+                Code.INVALID,
+                f"{name} would return only {percent(rtp)}%. Confirm that an RTP below 75% is meant.",
+                field=spot,
+            )
+
+
+def check_name(name: str, table_id: int | None) -> None:
+    """Staff and players tell tables apart by name. Tables that already share one may keep it."""
+    names = {pk: _name_key(each) for pk, each in Table.objects.values_list("pk", "name")}
+    if _name_key(name) in names.values() and (table_id is None or names[table_id] != _name_key(name)):
+        raise Refusal(Code.INVALID, "Another table has that name.", field="name")
+
+
+def _name_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def least_differential(terms: Terms) -> int:
+    """With less than this, the smallest bet on Player or on Banker could not be a round's first."""
+    return max(
+        (terms.limits[side].minimum for side in ("player", "banker") if side in terms.limits), default=0
+    )
+
+
+@action
+def configure(
+    manager: User, table: Table, terms: Terms, *, reason: str = "", low_rtp_confirmed: bool = False
+) -> Table:
+    """Store a new or edited table with these terms."""
+    rights.require(manager, "baccarat.change_table" if table.pk else "baccarat.add_table")
+    check_terms(table.mode, terms, low_rtp_confirmed=low_rtp_confirmed)
+    stored = lifecycle.lock(table.pk) if table.pk else None
+    _claim_slug(table, stored)
+    moment = days.enter()
+    if stored is None:
+        table.save()
+    else:
+        table.rules_id = stored.rules_id
+    if stored is None or stored.rule_set.terms != terms:
+        table.rules = RuleSet.objects.create(
+            table=table,
+            version=stored.rule_set.version + 1 if stored else 1,
+            created_at=moment.now,
+            created_by=manager,
+            **RuleSet.columns(terms),
+        )
+    table.save(update_fields=[*SETTINGS, "rules"])
+    before, after = _summary(stored) if stored else {}, _summary(table)
+    if before != after:
+        audit.record(manager, "table_changed" if stored else "table_created", table, reason, before, after)
+    lifecycle.follow_settings(table.pk)
+    return table
+
+
+def lock_names() -> None:
+    """Tables are named one at a time. This lock comes after the table's own, and before the day gate."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('table names'), 0)")
+
+
+def _claim_slug(table: Table, stored: Table | None) -> None:
+    """Open pages, bookmarks and programs still use the slug that a table gives up, so it is kept."""
+    if stored and stored.slug == table.slug:
+        return
+    lock_names()
+    if former := FormerSlug.objects.filter(slug=table.slug).select_related("table").first():
+        if former.table_id != table.pk:
+            detail = f"That was the address of {former.table}, and still leads there. Choose another."
+            raise Refusal(Code.INVALID, detail, field="slug")
+        former.delete()
+    if stored:
+        FormerSlug.objects.update_or_create(slug=stored.slug, defaults={"table": stored})
+
+
+def _summary(table: Table) -> dict[str, object]:
+    settings = {name: getattr(table, name) for name in ("mode", *SETTINGS)}
+    if table.differential is not None:
+        settings["differential"] = money.to_text(table.differential)
+    return settings | {"rules_version": table.rule_set.version} | table.rule_set.terms.summary()

@@ -1,0 +1,110 @@
+"""A rule version in words, for the felt, the limit sign and the help."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from accounts.core import money
+from baccarat.engine.odds import percent
+from baccarat.engine.rules import Rules, Style, ratio_text
+from baccarat.engine.spots import SPOTS, WIN
+from baccarat.models import RuleSet
+
+_CHIP_COUNT = 6
+_SIDE_BETS_IN_ONE_ROW = 5
+
+
+class Row(NamedTuple):
+    key: str
+    name: str
+    wins_when: str
+    colour: str
+    is_side_bet: bool
+    odds: str
+    """Short enough for the felt."""
+    lines: list[str]
+    minimum: int
+    maximum: int
+    rtp: str
+
+
+@lru_cache(maxsize=256)
+def rows(rule_set: RuleSet) -> list[Row]:
+    terms = rule_set.terms
+    return [
+        Row(
+            spot.key,
+            spot.name,
+            spot.wins_when,
+            spot.colour.value,
+            spot.is_side_bet,
+            _short_odds(terms.rules, spot.key),
+            lines(terms.rules, spot.key),
+            *terms.limits[spot.key],
+            percent(terms.rtp[spot.key]),
+        )
+        for spot in SPOTS.values()
+        if spot.key in terms.limits
+    ]
+
+
+def felt(rule_set: RuleSet) -> dict[str, list[Row]]:
+    """The main and the side bets, each from Player's end of the table to Banker's."""
+    side = [row for row in rows(rule_set) if row.is_side_bet]
+    main = [row for row in rows(rule_set) if not row.is_side_bet]
+    return {
+        "side": _two_rows(side) if len(side) > _SIDE_BETS_IN_ONE_ROW else _across(side),
+        "main": _across(main),
+    }
+
+
+def _by_colour(spots: list[Row]) -> list[list[Row]]:
+    return [[row for row in spots if row.colour == colour] for colour in ("player", "tie", "banker")]
+
+
+def _across(spots: list[Row]) -> list[Row]:
+    """Banker's bets mirror Player's."""
+    player, neither, banker = _by_colour(spots)
+    return [*player, *neither, *reversed(banker)]
+
+
+def _two_rows(spots: list[Row]) -> list[Row]:
+    """The style sheet wraps after the larger half. Each row gets its share of both hands' bets."""
+    player, neither, banker = _by_colour(spots)
+    upper = [*_larger_half(player), *_larger_half(banker), *neither][: len(_larger_half(spots))]
+    return _across(upper) + _across([row for row in spots if row not in upper])
+
+
+def _larger_half(spots: list[Row]) -> list[Row]:
+    return spots[: (len(spots) + 1) // 2]
+
+
+def chips(rule_set: RuleSet) -> list[int]:
+    """The usual chip sizes, from the largest that still makes the lowest minimum."""
+    unit = 10 ** money.places()
+    cents = (1, 5, 25) if unit >= 100 else ()
+    sizes = [unit * size // 100 for size in cents] + [unit * size for size in (1, 5, 25, 100, 500)]
+    sizes += [unit * size * 10**power for power in range(3, 12, 2) for size in (1, 5, 25)]
+    lowest = min(row.minimum for row in rows(rule_set))
+    highest = max(row.maximum for row in rows(rule_set))
+    first = max((size for size in sizes if lowest % size == 0), default=1)
+    return sorted({first, *(size for size in sizes if first < size <= highest)})[:_CHIP_COUNT]
+
+
+def _short_odds(rules: Rules, key: str) -> str:
+    odds = sorted(rules.odds[key].values())
+    if key == "banker":
+        return f"{ratio_text(odds[0] * (1 - rules.commission))} to 1"
+    least, most = ratio_text(odds[0]), ratio_text(odds[-1])
+    return f"{least} to 1" if least == most else f"{least}–{most} to 1"
+
+
+def lines(rules: Rules, key: str) -> list[str]:
+    if key == "banker":
+        odds = rules.odds[key][WIN]
+        if rules.style is Style.COMMISSION:
+            return [f"{ratio_text(odds)} to 1, less {ratio_text(rules.commission * 100)}% of the win"]
+        if rules.style is Style.SEVEN_PUSH:
+            return [f"{ratio_text(odds)} to 1", "A win with a three-card 7 pushes"]
+        return [f"{ratio_text(odds)} to 1", f"{ratio_text(odds / 2)} to 1 on a win with 6"]
+    labels = SPOTS[key].lines
+    return [f"{ratio_text(odds)} to 1 {labels[line].label}".strip() for line, odds in rules.odds[key].items()]

@@ -1,0 +1,61 @@
+"""Stopping and resuming play, everywhere or at one table. A round that has bets always finishes."""
+
+from accounts import audit
+from accounts.calendar import days
+from accounts.core import rights
+from accounts.core.actions import action
+from accounts.core.refusals import Code, Refusal
+from accounts.models import House, User
+from baccarat.models import Table
+from baccarat.rounds import lifecycle
+
+PERMISSION = "baccarat.change_table"
+
+
+@action
+def stop_all(manager: User, reason: str) -> None:
+    """Once this returns, no table accepts another bet."""
+    _switch_house(manager, reason, stopped=True)
+
+
+@action
+def resume_all(manager: User, reason: str) -> None:
+    """A table that was paused or closed by itself stays so."""
+    _switch_house(manager, reason, stopped=False)
+
+
+@action
+def stop_table(manager: User, table_id: int, reason: str) -> None:
+    _switch_table(manager, table_id, reason, "table_stopped", Table.State.OPEN, Table.State.PAUSED)
+
+
+@action
+def resume_table(manager: User, table_id: int, reason: str) -> None:
+    _switch_table(manager, table_id, reason, "table_resumed", Table.State.PAUSED, Table.State.OPEN)
+
+
+def _switch_house(manager: User, reason: str, *, stopped: bool) -> None:
+    rights.require(manager, PERMISSION)
+    reason = audit.require_reason(reason)
+    # Tables come before the day gate. Passing it alone waits for private rounds, which lock no table.
+    tables = list(Table.objects.select_for_update(no_key=True).order_by("pk"))
+    moment = days.enter_alone()
+    if bool(moment.house.stopped_reason) == stopped:
+        raise Refusal(Code.WRONG_STATE, f"Gaming is {'already' if stopped else 'not'} stopped.")
+    House.objects.update(stopped_reason=reason if stopped else "")
+    what = "gaming_stopped" if stopped else "gaming_resumed"
+    audit.record(manager, what, moment.house, reason, {"stopped": not stopped}, {"stopped": stopped})
+    for table in tables:
+        lifecycle.follow_settings(table.pk)
+
+
+def _switch_table(manager: User, table_id: int, reason: str, what: str, before: str, after: str) -> None:
+    rights.require(manager, PERMISSION)
+    reason = audit.require_reason(reason)
+    table = lifecycle.lock(table_id)
+    if table.state != before:
+        raise Refusal(Code.WRONG_STATE, f"{table} is {table.state}, so nothing was changed.")
+    table.state = after
+    table.save(update_fields=["state"])
+    audit.record(manager, what, table, reason, {"state": before}, {"state": after})
+    lifecycle.follow_settings(table.pk)

@@ -1,0 +1,74 @@
+"""What the dealer's console is told. The server decides what comes next; the page only shows it."""
+
+from accounts.core import money
+from accounts.models import House, User
+from baccarat.engine import commentary
+from baccarat.engine.coup import next_side
+from baccarat.engine.shoe import burn_size
+from baccarat.engine.spots import SPOTS
+from baccarat.models import Round, Shoe, Table
+from baccarat.play import dealer
+from baccarat.rounds import lifecycle
+from baccarat.views import table_state
+from baccarat.views.table_state import Json
+
+_NOTHING = lifecycle.Staked(0, 0)
+
+
+def state(table: Table, viewer: User | None = None) -> Json:
+    round, last = lifecycle.round_in_play(table), lifecycle.last_finished(table)
+    shoe = round.shoe if round else lifecycle.active_shoe(table)
+    staked = lifecycle.staked(round) if round else {}
+    return {
+        "closed": table_state.closed_notice(table, House.objects.get().stopped_reason),
+        "shoe": _shoe(shoe, round) if shoe else None,
+        "round": _round(round) if round else None,
+        "last": table_state.round_data(last) if last else None,
+        "void": _void(round, viewer) if round else None,
+        "declined": _declined(round) if round else None,
+        "hasBets": bool(staked),
+        "staked": [
+            {
+                "spot": spot,
+                "name": SPOTS[spot].name,
+                "amount": money.display(staked.get(spot, _NOTHING).amount),
+                "players": staked.get(spot, _NOTHING).players,
+            }
+            for spot in lifecycle.rules_in_force(table, round).terms.limits
+        ],
+    }
+
+
+def _shoe(shoe: Shoe, round: Round | None) -> Json:
+    return {
+        "id": shoe.pk,
+        "number": shoe.next_number,
+        "used": shoe.position,
+        "size": shoe.plan.size,
+        "burn": {"card": shoe.burn_card, "more": burn_size(shoe.burn_card) - 1} if shoe.burn_card else None,
+        "canBurn": dealer.can_burn(shoe, round),
+        "cutCardOut": shoe.final_round is not None,
+        "isLast": shoe.next_is_last,
+    }
+
+
+def _round(round: Round) -> Json:
+    cards = round.cards.split()
+    side = next_side(cards)
+    return table_state.round_data(round) | {
+        "next": side,
+        "outcome": "" if side else commentary.verdict(cards),
+    }
+
+
+def _void(round: Round, viewer: User | None) -> Json | None:
+    asked = dealer.waiting_void(round)
+    if asked is None:
+        return None
+    own = viewer is not None and asked.requested_by_id == viewer.pk
+    return {"id": asked.pk, "reason": asked.reason, "own": own}
+
+
+def _declined(round: Round) -> Json | None:
+    asked = dealer.declined_void(round)
+    return {"id": asked.pk, "by": str(asked.decided_by), "reason": asked.decision_note} if asked else None

@@ -1,0 +1,1 @@
+"""What stands between a request and Django: body limits, threads, error answers and live events."""

@@ -1,0 +1,81 @@
+"""Reads each request's body on the event loop, so that a huge or slow one never ties up a thread."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from casino.http.errors import explain
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+PATIENCE_SECONDS = 15.0
+
+
+class _TooLarge(Exception):
+    pass
+
+
+class WithWholeBodies:
+    def __init__(self, site: Callable[[Any, Any, Any], Awaitable[None]]) -> None:
+        self.site = site
+        self.limit: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        headers = dict(scope["headers"])
+        declared = int(headers.get(b"content-length", 0))
+        if not declared and b"transfer-encoding" not in headers:
+            return await self.site(scope, receive, send)
+        try:
+            body = await self._read(declared, receive)
+        except _TooLarge:
+            detail = f"The request is too large: the limit is {self.limit // 1024} KiB."
+            return await refuse(scope, send, 413, "too_large", detail)
+        except TimeoutError:
+            return await refuse(scope, send, 408, "too_slow", "The request took too long to arrive.")
+        if body is None:
+            return None
+        if not declared:  # Django would take a chunked body for an empty one.
+            others = [header for header in scope["headers"] if header[0] != b"content-length"]
+            scope = scope | {"headers": [*others, (b"content-length", b"%d" % len(body))]}
+        unread = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self.site(scope, replay, send)
+
+    async def _read(self, declared: int, receive: Receive) -> bytes | None:
+        """None if the client hung up, since half a form could name a smaller amount."""
+        if declared > self.limit:
+            raise _TooLarge
+        body = bytearray()
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while (message := await receive())["type"] == "http.request":
+                body += message.get("body", b"")
+                if len(body) > self.limit:
+                    raise _TooLarge
+                if not message.get("more_body"):
+                    return bytes(body)
+        return None
+
+
+async def refuse(scope: Message, send: Send, status: int, code: str, detail: str) -> None:
+    """Answer as the site would, without entering it."""
+    request = HttpRequest()
+    request.path_info = scope["path"]
+    if b"hx-request" in dict(scope["headers"]):
+        request.META["HTTP_HX_REQUEST"] = "true"
+    response = explain(request, status, code, detail)
+    response["Content-Length"] = len(response.content)
+    if status == 408:
+        response["Connection"] = "close"
+    if status == 429:
+        response["Retry-After"] = 5
+    headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": response.content})

@@ -1,0 +1,87 @@
+"""Turns what went wrong into an answer fit for whoever asked: a page, a fragment or JSON."""
+
+import logging
+import sys
+from http import HTTPStatus
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts.core import counters
+from accounts.core.api.problems import problem
+from accounts.core.outages import outage_behind
+from accounts.identity.login.unsent import page_behind
+
+logger = logging.getLogger(__name__)
+
+WAYS_IN = {"account_login", "mfa_authenticate", "staff_login"}
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path_info.startswith("/api/")
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return "HTTP_HX_REQUEST" in request.META
+
+
+def explain(request: HttpRequest, status: int, code: str, detail: str, field: str = "") -> HttpResponse:
+    """Uses neither the session nor the database, which may be what failed."""
+    if is_api(request):
+        return problem(status, code, detail, field)
+    counters.count("refusals", str(code))
+    context = {"title": HTTPStatus(status).phrase, "code": code, "detail": detail, "field": field}
+    template = "_refusal.html" if is_htmx(request) else "refusal.html"
+    return HttpResponse(render_to_string(template, context), status=status)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return explain(request, 404, "not_found", "There is nothing of yours at this address.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return explain(request, 403, "forbidden", "Your role does not allow that.")
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if outage := outage_behind(exception):  # Django blames the request for a session that it could not save.
+        return unavailable(request, outage)
+    return explain(request, 400, "invalid", "That request is malformed or too large.")
+
+
+def too_many_attempts(request: HttpRequest) -> HttpResponse:
+    response = explain(request, 429, "rate_limited", "Too many attempts. Wait a minute and try again.")
+    response["Retry-After"] = "60"
+    return response
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if outage := outage_behind(sys.exception()):  # One in middleware never reaches `Answers`.
+        return unavailable(request, outage)
+    return explain(request, 500, "server_error", "Something went wrong on our side. Please try again.")
+
+
+def unavailable(request: HttpRequest, error: BaseException) -> HttpResponse:
+    logger.warning("The database is unavailable: %s", type(error).__name__)
+    response = explain(request, 503, "unavailable", "The casino is unavailable for a moment. Try again.")
+    response["Retry-After"] = "1"
+    return response
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if is_htmx(request):
+        return HttpResponseClientRefresh()
+    # Each sign-in renews the token, and so outdates the forms in other tabs and a second press of its own.
+    if (page := page_behind(request)) and settings.CSRF_COOKIE_NAME in request.COOKIES:
+        if request.user.is_authenticated and getattr(request.resolver_match, "url_name", "") in WAYS_IN:
+            messages.info(request, f"You are already signed in as {request.user}.")
+            return redirect("admin:index" if request.user.is_staff else settings.LOGIN_REDIRECT_URL)
+        messages.warning(request, "That page was out of date, so nothing was sent. Please try again.")
+        return HttpResponseRedirect(page)
+    return explain(
+        request, 403, "stale_form", "That form has expired. Go back, reload the page and try again."
+    )

@@ -1,0 +1,44 @@
+"""Redirects that suit htmx and the API, and the catching of refusals and outages."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.middleware.common import CommonMiddleware
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.core.api.problems import refused
+from accounts.core.refusals import Refusal
+from casino.http.errors import explain, is_api, is_htmx, unavailable
+
+
+class Common(CommonMiddleware):
+    def should_redirect_with_slash(self, request: HttpRequest) -> bool:
+        """Clients follow the redirect with a GET, and would take its 200 for a limit set or a break begun."""
+        is_write = is_api(request) and request.method != "GET"
+        return not is_write and super().should_redirect_with_slash(request)
+
+
+class Answers:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        if is_htmx(request) and response.get("Location", "").startswith(settings.LOGIN_URL):
+            # Followed as it is, the redirect would put the sign-in page inside the one that asked.
+            page = urlsplit(request.headers.get("HX-Current-URL", "/")).path
+            return HttpResponseClientRedirect(redirect_to_login(page).url)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Refusal):
+            if is_api(request):
+                return refused(error)
+            return explain(request, error.status, error.code, error.detail, error.field)
+        if isinstance(error, OperationalError | InterfaceError):
+            return unavailable(request, error)
+        return None

@@ -1,0 +1,1 @@
+"""`casino up`, and its private PostgreSQL."""
