@@ -9,10 +9,10 @@ from accounts.calendar import days
 from accounts.identity import tokens, two_factor
 from accounts.models import User, Wallet
 from accounts.protection import playtime
+from tests.accounts.identity.login.support import code
 from tests.browser.conftest import PHONE
 from tests.browser.looks import assert_accessible
 from tests.browser.table import button
-from tests.login.support import code
 from tests.support.cast import PASSWORD, play
 
 

@@ -14,7 +14,7 @@ from baccarat.play import voiding
 from casino.books import closing
 from casino.reports.tasks import make_report
 from tests.browser.looks import assert_accessible
-from tests.reports.support import records
+from tests.casino.reports.support import records
 from tests.support.cast import play_to
 
 

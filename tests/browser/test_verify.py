@@ -11,10 +11,10 @@ from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Round, Shoe
 from baccarat.play import preferences, private
 from baccarat.templatetags.cards import face
+from tests.baccarat.engine.support import vectors
 from tests.browser.conftest import PHONE
 from tests.browser.looks import assert_accessible
 from tests.browser.table import assert_fits_every_screen, button, expect_rounds, sit, spot
-from tests.engine.support import vectors
 from tests.support.cast import play
 from tests.support.proofs import forgeries, honest
 

@@ -22,7 +22,7 @@ import redis
 from casino.ops.local.child import Child
 from casino.ops.local.ports import LOOPBACK, is_free
 from casino.ops.local.postgres import Cluster
-from tests.local.processes import alive, family, postmaster
+from tests.support.processes import alive, family, postmaster
 from tests.support.programs import installed
 from tests.support.stack import CHECKOUT, clean_environment, wait_until
 

@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.core.actions import action
-from tests.accounts.sql import run
+from tests.support.sql import run
 
 
 @pytest.fixture

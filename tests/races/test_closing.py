@@ -13,9 +13,9 @@ from casino import books
 from casino.books import closing, runs
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
-from tests.accounts.sql import run
 from tests.support.cast import play
 from tests.support.races import race, someone_waits
+from tests.support.sql import run
 from tests.support.stack import wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -16,10 +16,10 @@ from baccarat.models import Bet, Round, Table
 from baccarat.play import runner, shared, voiding
 from baccarat.terms import Limits
 from casino import books
-from tests.accounts.sql import run
 from tests.support.cast import balance, slip
 from tests.support.floor import bet, finish, in_play, make_due, reveal, table_where
 from tests.support.races import race
+from tests.support.sql import run
 from tests.support.stack import CHECKOUT, clean_environment, wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)

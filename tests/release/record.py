@@ -27,7 +27,7 @@ from casino.reports import actions
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
 from casino.reports.tasks import make_report
-from tests.login.support import SECRET, enrol, sign_up
+from tests.accounts.identity.login.support import SECRET, enrol, sign_up
 from tests.release import reading, surface
 from tests.support.cast import PASSWORD, play, play_to
 from tests.support.floor import bet, finish, in_play

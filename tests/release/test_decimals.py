@@ -14,9 +14,9 @@ from accounts.models import House, User
 from casino.books.reconciliation import reconcile
 from casino.ops.backups import archive, sql
 from casino.ops.backups.backup import back_up
-from tests.accounts.sql import run
 from tests.support.cast import balance
 from tests.support.installations import load
+from tests.support.sql import run
 
 RELEASE = Path(__file__).parent / "v1"
 

@@ -23,9 +23,9 @@ from casino.books.reconciliation import reconcile
 from casino.ops.backups import archive, sql
 from casino.ops.backups.backup import back_up
 from casino.reports import actions
-from tests.login.support import code, is_signed_in, sign_in
+from tests.accounts.identity.login.support import code, is_signed_in, sign_in
+from tests.casino.reports.support import PLAYER_WINS, deal
 from tests.release import breaks, reading
-from tests.reports.support import PLAYER_WINS, deal
 from tests.support.floor import finish
 from tests.support.installations import load
 

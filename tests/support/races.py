@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection
 
 from accounts.core.refusals import Refusal
-from tests.accounts import sql
+from tests.support import sql
 
 
 def race(*calls):

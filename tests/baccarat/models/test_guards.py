@@ -1,0 +1,76 @@
+"""Every guard and constraint of the game's tables, met with raw SQL."""
+
+from django.apps import apps
+
+from baccarat.betting import sessions
+from tests.casino.books.history import open_round, void
+from tests.support.cast import play
+from tests.support.sql import by, check_guards, copy, frozen, undeletable
+
+ROUND, BET, SESSION = "baccarat_round", "baccarat_bet", "baccarat_session"
+SHOE, SEED, RULES = "baccarat_shoe", "baccarat_shoeseed", "baccarat_ruleset"
+LONG_AGO = "'2000-01-01'"
+
+
+def round_cases():
+    settled, is_open = "status = 'settled'", "status = 'open'"
+    yield "one_round_in_play", copy(ROUND, is_open, status="'closed'")
+    yield "position_dealt_once", copy(ROUND, settled)
+    yield "round_status_is_dated", copy(ROUND, settled, position="NULL")
+    for status in ("settled", "void", "other"):
+        yield "round_status_is_dated", f"UPDATE {ROUND} SET status = '{status}' WHERE {is_open}"
+    yield "round_status_is_dated", f"UPDATE {ROUND} SET status = 'closed' WHERE {settled}"
+    yield from frozen(ROUND, "opening_is_fixed", is_open, table_id=0, shoe_id=0, rules_id=0, number=9)
+    yield from frozen(ROUND, "result_is_final", settled, cards="''", winner="''", position=999)
+    yield from frozen(ROUND, "result_is_final", settled, natural='NOT "natural"', settled_day=LONG_AGO)
+    yield from frozen(ROUND, "never_goes_back", "status = 'void'", cards="''", status="'settled'")
+    yield (
+        by(ROUND, "never_goes_back"),
+        f"UPDATE {ROUND} SET status = 'closed' WHERE {is_open}; "
+        + (f"UPDATE {ROUND} SET status = 'open' WHERE status = 'closed'"),
+    )
+
+
+def bet_cases():
+    settled, waiting = "result <> '' AND voided_day IS NULL", "result = ''"
+    yield "stake_is_positive", copy(BET, waiting, stake=0)
+    yield "stake_is_positive", copy(BET, settled, result="'win'", returned="stake", commission=-1)
+    yield "return_fits_result", copy(BET, waiting, returned=1)
+    yield "return_fits_result", copy(BET, settled, session_id="NULL")
+    yield "return_fits_result", copy(BET, settled, taken_back="true")
+    for result in ("win", "push", "no_win", "other"):
+        yield "return_fits_result", copy(BET, settled, result=f"'{result}'", returned=1, commission=0)
+    yield from frozen(BET, "stake_is_fixed", waiting, round_id=0, player_id=0, spot="'tie'", stake=1)
+    yield from frozen(BET, "stake_is_fixed", waiting, is_test="true", placed_day=LONG_AGO)
+    yield from frozen(BET, "result_is_final", settled, result="''", returned=1, commission=1, session_id=0)
+    yield from frozen(BET, "result_is_final", settled, settled_day=LONG_AGO)
+    yield from frozen(BET, "void_is_final", "voided_day IS NOT NULL", voided_day="NULL")
+
+
+def other_cases():
+    running, ended = "ended_at IS NULL", "ended_at IS NOT NULL"
+    begun = f"{running} AND position > 0"
+    yield from undeletable(ROUND, BET, SESSION, SHOE, SEED, RULES)
+    yield "one_open_session", copy(SESSION, running)
+    yield from frozen(SESSION, "stay_is_fixed", player_id=0, table_id=0, gaming_day=LONG_AGO, is_test="true")
+    yield from frozen(SESSION, "end_is_final", ended, ended_at="NULL", last_played_at=LONG_AGO)
+    yield "one_private_shoe", copy(SHOE, f"{running} AND player_id IS NOT NULL")
+    yield "one_table_shoe", copy(SHOE, f"{running} AND player_id IS NULL")
+    yield from frozen(
+        SHOE, "shuffle_is_fixed", running, decks=1, reshuffle="true", cut_card=99, commitment="''"
+    )
+    yield from frozen(SHOE, "begun_shoe_keeps_its_order", begun, client_seed="'x'", burn_card="''")
+    yield from frozen(SHOE, "cards_stay_used", begun, position="position - 1")
+    yield from frozen(SHOE, "cards_stay_used", ended, ended_at="NULL")
+    yield from frozen(SEED, "no_update", seed="sha256(seed)")
+    yield from frozen(RULES, "no_update", commission="'0'")
+    yield "rule_version", copy(RULES)
+    yield from frozen("baccarat_table", "mode_is_fixed", mode="'dealer'")
+
+
+def test_every_guard_refuses(cast, subtests):
+    void(cast, play(cast.player, cast.signature, banker="10.00").round)
+    sessions.leave(cast.player, cast.signature)
+    play(cast.player, cast.super_six, banker="10.00")
+    open_round(cast, cast.player, banker="10.00")
+    check_guards(subtests, apps.get_app_config("baccarat"), [*round_cases(), *bet_cases(), *other_cases()])
