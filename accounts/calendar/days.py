@@ -36,11 +36,6 @@ def day_of(instant: datetime) -> date:
     return day if instant >= start_of(day) else day - ONE_DAY
 
 
-def in_words(instant: datetime) -> str:
-    local = instant.astimezone(ZoneInfo(settings.TIME_ZONE))
-    return f"{local:%H:%M %Z} on {local.day} {local:%B %Y}"
-
-
 def now() -> datetime:
     """The database's clock, which every process on every machine shares."""
     with connection.cursor() as cursor:

@@ -1,6 +1,7 @@
 """Amounts: whole minor units inside, decimal text outside. Nothing here rounds."""
 
 import re
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
@@ -47,6 +48,16 @@ def display(amount: int) -> str:
     '$1,000.50'
     """
     return _display(amount, settings.CASINO_CURRENCY, places())
+
+
+@dataclass(frozen=True)
+class Amount:
+    """Minor units among a refusal's values, to be displayed when the refusal is worded."""
+
+    minor_units: int
+
+    def __str__(self) -> str:
+        return display(self.minor_units)
 
 
 @lru_cache(maxsize=4096)

@@ -1,8 +1,11 @@
-"""The one family of expected refusals. Each has a stable code and a sentence for the person refused."""
+"""The one family of expected refusals. Each has a stable code, and the values that explain it."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from enum import StrEnum, auto
 from http import HTTPStatus
+
+from accounts.core import times
 
 
 class Code(StrEnum):
@@ -54,19 +57,46 @@ _STATUS = {
 
 
 class Refusal(Exception):
-    """Raising one inside an action rolls back everything the action did."""
+    """Raising one inside an action rolls back everything the action did.
+
+    It carries a message with named gaps, and the values that fill them. They become a sentence only when a page,
+    the API or a command reads `detail`, so the reader's language can decide how amounts and times are written.
+
+    >>> Refusal(Code.WRONG_STATE, "{table} is paused.", table="Salon").detail
+    'Salon is paused.'
+    """
 
     def __init__(
-        self, code: Code, detail: str, *, field: str = "", facts: Mapping[str, object] | None = None
+        self,
+        code: Code,
+        detail: str,
+        *,
+        field: str = "",
+        facts: Mapping[str, object] | None = None,
+        **values: object,
     ) -> None:
         super().__init__(detail)
         self.code = code
-        self.detail = detail
+        self.message = detail
         self.field = field
         """The input or betting spot at fault, where there is one."""
         self.facts = facts or {}
-        """What the sentence says, for programs: further members of the JSON problem."""
+        """The values that programs get too, as further members of the JSON problem."""
+        self.values = values
+
+    def __str__(self) -> str:
+        return self.detail
+
+    @property
+    def detail(self) -> str:
+        if not self.values:
+            return self.message
+        return self.message.format_map({name: _in_words(value) for name, value in self.values.items()})
 
     @property
     def status(self) -> int:
         return _STATUS.get(self.code, HTTPStatus.CONFLICT)
+
+
+def _in_words(value: object) -> object:
+    return times.in_words(value) if isinstance(value, datetime) else value

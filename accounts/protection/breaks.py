@@ -5,7 +5,7 @@ from datetime import timedelta
 from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import rights
+from accounts.core import rights, times
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User, Wallet
@@ -36,7 +36,7 @@ def is_on(wallet: Wallet, moment: Moment) -> bool:
 def describe(wallet: Wallet) -> str:
     if wallet.break_until is None:
         return ""
-    return f"{wallet.get_break_kind_display()} until {days.in_words(wallet.break_until)}"
+    return f"{wallet.get_break_kind_display()} until {times.in_words(wallet.break_until)}"
 
 
 def current(wallet: Wallet) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import money, rights
+from accounts.core import money, rights, times
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.models import Limit, PlayerDay, User, Wallet
@@ -93,7 +93,7 @@ def confirm(player: User, name: str) -> list[Standing]:
     if asked is None:
         raise Refusal(Code.WRONG_STATE, f"No change to your {limit} is waiting.", field=name)
     if not asked.is_ready:
-        detail = f"You can confirm this change to your {limit} from {days.in_words(asked.confirm_from)}."
+        detail = f"You can confirm this change to your {limit} from {times.in_words(asked.confirm_from)}."
         raise Refusal(Code.COOLING_OFF, detail, field=name, facts={"confirm_from": asked.confirm_from})
     limit.own, limit.loosening_to, limit.loosening_asked_at = asked.to, None, None
     _store(limit, before, "limit_loosened", player, moment)
@@ -150,7 +150,7 @@ def _refusal(standing: Standing) -> Refusal:
         what = f"The {named} has been reached."
     return Refusal(
         Code.LIMIT_REACHED,
-        f"{what} It resets at {days.in_words(standing.resets_at)}.",
+        f"{what} It resets at {times.in_words(standing.resets_at)}.",
         facts={"limit": limit.name, "resets_at": standing.resets_at},
     )
 

@@ -1,11 +1,11 @@
 from django import template
 from django.conf import settings
 
-from accounts.calendar import days
+from accounts.core import times
 from accounts.protection import breaks, limits
 
 register = template.Library()
-register.filter("in_words", days.in_words)
+register.filter("in_words", times.in_words)
 
 
 @register.filter

@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts.calendar import days
+from accounts.core import times
 from accounts.core.fields import limit_field
 from accounts.core.refusals import Refusal
 from accounts.core.web import posted_from, signed_in_player
@@ -132,6 +132,6 @@ def _outcome(standing: limits.Standing) -> str:
         return f"You have no {limit}."
     value = limits.show(limit.scope, limit.in_force)
     if standing.loosening:
-        ready = days.in_words(standing.loosening.confirm_from)
+        ready = times.in_words(standing.loosening.confirm_from)
         return f"Your {limit} stays at {value} for now. You can confirm the change here from {ready}."
     return f"Your {limit} is {value}{'' if limit.in_force == limit.own else ', as set by the casino'}."
