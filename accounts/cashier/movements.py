@@ -12,7 +12,6 @@ from accounts.calendar.days import Moment
 from accounts.controls import approvals
 from accounts.core import money, rights
 from accounts.core.actions import action
-from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
 from accounts.models import Approval, CashMovement, Handover, User, Wallet
 from accounts.models.ledger import Kind as EntryKind
@@ -264,9 +263,7 @@ def _drop(user: User, cash: CashMovement, moment: Moment, note: str) -> None:
 
 
 def _post(cash: CashMovement, moment: Moment, kind: EntryKind, amount: int, remark: str = "") -> None:
-    batch = Batch()
-    ledger.post(batch, cash.wallet, moment, kind, amount, f"{cash}{remark}", is_test=cash.is_test, cash=cash)
-    batch.write()
+    ledger.post_cash(cash, moment, kind, amount, f"{cash}{remark}")
 
 
 def _record(

@@ -1,14 +1,16 @@
-"""Many inserts and updates, across tables, sent as one SQL statement.
+"""The rows that play writes, across tables, sent as one SQL statement.
 
 A round touches seven tables. Written one by one through the ORM, the round trips and the query building
 cost several times what the database does. The SQL here depends only on which columns are written, never
 on how many rows, so settling a thousand bets takes the same statement as settling one.
+
+Only play uses this. Everything else saves its rows through the ORM.
 """
 
 from collections import Counter
 from collections.abc import Iterable
 from datetime import timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import orjson
@@ -30,12 +32,18 @@ class Batch:
     def __init__(self) -> None:
         self._added: list[Model] = []
         self._changed: dict[Model, tuple[Model, set[str]]] = {}
+        self._changed_unsaved: dict[int, Model] = {}
 
     def add(self, *rows: Model) -> None:
         self._added.extend(rows)
 
     def change(self, row: Model, **values: Any) -> None:
-        if not row._state.adding:
+        """Set fields of a row that is stored already, or that is added to this batch."""
+        if unknown := values.keys() - _field_names(type(row)):
+            raise TypeError(f"A {row._meta.verbose_name} has no field {', '.join(sorted(unknown))}.")
+        if row._state.adding:
+            self._changed_unsaved[id(row)] = row
+        else:
             first_copy, names = self._changed.setdefault(row, (row, set()))
             if first_copy is not row:
                 raise ValueError(f"A batch cannot change two copies of {row}: one would be lost.")
@@ -43,7 +51,7 @@ class Batch:
         for name, value in values.items():
             setattr(row, name, value)
 
-    def number(self) -> None:
+    def assign_ids(self) -> None:
         """Give the rows added so far their ids, so that other rows can refer to them."""
         waiting = [row for row in self._added if row.pk is None and row._meta.auto_field]
         if not waiting:
@@ -56,9 +64,14 @@ class Batch:
         for row in [*self._changed, *self._added]:
             _link(row)
 
+    number = assign_ids  # Its released name.
+
     def write(self) -> None:
+        for missed in self._changed_unsaved.keys() - map(id, self._added):
+            name = self._changed_unsaved[missed]._meta.verbose_name
+            raise ValueError(f"A {name} was changed, but it is neither stored nor added to the batch.")
         if any(map(_awaits_id, [*self._changed, *self._added])):
-            self.number()
+            self.assign_ids()
         writes: dict[_Write, list[dict[str, Any]]] = {}
         for row, names in self._changed.values():
             _collect(writes, row, _update_of(type(row), frozenset(names)))
@@ -67,10 +80,20 @@ class Batch:
         if not writes:
             return
         documents = [orjson.dumps(rows, default=_as_literal).decode() for rows in writes.values()]
-        prepared.rows(_statement(tuple(writes)), documents)
+        (counts,) = prepared.rows(_statement(tuple(writes)), documents)
+        for (write, rows), count in zip(writes.items(), counts, strict=True):
+            if count != len(rows):
+                raise LookupError(
+                    f"The batch wrote {count} of {len(rows)} rows of {write.model._meta.db_table}."
+                )
         for row in self._added:
             row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
-        self._added, self._changed = [], {}
+        self._added, self._changed, self._changed_unsaved = [], {}, {}
+
+
+@cache
+def _field_names(model: type[Model]) -> frozenset[str]:
+    return frozenset(name for field in model._meta.concrete_fields for name in (field.name, field.attname))
 
 
 def _awaits_id(row: Model) -> bool:
@@ -143,4 +166,5 @@ def _statement(writes: tuple[_Write, ...]) -> str:
             matching = f"{table}.{key} = ANY(ARRAY[new.{key}])"
             sql = f"UPDATE {table} SET {assignments} FROM {rows} WHERE {matching} AND {in_turn}"
         steps.append(f"step{step} AS ({sql} RETURNING 1)")
-    return f"WITH {', '.join(steps)} SELECT 1"
+    counts = _listed("(SELECT count(*) FROM step{0})", map(str, range(len(writes))))
+    return f"WITH {', '.join(steps)} SELECT {counts}"

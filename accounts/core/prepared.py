@@ -15,6 +15,9 @@ from django.db.models import Model
 
 M = TypeVar("M", bound=Model)
 
+IDS = "(SELECT %s::bigint[])::bigint[]"
+"""A parameter that is a list of ids. If PostgreSQL could see how many there are, it would plan again each time."""
+
 
 class _Cursor(psycopg.Cursor[Any]):
     def execute(self, query: Any, params: Any = None, **options: Any) -> "_Cursor":
@@ -50,6 +53,15 @@ def instance(model: type[M], values: Sequence[Any]) -> M:
     for place, convert in _converters(model):
         values[place] = convert(values[place], None, connection)
     return model.from_db(DEFAULT_DB_ALIAS, (), values)
+
+
+def instances(models: Sequence[type[Model]], values: Sequence[Any]) -> list[Any]:
+    """From the columns of several models, side by side. A model that an outer join did not find gives None."""
+    found, start = [], 0
+    for model in models:
+        own = values[start : (start := start + len(model._meta.concrete_fields))]
+        found.append(None if own[0] is None else instance(model, own))
+    return found
 
 
 def select(model: type[M], rest: str, *params: object) -> list[M]:

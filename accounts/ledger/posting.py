@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from accounts.calendar.days import Moment
-from accounts.core import money, prepared
+from accounts.core import prepared
 from accounts.core.batch import Batch
+from accounts.core.money import Amount
 from accounts.core.refusals import Code, Refusal
 from accounts.models import CashMovement, Entry, Wallet
 from accounts.models.ledger import Book, Kind
@@ -20,11 +21,10 @@ _BOOKS = {
 }
 
 
-def lock_all(player_ids: Iterable[int]) -> dict[int, Wallet]:
+def lock_all(player_ids: Iterable[int], *, skip_locked: bool = False) -> dict[int, Wallet]:
     """Lock wallets in ascending order, so that two transactions can never wait for each other."""
-    wallets = prepared.select(
-        Wallet, "WHERE player_id = ANY(%s::bigint[]) ORDER BY player_id FOR NO KEY UPDATE", list(player_ids)
-    )
+    among = f"WHERE player_id = ANY({prepared.IDS}) ORDER BY player_id FOR NO KEY UPDATE"
+    wallets = prepared.select(Wallet, among + " SKIP LOCKED" * skip_locked, list(player_ids))
     return {wallet.pk: wallet for wallet in wallets}
 
 
@@ -38,7 +38,9 @@ def require_funds(wallet: Wallet, amount: int) -> None:
     if amount > wallet.balance:
         raise Refusal(
             Code.INSUFFICIENT_FUNDS,
-            f"That needs {money.display(amount)}, and the balance is {money.display(wallet.balance)}.",
+            "That needs {amount}, and the balance is {balance}.",
+            amount=Amount(amount),
+            balance=Amount(wallet.balance),
         )
 
 
@@ -55,28 +57,32 @@ def post(
     cash: CashMovement | None = None,
     reverses_id: int | None = None,
 ) -> None:
-    """Add an entry. `is_test` is the stamp of its cause, so that both ends of a bet land on the same line."""
+    """Add an entry to a batch. `is_test` is its cause's stamp, so that both ends of a bet are on one line."""
+    cause = {"bet_id": bet_id, "cash_id": cash.pk if cash else None, "reverses_id": reverses_id}
+    batch.add(_next_entry(wallet, moment, kind, amount, memo=memo, is_test=is_test, **cause))
+
+
+def post_cash(cash: CashMovement, moment: Moment, kind: Kind, amount: int, memo: str) -> None:
+    """Store a cash movement's entry at once."""
+    _next_entry(cash.wallet, moment, kind, amount, memo=memo, is_test=cash.is_test, cash_id=cash.pk).save()
+
+
+def _next_entry(wallet: Wallet, moment: Moment, kind: Kind, amount: int, **cause: object) -> Entry:
     if amount < 0 and kind is not Kind.REVERSAL:
         require_funds(wallet, -amount)
-    # Only this copy changes here. The database applies the entry to the wallet's row, and checks it.
+    # Only this copy of the wallet changes here. The database applies the entry to the stored one, and checks it.
     wallet.balance += amount
     wallet.last_sequence += 1
-    batch.add(
-        Entry(
-            wallet_id=wallet.pk,
-            sequence=wallet.last_sequence,
-            amount=amount,
-            balance_after=wallet.balance,
-            bet_id=bet_id,
-            cash_id=cash.pk if cash else None,
-            reverses_id=reverses_id,
-            created_at=moment.now,
-            gaming_day=moment.day,
-            is_test=is_test,
-            kind=kind,
-            book=_BOOKS[kind],
-            memo=memo,
-        )
+    return Entry(
+        wallet_id=wallet.pk,
+        sequence=wallet.last_sequence,
+        amount=amount,
+        balance_after=wallet.balance,
+        created_at=moment.now,
+        gaming_day=moment.day,
+        kind=kind,
+        book=_BOOKS[kind],
+        **cause,
     )
 
 

@@ -37,7 +37,7 @@ def start_shoe(dealer: User, table_id: int, burn: str | None = None) -> Shoe:
     shoe = Shoe(table=table, decks=plan.decks, reshuffle=False, cut_card=plan.cut_card, started_at=moment.now)
     batch.add(shoe)
     lifecycle.open_next(batch, table, shoe, moment)
-    batch.number()
+    batch.assign_ids()
     ended = {"ended_shoe": previous.pk, "its_cards_used": previous.position} if previous else {}
     batch.add(audit.event(moment, dealer, "shoe_started", shoe, after={"table": table.slug, **ended}))
     batch.write()
@@ -80,7 +80,7 @@ def open_betting(dealer: User, table_id: int) -> Round:
     round = lifecycle.open_next(batch, table, _require_shoe(table), moment)
     if round is None:
         raise Refusal(Code.WRONG_STATE, "This shoe can deal no more rounds. Start a new one.")
-    batch.number()
+    batch.assign_ids()
     batch.write()
     announcements.announce(table.pk)
     return round

@@ -51,3 +51,23 @@ def test_changing_two_copies_of_a_row_is_an_error(cast):
     batch.change(Wallet.objects.get(pk=cast.player.pk), is_test=True)
     with pytest.raises(ValueError, match="two copies"):
         batch.change(Wallet.objects.get(pk=cast.player.pk), blocked_reason="Lost otherwise")
+
+
+def test_an_unknown_field_is_an_error(cast):
+    with pytest.raises(TypeError, match="no field blocked_reasn"):
+        Batch().change(ledger.lock(cast.player.pk), blocked_reasn="x")
+
+
+def test_a_row_that_the_update_misses_is_an_error(cast):
+    batch, gone = Batch(), ledger.lock(cast.player.pk)
+    gone.pk = 0
+    batch.change(gone, blocked_reason="x")
+    with pytest.raises(LookupError, match="0 of 1 rows of accounts_wallet"):
+        batch.write()
+
+
+def test_changing_a_new_row_that_is_never_added_is_an_error(cast):
+    batch = Batch()
+    batch.change(Shoe(), position=1)
+    with pytest.raises(ValueError, match="neither stored nor added"):
+        batch.write()
