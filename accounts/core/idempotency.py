@@ -1,11 +1,15 @@
-"""Idempotency keys, which make a repeated request harmless."""
+"""Idempotency keys, which make a repeated request harmless.
+
+A key's row commits with the work that it stands for, and holds that work's answer.
+"""
 
 import hashlib
 import json
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
+from django.db import DEFAULT_DB_ALIAS
 
 from accounts.core import prepared
 from accounts.core.actions import action
@@ -16,37 +20,84 @@ MAX_KEY_LENGTH = 200
 
 T = TypeVar("T")
 
+_CLAIM = """
+    INSERT INTO accounts_operation (user_id, key, fingerprint, answer, created_at)
+    SELECT *, '', clock_timestamp()
+    FROM unnest((SELECT %s::bigint[]), (SELECT %s::text[]), (SELECT %s::bytea[]))
+    ON CONFLICT DO NOTHING RETURNING user_id, key, id
+"""
 
-@action
+
+class Key(NamedTuple):
+    user_id: int
+    text: str
+    fingerprint: bytes
+    """A hash of the request's path and body."""
+
+
+def key_for(user: User, text: str | None, path: str, body: object) -> Key:
+    if not text or len(text) > MAX_KEY_LENGTH or not text.isprintable():
+        detail = "This request needs an Idempotency-Key of 1 to {most} characters."
+        raise Refusal(Code.KEY_REQUIRED, detail, most=MAX_KEY_LENGTH)
+    request = json.dumps([path, body], sort_keys=True, default=str)
+    return Key(user.pk, text, hashlib.sha256(request.encode()).digest())
+
+
 def once(user: User, key: str | None, path: str, body: object, work: Callable[[], T]) -> T:
     """Do the work and keep its JSON answer, or give the answer that this key already has.
 
-    All checks belong inside `work`: a repeat must get its answer even if the table has closed since.
+    All checks belong inside `work`, since a repeat must get its answer even if the table has closed since.
     """
-    if not key or len(key) > MAX_KEY_LENGTH or not key.isprintable():
-        raise Refusal(
-            Code.KEY_REQUIRED, f"This request needs an Idempotency-Key of 1 to {MAX_KEY_LENGTH} characters."
-        )
-    fingerprint = hashlib.sha256(json.dumps([path, body], sort_keys=True, default=str).encode()).digest()
-    # A twin still in flight holds this row, so the insert waits to learn whether the twin commits.
-    claimed = prepared.rows(
-        "INSERT INTO accounts_operation (user_id, key, fingerprint, answer, created_at) "
-        "VALUES (%s, %s, %s, '', clock_timestamp()) ON CONFLICT DO NOTHING RETURNING id",
-        [user.pk, key, fingerprint],
-    )
-    if not claimed:
-        first_answer: T = _replay(user, key, fingerprint)
+    return run_once(key_for(user, key, path, body), work)
+
+
+@action
+def run_once(key: Key, work: Callable[[], T]) -> T:
+    claimed = claim([key])
+    if key not in claimed:
+        first_answer: T = replay(key)
         return first_answer
     answer = work()
-    prepared.rows(
-        "UPDATE accounts_operation SET answer = %s WHERE id = %s::bigint RETURNING id",
-        [orjson.dumps(answer).decode(), claimed[0][0]],
-    )
+    Operation.objects.filter(pk=claimed[key].pk).update(answer=as_stored(answer))
     return answer
 
 
-def _replay(user: User, key: str, fingerprint: bytes) -> Any:
-    first = Operation.objects.get(user=user, key=key)
-    if bytes(first.fingerprint) != fingerprint:
+def claim(keys: Collection[Key]) -> dict[Key, Operation]:
+    """Insert a row for each unused key. The caller then stores an answer in it, releases it, or rolls back.
+
+    If another transaction has claimed one of the keys, this waits to learn whether that one commits.
+    """
+    if not keys:
+        return {}
+    columns = [list(column) for column in zip(*sorted(keys), strict=True)]  # In one order, so none deadlock.
+    ids = {(user_id, text): pk for user_id, text, pk in prepared.rows(_CLAIM, columns)}
+    return {
+        key: Operation.from_db(DEFAULT_DB_ALIAS, ["id"], [pk])
+        for key in keys
+        if (pk := ids.get((key.user_id, key.text)))
+    }
+
+
+def release(claims: Collection[Operation]) -> None:
+    """Leave these keys unused, although the transaction commits."""
+    if claims:
+        Operation.objects.filter(pk__in=[each.pk for each in claims]).delete()
+
+
+def as_stored(answer: object) -> str:
+    return orjson.dumps(answer).decode()
+
+
+def replay_or_raise(key: Key, refusal: Refusal) -> Any:
+    def refuse() -> None:
+        raise refusal
+
+    return run_once(key, refuse)
+
+
+def replay(key: Key) -> Any:
+    """The first answer to a key that is in use."""
+    first = Operation.objects.get(user=key.user_id, key=key.text)
+    if bytes(first.fingerprint) != key.fingerprint:
         raise Refusal(Code.KEY_REUSED, "This key was already used for a different request.")
     return orjson.loads(first.answer)

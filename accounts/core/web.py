@@ -43,7 +43,12 @@ def posted_from(page: str) -> Callable[[View], View]:
     return decorate
 
 
-def submit_once(request: HttpRequest, work: Callable[[], T]) -> T:
-    """Do the work of a form that carries a `key`, however often the form arrives."""
+def key_of(request: HttpRequest) -> idempotency.Key:
+    """The idempotency key of a form that has a `key` field."""
     fields = {name: values for name, values in request.POST.lists() if name != "csrfmiddlewaretoken"}
-    return idempotency.once(signed_in(request), request.POST.get("key"), request.path, fields, work)
+    return idempotency.key_for(signed_in(request), request.POST.get("key"), request.path, fields)
+
+
+def submit_once(request: HttpRequest, work: Callable[[], T]) -> T:
+    """Do a form's work once, however often the form arrives."""
+    return idempotency.run_once(key_of(request), work)

@@ -6,10 +6,10 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.core import money
 from accounts.core.api.callers import caller
 from accounts.core.api.idempotency import KEY, answer_once
 from baccarat.api import serializers, shapes
+from baccarat.api.slips import balance_json, place_slip
 from baccarat.engine.spots import SPOTS
 from baccarat.play import reveal, shared
 
@@ -31,19 +31,14 @@ class SqueezedSerializer(serializers.Serializer):
     card = fields.CharField()
 
 
-def _answer(placed: shared.Placed) -> tuple[int, shapes.Json]:
-    balance = money.to_text(placed.wallet.balance)
-    return 200, shapes.round_json(placed.round, placed.bets) | {"balance": balance}
-
-
 @extend_schema(
     parameters=[KEY], request=serializers.SlipSerializer, responses=serializers.RoundWithBalanceSerializer
 )
 @api_view(["POST"])
 def place(request: Request, id: int) -> Response:
     """Add bets to an open round."""
-    return answer_once(
-        request, lambda: _answer(shared.place(caller(request), id, serializers.read_slip(request.data)))
+    return place_slip(
+        request, lambda: id, lambda played: balance_json(played.round, played.bets, played.seat.wallet)
     )
 
 
@@ -55,7 +50,7 @@ def take_back(request: Request, id: int) -> Response:
     def work() -> tuple[int, shapes.Json]:
         body = TakeBackSerializer(data=request.data)
         body.is_valid(raise_exception=True)
-        return _answer(shared.take_back(caller(request), id, body.validated_data.get("spots", ())))
+        return 200, balance_json(*shared.take_back(caller(request), id, body.validated_data.get("spots", ())))
 
     return answer_once(request, work)
 

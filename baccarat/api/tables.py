@@ -4,15 +4,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.calendar import days
-from accounts.core import money
 from accounts.core.api.callers import caller
-from accounts.core.api.idempotency import KEY, answer_once
+from accounts.core.api.idempotency import KEY
 from accounts.core.api.paging import PAGE_PARAMETERS, OldestFirst, paged
 from baccarat import shoes
 from baccarat.api import serializers, shapes
+from baccarat.api.slips import balance_json, place_slip
 from baccarat.betting import sessions
 from baccarat.models import Table
 from baccarat.play import private
+from baccarat.play.bets import Played
 from baccarat.records import access
 
 
@@ -55,15 +56,13 @@ def next_shoe(request: Request, slug: str) -> Response:
 @api_view(["POST"])
 def play(request: Request, slug: str) -> Response:
     """Bet, deal and settle one round at a private table."""
+    return place_slip(request, lambda: access.table(slug), _played_json)
 
-    def work() -> tuple[int, shapes.Json]:
-        round, bets, seat = private.play(
-            caller(request), access.table(slug), serializers.read_slip(request.data)
-        )
-        after = {"balance": money.to_text(seat.wallet.balance), "next_commitment": seat.shoe.commitment}
-        return 200, shapes.round_json(round, bets) | after
 
-    return answer_once(request, work)
+def _played_json(played: Played) -> shapes.Json:
+    return balance_json(played.round, played.bets, played.seat.wallet) | {
+        "next_commitment": played.seat.shoe.commitment
+    }
 
 
 @extend_schema(request=None, responses={204: None})

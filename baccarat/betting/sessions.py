@@ -31,15 +31,19 @@ def start(batch: Batch, table: Table, wallet: Wallet, moment: Moment) -> Session
     return session
 
 
+def why_over(session: Session, wallet: Wallet, moment: Moment) -> Session.Ending | None:
+    """Why a session that nobody has ended yet must end now, if it must."""
+    if moment.now >= session.lapses_at or moment.day != session.gaming_day:
+        at_cut_off = session.lapses_at == days.end_of(session.gaming_day)
+        return Session.Ending.CUT_OFF if at_cut_off else Session.Ending.IDLE
+    return Session.Ending.STATUS if session.is_test != wallet.is_test else None
+
+
 def end_if_over(batch: Batch, session: Session, wallet: Wallet, moment: Moment) -> bool:
     """A session ends at the instant it lapsed, however much later that is noticed."""
-    lapses_at = session.lapses_at
-    if moment.now >= lapses_at or moment.day != session.gaming_day:
-        at_cut_off = lapses_at == days.end_of(session.gaming_day)
-        ending = Session.Ending.CUT_OFF if at_cut_off else Session.Ending.IDLE
-        batch.change(session, ended_at=lapses_at, ending=ending)
-    elif session.is_test != wallet.is_test:
-        batch.change(session, ended_at=moment.now, ending=Session.Ending.STATUS)
+    if ending := why_over(session, wallet, moment):
+        ended_at = moment.now if ending is Session.Ending.STATUS else session.lapses_at
+        batch.change(session, ended_at=ended_at, ending=ending)
     return session.ended_at is not None
 
 
@@ -48,17 +52,17 @@ def for_settling(
 ) -> dict[int, Session]:
     """By player: the session that a shared round's bets settle in. It does not seat one who has left."""
     table, last_bet_at = round.table, {bet.player_id: bet.placed_at for bet in bets}
-    stays = {
+    found = {
         session.player_id: session
         for session in Session.objects.filter(table=table, player__in=wallets, ended_at=None)
         if not end_if_over(batch, session, wallets[session.player_id], moment)
     }
-    for left in _left_since(round.opened_at, table).filter(player__in=wallets.keys() - stays.keys()):
+    for left in _left_since(round.opened_at, table).filter(player__in=wallets.keys() - found.keys()):
         pk = left.player_id
-        if pk not in stays and left.ended_at and left.ended_at >= last_bet_at[pk]:
+        if pk not in found and left.ended_at and left.ended_at >= last_bet_at[pk]:
             is_of_today = left.gaming_day == moment.day
-            stays[pk] = left if is_of_today else _start_and_leave(batch, table, wallets[pk], moment)
-    return {pk: stays.get(pk) or start(batch, table, wallet, moment) for pk, wallet in wallets.items()}
+            found[pk] = left if is_of_today else _start_and_leave(batch, table, wallets[pk], moment)
+    return {pk: found.get(pk) or start(batch, table, wallet, moment) for pk, wallet in wallets.items()}
 
 
 @action

@@ -24,15 +24,16 @@ def until_next_round(wallet: Wallet, moment: Moment) -> timedelta:
     )
 
 
-def require_time_for(round: Round, wallet: Wallet, moment: Moment) -> None:
-    """More chips on the same round need no wait."""
+def require_time_for(round: Round | None, wallet: Wallet, moment: Moment) -> None:
+    """More chips on the same round need no wait. At a private table there is no round yet."""
     wait = until_next_round(wallet, moment)
-    if wait and not (round.pk and round.bets.filter(player=wallet.pk).exists()):
+    if wait and not (round and round.bets.filter(player=wallet.pk).exists()):
         seconds = ceil(wait.total_seconds())
         raise Refusal(
             Code.TOO_FAST,
-            f"This casino allows one round every {moment.house.min_round_seconds} s. "
-            f"You can bet again in {seconds} s.",
+            "This casino allows one round every {every} s. You can bet again in {seconds} s.",
+            every=moment.house.min_round_seconds,
+            seconds=seconds,
             facts={"retry_after": seconds},
         )
 
@@ -47,12 +48,18 @@ def require_only(table: Table, wallet: Wallet, moment: Moment) -> None:
     # Starting from the few rounds in play keeps this from reading the player's history.
     elsewhere = {round.pk: round.table for round in _in_play_away_from(table)}
     for bet in Bet.objects.filter(player=wallet.pk, round__in=elsewhere, voided_day=None)[:1]:
-        raise _at_another(
-            elsewhere[bet.round_id], "Your bet there must settle, or be taken back, before you can move."
+        detail = (
+            "This casino allows one table at a time, and you are at {table}. "
+            "Your bet there must settle, or be taken back, before you can move."
         )
+        other = elsewhere[bet.round_id]
+        raise Refusal(Code.AT_ANOTHER_TABLE, detail, facts={"table": other.slug}, table=other)
     for session in _sessions_away_from(table, wallet):
         if moment.now < session.lapses_at:
-            raise _at_another(session.table, "Leave it to play here.")
+            detail = "This casino allows one table at a time, and you are at {table}. Leave it to play here."
+            raise Refusal(
+                Code.AT_ANOTHER_TABLE, detail, facts={"table": session.table.slug}, table=session.table
+            )
 
 
 @action
@@ -71,8 +78,3 @@ def _in_play_away_from(table: Table) -> list[Round]:
 
 def _sessions_away_from(table: Table, wallet: Wallet) -> list[Session]:
     return list(Session.objects.filter(player=wallet.pk, ended_at=None).exclude(table=table))
-
-
-def _at_another(table: Table, advice: str) -> Refusal:
-    detail = f"This casino allows one table at a time, and you are at {table}. {advice}"
-    return Refusal(Code.AT_ANOTHER_TABLE, detail, facts={"table": table.slug})

@@ -1,3 +1,6 @@
+from collections import Counter
+from collections.abc import Iterable
+
 from django.db import models
 from django.db.models import F, Q
 
@@ -191,3 +194,10 @@ class Bet(models.Model):
     @property
     def spot_name(self) -> str:
         return SPOTS[self.spot].name
+
+
+def stakes_by_spot(bets: Iterable[Bet]) -> Counter[str]:
+    stakes: Counter[str] = Counter()
+    for bet in bets:
+        stakes[bet.spot] += bet.stake
+    return stakes

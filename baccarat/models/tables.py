@@ -6,11 +6,20 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 
-from accounts.models import guards
+from accounts.models import House, guards
 from baccarat.engine.rules import Rules, Style, ratio_text
 from baccarat.engine.shoe import ShoePlan
 from baccarat.engine.spots import SPOTS
 from baccarat.terms import Limits, Terms
+
+ALL_STOPPED = "stopped"
+
+
+def why_no_bets(state: str, *, all_stopped: bool) -> str:
+    """The one rule for whether a table takes bets. Gives "stopped", "paused", "closed", or "" if it takes them."""
+    if all_stopped:
+        return ALL_STOPPED
+    return "" if state == Table.State.OPEN else state
 
 
 class Table(models.Model):
@@ -57,6 +66,9 @@ class Table(models.Model):
     @property
     def is_private(self) -> bool:
         return self.mode == self.Mode.PRIVATE
+
+    def why_no_bets(self, house: House) -> str:
+        return why_no_bets(self.state, all_stopped=bool(house.stopped_reason))
 
     @property
     def rule_set(self) -> "RuleSet":

@@ -9,7 +9,8 @@ from accounts.core.actions import action
 from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
 from accounts.models import Approval, User
-from baccarat import betting, shoes, tables
+from baccarat import shoes, tables
+from baccarat.betting import checks
 from baccarat.engine.coup import deal
 from baccarat.engine.shoe import burn_size
 from baccarat.models import Round, Shoe, Table
@@ -26,7 +27,7 @@ def start_shoe(dealer: User, table_id: int, burn: str | None = None) -> Shoe:
     table = _lock_table(dealer, table_id)
     moment = days.enter()
     if table.state == Table.State.CLOSED:
-        betting.require_open(table, moment)
+        checks.require_open(table, moment)
     batch = Batch()
     round = lifecycle.round_in_play(table)
     if round and not lifecycle.cancel_if_empty(batch, round, moment, "The shoe was changed"):
@@ -75,7 +76,7 @@ def open_betting(dealer: User, table_id: int) -> Round:
             raise Refusal(Code.WRONG_STATE, "Betting cannot reopen. Finish or void the round in play.")
         return round
     moment = days.enter()
-    betting.require_open(table, moment)
+    checks.require_open(table, moment)
     batch = Batch()
     round = lifecycle.open_next(batch, table, _require_shoe(table), moment)
     if round is None:

@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError, connection
 from accounts.calendar import days
 from accounts.core.actions import action
 from baccarat.models import Table
+from baccarat.models.tables import why_no_bets
 from baccarat.play import reveal
 from baccarat.rounds import lifecycle
 
@@ -18,21 +19,24 @@ logger = logging.getLogger(__name__)
 TICK_SECONDS = 0.1
 RETRY_SECONDS = 1
 
-_DUE = """
-    SELECT place.id FROM baccarat_table place
-    LEFT JOIN baccarat_round round ON round.table_id = place.id AND round.status IN ('open', 'closed')
-    WHERE place.mode = 'shared' AND (
-        round.due_at <= clock_timestamp()
-        OR round.id IS NULL AND place.state = 'open' AND (SELECT stopped_reason = '' FROM accounts_house)
-    )
+_DUE_OR_WITHOUT_A_ROUND = """
+    SELECT t.id, t.state, round.id IS NOT NULL, (SELECT stopped_reason <> '' FROM accounts_house)
+    FROM baccarat_table t
+    LEFT JOIN baccarat_round round ON round.table_id = t.id AND round.status IN ('open', 'closed')
+    WHERE t.mode = 'shared' AND (round.due_at <= clock_timestamp() OR round.id IS NULL)
     ORDER BY round.due_at
 """
 
 
 def due_tables() -> list[int]:
+    """Shared tables whose round's time is up, or that take bets and have no round to take them on."""
     with connection.cursor() as cursor:
-        cursor.execute(_DUE)
-        return [table_id for (table_id,) in cursor.fetchall()]
+        cursor.execute(_DUE_OR_WITHOUT_A_ROUND)
+        return [
+            table_id
+            for table_id, state, is_due, all_stopped in cursor.fetchall()
+            if is_due or not why_no_bets(state, all_stopped=all_stopped)
+        ]
 
 
 @action

@@ -1,9 +1,19 @@
 """Finding a table, round or shoe for someone. What is not theirs to see is not found."""
 
+from collections.abc import Mapping
+
 from accounts.core import prepared
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User
 from baccarat.models import Bet, Round, Shoe, Table
+
+_STANDING_BETS = f"""
+    SELECT {prepared.columns(Bet)} FROM unnest({prepared.IDS}, {prepared.IDS}) wanted (player_id, round_id), LATERAL (
+        SELECT * FROM baccarat_bet
+        WHERE player_id = wanted.player_id AND round_id = wanted.round_id AND NOT taken_back OFFSET 0
+    ) baccarat_bet
+    ORDER BY baccarat_bet.id
+"""
 
 
 def table(slug: str) -> Table:
@@ -33,5 +43,13 @@ def shoe_for(user: User, pk: int) -> Shoe:
 
 
 def own_bets(user: User, round: Round) -> list[Bet]:
-    own = "WHERE round_id = %s::bigint AND player_id = %s::bigint AND NOT taken_back"
-    return sorted(prepared.select(Bet, own, round.pk, user.pk), key=lambda bet: bet.pk)
+    return standing_bets({user.pk: round.pk})[user.pk]
+
+
+def standing_bets(round_ids: Mapping[int, int]) -> dict[int, list[Bet]]:
+    """For each player's id: their bets on the round given for them, oldest first, less those taken back."""
+    found: dict[int, list[Bet]] = {player_id: [] for player_id in round_ids}
+    for values in prepared.rows(_STANDING_BETS, [list(found), list(round_ids.values())]) if found else []:
+        bet = prepared.instance(Bet, values)
+        found[bet.player_id].append(bet)
+    return found

@@ -3,6 +3,8 @@
 Unless it is an action, a function here expects its caller to hold the table's lock.
 """
 
+from collections.abc import Iterable
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -25,9 +27,14 @@ CANCELLED = Q(status=Round.Status.VOID, voided_by=None) & ~Q(void_reason=RESTORE
 """Rounds that were withdrawn with no bet and no card. They are no part of a table's history."""
 
 _LARGEST_ID = 2**63 - 1
-_ROUND_AND_SHOE = f"""
+_TABLES_OF_ROUNDS = f"""
+    WHERE id = ANY(ARRAY(SELECT table_id FROM baccarat_round WHERE id = ANY({prepared.IDS})))
+    ORDER BY id FOR NO KEY UPDATE
+"""
+_ROUNDS_AND_SHOES = f"""
     SELECT {prepared.columns(Round)}, {prepared.columns(Shoe)}
-    FROM baccarat_round JOIN baccarat_shoe ON baccarat_shoe.id = shoe_id WHERE baccarat_round.id = %s::bigint
+    FROM baccarat_round, LATERAL (SELECT * FROM baccarat_shoe WHERE id = shoe_id LIMIT 1) baccarat_shoe
+    WHERE baccarat_round.id = ANY({prepared.IDS})
 """
 _STAKED = """
     SELECT spot, sum(stake)::bigint, count(DISTINCT player_id) FROM baccarat_bet
@@ -46,15 +53,24 @@ def lock(table_id: int) -> Table:
 
 
 def lock_round(round_id: int) -> Round:
-    """Lock a round's table, which guards the round and its shoe, and read all three afresh."""
-    of_round = "WHERE id = (SELECT table_id FROM baccarat_round WHERE id = %s::bigint) FOR NO KEY UPDATE"
-    locked = prepared.select(Table, of_round, round_id) if abs(round_id) <= _LARGEST_ID else []
-    if not locked:
-        raise Refusal(Code.NOT_FOUND, "There is no such round.")
-    (values,), width = prepared.rows(_ROUND_AND_SHOE, [round_id]), len(Round._meta.concrete_fields)
-    round = prepared.instance(Round, values[:width])
-    round.table, round.shoe = locked[0], prepared.instance(Shoe, values[width:])
-    return round
+    for round in lock_rounds([round_id]).values():
+        return round
+    raise Refusal(Code.NOT_FOUND, "There is no such round.")
+
+
+def lock_rounds(round_ids: Iterable[int]) -> dict[int, Round]:
+    """Lock the rounds' tables, then read the rounds and their shoes. A table's lock guards all three."""
+    ids = [pk for pk in round_ids if abs(pk) <= _LARGEST_ID]
+    if not ids:
+        return {}
+    tables = {table.pk: table for table in prepared.select(Table, _TABLES_OF_ROUNDS, ids)}
+    rounds = {}
+    for values in prepared.rows(_ROUNDS_AND_SHOES, [ids]):
+        round, shoe = prepared.instances([Round, Shoe], values)
+        if round.table_id in tables:  # It is not, if the round was made after the tables were locked.
+            round.table, round.shoe = tables[round.table_id], shoe
+            rounds[round.pk] = round
+    return rounds
 
 
 def round_in_play(table: Table) -> Round | None:
@@ -108,7 +124,7 @@ def open_next(batch: Batch, table: Table, shoe: Shoe | None, moment: Moment) -> 
     """With no round in play: open one, unless the table is stopped or waits for a dealer's new shoe."""
     if shoe and not shoe.ended_at and (reason := _reason_to_end(table, shoe)):
         shoes.end(batch, shoe, moment.now, reason)
-    if table.state != Table.State.OPEN or moment.house.stopped_reason:
+    if table.why_no_bets(moment.house):
         return None
     if shoe is None or shoe.ended_at:
         if table.mode == Table.Mode.DEALER:
@@ -125,6 +141,12 @@ def open_next(batch: Batch, table: Table, shoe: Shoe | None, moment: Moment) -> 
     )
     batch.add(round)
     return round
+
+
+def start_clock(batch: Batch, round: Round, moment: Moment) -> None:
+    """An idle shared table waits in its open round until someone bets or watches."""
+    if round.is_waiting:
+        batch.change(round, due_at=moment.now + timedelta(seconds=round.table.betting_seconds))
 
 
 def _reason_to_end(table: Table, shoe: Shoe) -> str:
@@ -183,7 +205,7 @@ def follow_settings(table_id: int) -> None:
 
 
 def _reason_to_cancel(round: Round, moment: Moment) -> str:
-    if round.table.state != Table.State.OPEN or moment.house.stopped_reason:
+    if round.table.why_no_bets(moment.house):
         return "Play was stopped"
     if round.rules_id != round.table.rules_id:
         return "The rules changed"

@@ -1,6 +1,7 @@
 """Software shoes: shuffling, burning and drawing. Only this and reconciliation read a seed."""
 
 import secrets
+from collections.abc import Mapping
 from datetime import datetime
 
 from django.db.models import Q
@@ -13,11 +14,18 @@ from baccarat.models import Round, Session, Shoe, ShoeSeed, Table
 
 SESSION_ENDED = "The session ended"
 
+# LIMIT keeps PostgreSQL to one lookup a player, however small the tables were when it made its plan.
 _PRIVATE_IN_USE = f"""
-    SELECT seed, {prepared.columns(Shoe)}, {prepared.columns(Session)}
-    FROM baccarat_shoe JOIN baccarat_shoeseed ON shoe_id = baccarat_shoe.id
-    LEFT JOIN baccarat_session ON baccarat_session.id = session_id
-    WHERE baccarat_shoe.player_id = %s AND baccarat_shoe.table_id = %s AND baccarat_shoe.ended_at IS NULL
+    SELECT wanted.player_id, {", ".join(map(prepared.columns, (Table, Shoe, ShoeSeed, Session)))}
+    FROM unnest({prepared.IDS}, {prepared.IDS}) wanted (player_id, table_id)
+    JOIN baccarat_table ON baccarat_table.id = wanted.table_id
+    LEFT JOIN LATERAL (
+        SELECT * FROM baccarat_shoe
+        WHERE player_id = wanted.player_id AND table_id = wanted.table_id AND ended_at IS NULL LIMIT 1
+    ) baccarat_shoe ON true
+    LEFT JOIN LATERAL (SELECT * FROM baccarat_shoeseed WHERE shoe_id = baccarat_shoe.id LIMIT 1)
+        baccarat_shoeseed ON true
+    LEFT JOIN LATERAL (SELECT * FROM baccarat_session WHERE id = session_id LIMIT 1) baccarat_session ON true
 """
 
 
@@ -67,14 +75,16 @@ def end(batch: Batch, shoe: Shoe, now: datetime, reason: str) -> None:
 
 
 def end_with_session(batch: Batch, shoe: Shoe, now: datetime) -> None:
-    """End a private shoe whose session has lapsed, unless its player has seeded it and it has yet to deal.
-
-    That one waits for their next session, so that their next round is dealt with the seed that they set.
-    """
-    if shoe.client_seed and not shoe.position:
+    """For a private shoe whose session has lapsed."""
+    if outlasts_session(shoe):
         batch.change(shoe, session=None)
     else:
         end(batch, shoe, now, SESSION_ENDED)
+
+
+def outlasts_session(shoe: Shoe) -> bool:
+    """A shoe that has a client seed and has not dealt waits for the next session, so the seed is not lost."""
+    return bool(shoe.client_seed) and not shoe.position
 
 
 def published_seed(shoe: Shoe) -> str | None:
@@ -85,14 +95,20 @@ def published_seed(shoe: Shoe) -> str | None:
 
 
 def private_in_use(player_id: int, table: Table) -> Shoe | None:
-    """With its seed and its session, in one query."""
-    for seed, *values in prepared.rows(_PRIVATE_IN_USE, [player_id, table.pk]):
-        width = len(Shoe._meta.concrete_fields)
-        shoe = prepared.instance(Shoe, values[:width])
-        shoe.secret = ShoeSeed(shoe_id=shoe.pk, seed=seed)
-        shoe.session = prepared.instance(Session, values[width:]) if shoe.session_id else None
-        return shoe
-    return None
+    return private_seats({player_id: table.pk})[player_id][1]
+
+
+def private_seats(table_ids: Mapping[int, int]) -> dict[int, tuple[Table, Shoe | None]]:
+    """For each player's id: their table as it is now, and their shoe there with its seed and its session."""
+    found: dict[int, tuple[Table, Shoe | None]] = {}
+    if not table_ids:
+        return found
+    for player_id, *values in prepared.rows(_PRIVATE_IN_USE, [list(table_ids), list(table_ids.values())]):
+        table, shoe, secret, session = prepared.instances([Table, Shoe, ShoeSeed, Session], values)
+        if shoe:
+            shoe.secret, shoe.session = secret, session
+        found[player_id] = table, shoe
+    return found
 
 
 def active_for(player_id: int | None) -> dict[int, Shoe]:

@@ -78,7 +78,7 @@ def configure(
     check_terms(table.mode, terms, low_rtp_confirmed=low_rtp_confirmed)
     stored = lifecycle.lock(table.pk) if table.pk else None
     _claim_slug(table, stored)
-    moment = days.enter()
+    moment = enter_to_change(stored) if stored else days.enter()
     if stored is None:
         table.save()
     else:
@@ -97,6 +97,14 @@ def configure(
         audit.record(manager, "table_changed" if stored else "table_created", table, reason, before, after)
     lifecycle.follow_settings(table.pk)
     return table
+
+
+def enter_to_change(table: Table) -> days.Moment:
+    """Pass the day gate, so that no bet on the table's old settings can commit after this transaction.
+
+    Bets at a private table do not take its lock. They read it after the gate, so this waits to pass the gate alone.
+    """
+    return days.enter_alone() if table.is_private else days.enter()
 
 
 def lock_names() -> None:

@@ -8,6 +8,7 @@ from accounts.core.refusals import Code, Refusal
 from accounts.models import House, User
 from baccarat.models import Table
 from baccarat.rounds import lifecycle
+from baccarat.tables.configuring import enter_to_change
 
 PERMISSION = "baccarat.change_table"
 
@@ -55,6 +56,7 @@ def _switch_table(manager: User, table_id: int, reason: str, what: str, before: 
     table = lifecycle.lock(table_id)
     if table.state != before:
         raise Refusal(Code.WRONG_STATE, f"{table} is {table.state}, so nothing was changed.")
+    enter_to_change(table)
     table.state = after
     table.save(update_fields=["state"])
     audit.record(manager, what, table, reason, {"state": before}, {"state": after})

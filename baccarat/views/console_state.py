@@ -20,7 +20,7 @@ def state(table: Table, viewer: User | None = None) -> Json:
     shoe = round.shoe if round else lifecycle.active_shoe(table)
     staked = lifecycle.staked(round) if round else {}
     return {
-        "closed": table_state.closed_notice(table, House.objects.get().stopped_reason),
+        "closed": table_state.closed_notice(table, House.objects.get()),
         "shoe": _shoe(shoe, round) if shoe else None,
         "round": _round(round) if round else None,
         "last": table_state.round_data(last) if last else None,

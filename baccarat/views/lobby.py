@@ -45,7 +45,7 @@ def live_events() -> dict[str, str]:
 def _cards(player_id: int | None) -> list[dict[str, Any]]:
     active, today = shoes.active_for(player_id), days.today()
     in_play = {round.table_id: round for round in Round.objects.filter(IN_PLAY).select_related("shoe")}
-    stopped_reason = House.objects.get().stopped_reason
+    house = House.objects.get()
     cards = []
     for table in Table.objects.exclude(state=Table.State.CLOSED):
         round, shoe = in_play.get(table.pk), active.get(table.pk)
@@ -64,7 +64,7 @@ def _cards(player_id: int | None) -> list[dict[str, Any]]:
                 "road_is_finished": on_road != shoe,
                 "is_new_shoe": not table.is_private and shoe and not (shoe.reshuffle or shoe.rounds_dealt),
                 "round": round,
-                "closed": table_state.closed_notice(table, stopped_reason),
+                "closed": table_state.closed_notice(table, house),
             }
         )
     return cards

@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from accounts.core.web import signed_in, submit_once
+from accounts.core.web import signed_in
 from baccarat.models import Round
 from baccarat.play import private
 from baccarat.records import access
@@ -13,21 +13,14 @@ from baccarat.views import slips, table_state
 @require_POST
 @login_required
 def play(request: HttpRequest, slug: str) -> HttpResponse:
-    """All that can refuse is inside `work`, so a refusal always means that nothing was played."""
-    player = signed_in(request)
-    played: list[private.Played] = []
-
-    def work() -> int:
-        played.append(private.play(player, access.table(slug), slips.read(request.POST)))
-        return played[0].round.pk
-
-    round_id = submit_once(request, work)
+    """Nothing after the bet can refuse, so a refusal always means that nothing was played."""
+    round_id, played = slips.submit(request, lambda: access.table(slug))
     if played:
-        round, bets, seat = played[0]
+        round, bets, seat = played
         shown = table_state.private_scene(round.table, seat, round, bets)
     else:  # A repeat shows the round that the key played, with the balance as it is now.
         round = Round.objects.select_related("table", "shoe").get(pk=round_id)
-        shown = table_state.current(player, round.table, round)
+        shown = table_state.current(signed_in(request), round.table, round)
     return render(request, "table/_update.html", shown)
 
 

@@ -1,7 +1,5 @@
 """The requests of a shared or dealer table's page."""
 
-from collections.abc import Callable
-
 import orjson
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -11,9 +9,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.core.web import signed_in, submit_once
-from accounts.models import User
 from baccarat import tables
-from baccarat.models import Round, Table
+from baccarat.models import Table
 from baccarat.play import reveal, shared
 from baccarat.records import access
 from baccarat.views import events, shared_state, slips
@@ -23,23 +20,14 @@ def _own(request: HttpRequest, table: Table) -> HttpResponse:
     return render(request, "table/_state.html", {"state": shared_state.own(signed_in(request), table)})
 
 
-def _change_bets(
-    request: HttpRequest, slug: str, change: Callable[[User, int], shared.Placed]
-) -> HttpResponse:
-    """All that can refuse is inside `work`, so a refusal always means that no money moved.
+def _round_id(request: HttpRequest, slug: str) -> int:
+    access.table(slug)
+    return slips.number(request.POST, "round")
 
-    The answer is drawn for the round's own table, which a change of address cannot hide.
-    """
-    changed: list[Table] = []
 
-    def work() -> int:
-        access.table(slug)
-        round = change(signed_in(request), slips.number(request.POST, "round")).round
-        changed.append(round.table)
-        return round.pk
-
-    round_id = submit_once(request, work)
-    return _own(request, changed[0] if changed else Round.objects.get(pk=round_id).table)
+def _own_after(request: HttpRequest, round_id: int) -> HttpResponse:
+    """Money has moved, so this must not refuse. The round's own table is found whatever its address is now."""
+    return _own(request, Table.objects.get(rounds=round_id))
 
 
 @require_GET
@@ -52,14 +40,19 @@ def own(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @login_required
 def place(request: HttpRequest, slug: str) -> HttpResponse:
-    return _change_bets(request, slug, lambda player, pk: shared.place(player, pk, slips.read(request.POST)))
+    round_id, played = slips.submit(request, lambda: _round_id(request, slug))
+    return _own(request, played.round.table) if played else _own_after(request, round_id)
 
 
 @require_POST
 @login_required
 def take_back(request: HttpRequest, slug: str) -> HttpResponse:
     latest = request.POST.get("which") == "latest"
-    return _change_bets(request, slug, lambda player, pk: shared.take_back(player, pk, latest=latest))
+
+    def work() -> int:
+        return shared.take_back(signed_in(request), _round_id(request, slug), latest=latest).round.pk
+
+    return _own_after(request, submit_once(request, work))
 
 
 @require_POST

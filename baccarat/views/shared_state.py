@@ -44,7 +44,7 @@ def public(table: Table) -> Json:
         "newShoe": shoe is not None and drawn["boards_finished"],
         "lastOfShoe": bool(shoe and shoe.next_is_last and not shoe.reshuffle),
         "sideBetsOpen": drawn["side_bets_open"],
-        "closed": table_state.closed_notice(table, House.objects.get().stopped_reason),
+        "closed": table_state.closed_notice(table, House.objects.get()),
         "voids": table.voids,
         "round": _in_play(round) if round else None,
         "last": table_state.round_data(last) if last else None,

@@ -1,8 +1,13 @@
-from django.http import QueryDict
+from collections.abc import Callable
+
+from django.http import HttpRequest, QueryDict
 
 from accounts.core import money
 from accounts.core.refusals import Code, Refusal
+from accounts.core.web import key_of, signed_in
 from baccarat.betting.slips import Slip
+from baccarat.models import Table
+from baccarat.play import bets
 
 STAKE_PREFIX = "bet-"
 
@@ -23,3 +28,15 @@ def read(form: QueryDict) -> Slip:
         raise Refusal(Code.INVALID, "That bet does not say which shoe it was made on. Reload the page.")
     stakes = {name.removeprefix(STAKE_PREFIX): form[name] for name in form if name.startswith(STAKE_PREFIX)}
     return Slip.read(stakes, money.from_typed, version, form.get("commitment"))
+
+
+def submit(request: HttpRequest, target: Callable[[], Table | int]) -> tuple[int, bets.Played | None]:
+    """Gives the round's id, and what was played unless the request is a repeat."""
+    key = key_of(request)
+
+    def read_ticket() -> bets.Ticket:
+        return bets.Ticket(
+            signed_in(request), target(), read(request.POST), key, lambda played: played.round.pk
+        )
+
+    return bets.submit(key, read_ticket)

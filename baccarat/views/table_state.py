@@ -8,12 +8,14 @@ from typing import Any
 from accounts.calendar import days
 from accounts.calendar.days import Moment
 from accounts.core import money, paging
-from accounts.models import User, Wallet
+from accounts.models import House, User, Wallet
 from baccarat import shoes
 from baccarat.engine import commentary
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Bet, Round, RuleSet, Session, Shoe, Table
+from baccarat.models.tables import ALL_STOPPED
 from baccarat.play import private
+from baccarat.play.seats import Seat
 from baccarat.records import access, boards
 from baccarat.views import awareness, drawing
 
@@ -67,12 +69,12 @@ def freshness(table: Table, wallet: Wallet | None, private_shoe: Shoe | None, mo
     sequence = wallet.last_sequence if wallet else 0
     facts: list[object] = [sequence, wallet and awareness.barred(wallet, moment), moment.house.no_turbo]
     if table.is_private:  # Other tables hear of these through their events.
-        closed = closed_notice(table, moment.house.stopped_reason)
+        closed = closed_notice(table, moment.house)
         facts += [closed, table.rules_id, private_shoe and (private_shoe.pk, private_shoe.client_seed)]
     return {"sequence": sequence, "stamp": hashlib.sha256(repr(facts).encode()).hexdigest()[:16]}
 
 
-def private_scene(table: Table, seat: private.Seat, round: Round | None, bets: Iterable[Bet]) -> Json:
+def private_scene(table: Table, seat: Seat, round: Round | None, bets: Iterable[Bet]) -> Json:
     scene = shoe_and_boards(
         table, seat.shoe, table.rule_set, seat.moment.day, _just_finished(seat.shoe, round)
     )
@@ -85,7 +87,7 @@ def private_scene(table: Table, seat: private.Seat, round: Round | None, bets: I
         "commitment": seat.shoe.commitment,
         "lastOfShoe": seat.shoe.next_is_last and not seat.shoe.reshuffle,
         "sideBetsOpen": scene["side_bets_open"],
-        "closed": closed_notice(table, seat.moment.house.stopped_reason),
+        "closed": closed_notice(table, seat.moment.house),
         "round": round_data(round) | {"bets": bets_data(bets)} if round else None,
         "awareness": awareness.of(seat.wallet, seat.moment) | {"net": session.net if session else 0},
     }
@@ -121,10 +123,9 @@ def _was_left(shoe: Shoe) -> bool:
     return shoe.end_reason == shoes.SESSION_ENDED and (not session or session.ending == Session.Ending.LEFT)
 
 
-def closed_notice(table: Table, stopped_reason: str) -> str:
-    if stopped_reason:
-        return "All gaming is stopped for now."
-    return "" if table.state == Table.State.OPEN else f"This table is {table.state}."
+def closed_notice(table: Table, house: House) -> str:
+    why = table.why_no_bets(house)
+    return "All gaming is stopped for now." if why == ALL_STOPPED else why and f"This table is {why}."
 
 
 def current(user: User, table: Table, round: Round | None = None) -> Json:

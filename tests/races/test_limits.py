@@ -38,16 +38,16 @@ def test_twenty_bets_at_four_tables_cannot_pass_a_limit(cast, patient, name):
 @pytest.mark.parametrize("name", ["daily_wager", "weekly_loss"])
 def test_they_would_pass_it_if_the_check_were_outside_the_lock(cast, patient, monkeypatch, name):
     """The control. The lock is taken late, since with none at all the ledger itself refuses the entries."""
-    lock, admit, all_checked = ledger.lock, protection.admit_stake, threading.Barrier(4)
+    lock, check, all_checked = ledger.lock, protection.require_room_for_stake, threading.Barrier(4)
 
-    def admit_then_lock(batch, wallet, moment, stake):
-        admit(batch, wallet, moment, stake)
+    def check_then_lock(wallet, moment, stake):
+        check(wallet, moment, stake)
         all_checked.wait(timeout=30)
         locked = lock(wallet.pk)
         wallet.balance, wallet.last_sequence = locked.balance, locked.last_sequence
 
-    monkeypatch.setattr(ledger, "lock", lambda player_id: Wallet.objects.get(pk=player_id))
-    monkeypatch.setattr(protection, "admit_stake", admit_then_lock)
+    monkeypatch.setattr(ledger, "lock_all", lambda player_ids, **_: Wallet.objects.in_bulk(player_ids))
+    monkeypatch.setattr(protection, "require_room_for_stake", check_then_lock)
     assert "limit_reached" not in race_bets(cast, patient, name, per_table=1)
     assert balance(cast.player) == "960.00"
 

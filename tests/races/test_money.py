@@ -44,15 +44,15 @@ def test_twenty_bets_never_overdraw_a_wallet(cast, patient):
 def test_control_without_the_wallet_lock_bets_collide_and_only_the_database_stops_them(cast, patient):
     all_have_read = threading.Barrier(20)
 
-    def read_without_locking(player_id):
-        wallet = Wallet.objects.get(pk=player_id)
+    def read_without_locking(player_ids, **_):
+        wallets = Wallet.objects.in_bulk(player_ids)
         all_have_read.wait(30)
-        return wallet
+        return wallets
 
     bets = [patient(partial(play, cast.player, cast.signature, banker="300.00"))] * 20
     with (
         always_losing(),
-        mock.patch.object(ledger, "lock", read_without_locking),
+        mock.patch.object(ledger, "lock_all", read_without_locking),
         pytest.raises(IntegrityError),
     ):
         race(*bets)

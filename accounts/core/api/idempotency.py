@@ -19,11 +19,14 @@ KEY = OpenApiParameter(
 OPTIONAL_KEY = OpenApiParameter(HEADER, KEY.type, OpenApiParameter.HEADER, description=KEY.description)
 
 
+def key_of(request: Request) -> idempotency.Key:
+    return idempotency.key_for(caller(request), request.headers.get(HEADER), request.path, request.data)
+
+
 def answer_once(request: Request, work: Callable[[], tuple[int, Any]], *, required: bool = True) -> Response:
     """`work` validates, acts and gives the status and body, all of which a repeat skips."""
-    key = request.headers.get(HEADER)
-    if key is None and not required:
-        status, body = work()
+    if HEADER in request.headers or required:
+        status, body = idempotency.run_once(key_of(request), work)
     else:
-        status, body = idempotency.once(caller(request), key, request.path, request.data, work)
+        status, body = work()
     return Response(body, status)

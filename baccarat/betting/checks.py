@@ -1,0 +1,63 @@
+"""What a table asks of a slip. Each check refuses or returns, and changes nothing."""
+
+from collections.abc import Mapping
+
+from accounts.calendar.days import Moment
+from accounts.core.money import Amount
+from accounts.core.refusals import Code, Refusal
+from baccarat.betting.slips import Slip
+from baccarat.engine.spots import SPOTS
+from baccarat.models import Round, RuleSet, Shoe, Table
+from baccarat.models.tables import ALL_STOPPED
+from baccarat.terms import Terms
+
+
+def require_open(table: Table, moment: Moment) -> None:
+    why = table.why_no_bets(moment.house)
+    if why == ALL_STOPPED:
+        raise Refusal(Code.TABLE_CLOSED, "All gaming is stopped for now.")
+    if why:
+        raise Refusal(Code.TABLE_CLOSED, "{table} is {state}.", table=table, state=why)
+
+
+def require_betting_time(round: Round, moment: Moment) -> None:
+    """The deadline holds by the database's clock, even if the table runner has not closed the round yet."""
+    if round.status != Round.Status.OPEN or (round.due_at and moment.now >= round.due_at):
+        raise Refusal(Code.BETTING_CLOSED, "Betting on that round has closed.")
+
+
+def require_version(seen: int | None, rule_set: RuleSet) -> None:
+    if seen not in (None, rule_set.version):
+        raise Refusal(Code.RULES_CHANGED, "The table's rules have changed. Look them over, then bet again.")
+
+
+def require_shoe(slip: Slip, shoe: Shoe | None) -> None:
+    """With no shoe, a new one will be shuffled, which the player cannot have seen."""
+    if slip.commitment is not None and (shoe is None or slip.commitment != shoe.commitment):
+        raise Refusal(Code.SHOE_CHANGED, "There is a new shoe since you last looked. Bet again to play it.")
+
+
+def require_stakes(slip: Slip, terms: Terms, coup_number: int, already: Mapping[str, int]) -> None:
+    """`already` is what the player has on each spot of this round."""
+    if not slip.stakes:
+        raise Refusal(Code.INVALID, "Place at least one bet.")
+    for spot, stake in slip.stakes.items():
+        if spot not in SPOTS:
+            detail = "This table does not offer a bet called {key!r}."
+            raise Refusal(Code.BET_NOT_OFFERED, detail, field=spot, key=spot[:40])
+        name = SPOTS[spot].name
+        if spot not in terms.limits:
+            raise Refusal(Code.BET_NOT_OFFERED, "This table does not offer {spot}.", field=spot, spot=name)
+        if stake <= 0:
+            detail = "The stake on {spot} must be more than zero."
+            raise Refusal(Code.INVALID_AMOUNT, detail, field=spot, spot=name)
+        if SPOTS[spot].is_side_bet and not terms.side_bets_open(coup_number):
+            detail = "Side bets stop after coup {last} of a shoe."
+            raise Refusal(Code.SIDE_BETS_CLOSED, detail, field=spot, last=terms.last_side_bet_round)
+        total, (minimum, maximum) = already.get(spot, 0) + stake, terms.limits[spot]
+        if total < minimum:
+            detail = "The minimum on {spot} is {limit}."
+            raise Refusal(Code.BELOW_MINIMUM, detail, field=spot, spot=name, limit=Amount(minimum))
+        if total > maximum:
+            detail = "The maximum on {spot} is {limit}."
+            raise Refusal(Code.ABOVE_MAXIMUM, detail, field=spot, spot=name, limit=Amount(maximum))
