@@ -17,7 +17,7 @@ def test_nothing_that_a_release_offered_has_gone(release):
 
 
 def test_modules_that_need_no_models_import_before_django_is_set_up():
-    program = "import accounts.core.batch, accounts.core.money, accounts.core.refusals, baccarat.terms"
+    program = "import accounts.batch, accounts.money, accounts.refusals, baccarat.terms"
     subprocess.run([sys.executable, "-c", program], cwd=surface.CHECKOUT, env=clean_environment(), check=True)
 
 
@@ -31,7 +31,7 @@ def test_the_offline_commands_print_the_same_json(release, tmp_path):
 
 
 def _deposit(now):
-    return now["python"]["accounts.cashier.movements:deposit"]["()"]
+    return now["python"]["accounts.cashier:deposit"]["()"]
 
 
 def _schema(now, name):
@@ -50,9 +50,9 @@ SURFACE_BREAKS = {
     "routes: wallet/ has gone": lambda now: now["routes"].remove("wallet/"),
     "tasks: accounts.tasks.sweep_expired": lambda now: now["tasks"].remove("accounts.tasks.sweep_expired"),
     "the sessions report": lambda now: now["reports"]["sessions"].insert(1, ["new", "TEXT"]),
-    "accounts.ledger.posting:lock has lost": lambda now: now["python"].pop("accounts.ledger.posting:lock"),
-    "Batch has lost number": lambda now: now["python"]["accounts.core.batch:Batch"].pop("number"),
-    "accounts.cashier.movements:deposit ()": lambda now: _deposit(now).reverse(),
+    "accounts.ledger:lock has lost": lambda now: now["python"].pop("accounts.ledger:lock"),
+    "Batch has lost number": lambda now: now["python"]["accounts.batch:Batch"].pop("number"),
+    "accounts.cashier:deposit ()": lambda now: _deposit(now).reverse(),
     "deposit () no longer": lambda now: _deposit(now).append(
         {"name": "x", "keyword_only": True, "required": True}
     ),
