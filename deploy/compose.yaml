@@ -1,4 +1,4 @@
-# The whole casino on one Docker host. See docs/deploying.md.
+# The whole casino on one Docker host. See docs/operators/deploying.md.
 name: open-baccarat
 
 x-casino: &casino

@@ -1,4 +1,4 @@
-"""Django settings, one module per subject. docs/settings.md lists the environment variables."""
+"""Django settings, one module per subject. docs/operators/settings.md lists the environment variables."""
 
 import django_stubs_ext
 

@@ -1,4 +1,4 @@
-"""Sends requests through WSGI, and holds each answer to the OpenAPI schema and to docs/api.md."""
+"""Sends requests through WSGI, and holds each answer to the OpenAPI schema and to docs/contributors/api.md."""
 
 import re
 import uuid
@@ -18,7 +18,7 @@ from accounts.models import ApiToken
 from tests.fuzz.requests import FRESH_KEY, KEY
 from tests.roles.who_may import SIGNED_IN
 
-MANUAL = (Path(__file__).parents[2] / "docs/api.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/contributors/api.md").read_text()
 STATUS_OF = {
     code: int(status)
     for status, codes in re.findall(r"^\| (4\d\d) \|(.*)", MANUAL, re.MULTILINE)

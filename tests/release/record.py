@@ -1,4 +1,4 @@
-"""Record this checkout as a release, in the folder that RELEASE names. docs/contributing.md says when and how."""
+"""Record this checkout as a release, in the folder that RELEASE names. See docs/contributors/contributing.md."""
 
 import json
 import os

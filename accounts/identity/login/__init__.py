@@ -1,1 +1,1 @@
-"""How django-allauth is fitted to the casino. docs/accounts.md has the rules."""
+"""How django-allauth is fitted to the casino. docs/players/accounts.md has the rules."""

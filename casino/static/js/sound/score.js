@@ -1,4 +1,4 @@
-// Reads the notation of styles.js, which docs/sound.md describes, into bars of timed notes.
+// Reads the notation of styles.js, which docs/contributors/sound.md describes, into bars of timed notes.
 const LETTERS = { C: 0, D: 2, E: 4, F: 5, G: 7, A: 9, B: 11 };
 const ACCIDENTALS = { "": 0, "#": 1, b: -1 };
 const CHORDS = {

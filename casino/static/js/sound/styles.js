@@ -1,4 +1,4 @@
-// The nine pieces. docs/sound.md explains the notation.
+// The nine pieces. docs/contributors/sound.md explains the notation.
 export const STYLES = {
   // Medium swing in F: vibraphone over a walking bass.
   jazz: {
