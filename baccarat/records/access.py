@@ -1,11 +1,15 @@
-"""Finding a table, round or shoe for someone. What is not theirs to see is not found."""
+"""Finding a table, a round, a shoe or a player's own bets. A record that the user may not see is "not found"."""
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from accounts.core import prepared
 from accounts.core.refusals import Code, Refusal
-from accounts.models import User
-from baccarat.models import Bet, Round, Shoe, Table
+from accounts.models import User, Wallet
+from baccarat.models import Bet, Round, Session, Shoe, Table
+
+RECENT_ROUNDS = 100
+"""How many of a player's latest rounds, at any table, are searched for their last rounds at one table."""
 
 _STANDING_BETS = f"""
     SELECT {prepared.columns(Bet)} FROM unnest({prepared.IDS}, {prepared.IDS}) wanted (player_id, round_id), LATERAL (
@@ -13,6 +17,14 @@ _STANDING_BETS = f"""
         WHERE player_id = wanted.player_id AND round_id = wanted.round_id AND NOT taken_back OFFSET 0
     ) baccarat_bet
     ORDER BY baccarat_bet.id
+"""
+# OFFSET 0 makes PostgreSQL look the rounds up one by one, so it stops as soon as it has found two.
+_LAST_TWO_ROUNDS = f"""
+    SELECT {prepared.columns(Round)} FROM (
+        SELECT DISTINCT round_id FROM baccarat_bet WHERE player_id = %s::bigint AND NOT taken_back
+        ORDER BY round_id DESC LIMIT {RECENT_ROUNDS}
+    ) recent, LATERAL (SELECT * FROM baccarat_round WHERE id = round_id OFFSET 0) baccarat_round
+    WHERE table_id = %s::bigint ORDER BY round_id DESC LIMIT 2
 """
 
 
@@ -40,6 +52,24 @@ def shoe_for(user: User, pk: int) -> Shoe:
     ):
         return found
     raise Refusal(Code.NOT_FOUND, "You have no such shoe.")
+
+
+def wallet_of(user: User) -> Wallet | None:
+    """The user's wallet, without locking it. Staff have none."""
+    return next(iter(prepared.select(Wallet, "WHERE player_id = %s", user.pk)), None)
+
+
+def running_net(user: User, table: Table, now: datetime) -> int:
+    """What the player has won or lost in their current session at the table, or 0 if they have none."""
+    unended = prepared.select(
+        Session, "WHERE player_id = %s AND table_id = %s AND ended_at IS NULL", user.pk, table.pk
+    )
+    return sum(session.net for session in unended if now < session.lapses_at)
+
+
+def last_two_rounds(user: User, table: Table) -> list[Round]:
+    """The last two rounds at the table that the player has a bet on, newest first."""
+    return [prepared.instance(Round, row) for row in prepared.rows(_LAST_TWO_ROUNDS, [user.pk, table.pk])]
 
 
 def own_bets(user: User, round: Round) -> list[Bet]:

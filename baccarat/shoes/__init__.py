@@ -13,6 +13,7 @@ from baccarat.shoes.software import (
     published_seed,
     shuffle,
     use,
+    was_left,
 )
 
 __all__ = [
@@ -28,4 +29,5 @@ __all__ = [
     "published_seed",
     "shuffle",
     "use",
+    "was_left",
 ]

@@ -87,6 +87,17 @@ def outlasts_session(shoe: Shoe) -> bool:
     return bool(shoe.client_seed) and not shoe.position
 
 
+def was_left(shoe: Shoe, next_shoe: Shoe) -> bool:
+    """Whether the player ended this private shoe by leaving the table.
+
+    Older rows have no `end_code`, so this goes by the times. A shoe that ends for any reason but the end of its
+    session is replaced at the same instant. A shoe with no session cannot have been ended by idling.
+    """
+    if shoe.ended_at == next_shoe.started_at:
+        return False
+    return shoe.session is None or shoe.session.ending == Session.Ending.LEFT
+
+
 def published_seed(shoe: Shoe) -> str | None:
     """The seed in hex, once the shoe has ended."""
     if shoe.ended_at is None or shoe.is_physical:
