@@ -1,10 +1,43 @@
 """A round card by card, with running totals and the reason for each draw."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from baccarat.engine.cards import POINTS, Card, total
-from baccarat.engine.coup import Side, Winner, deal, is_natural, next_side
+from baccarat.engine.coup import CoupProblem, Side, Winner, deal, is_natural, next_side
+from baccarat.engine.messages import Code, EngineError, Message
+
+
+class Reason(Code):
+    """Why another card is drawn, or is not."""
+
+    NATURAL = "A natural {total}: no more cards are drawn."
+    PLAYER_DRAWS = "Player has {player} and draws: Player draws on 0 to 5."
+    ONLY_BANKER_DRAWS = "Player stands on {player}. Banker then draws on 0 to 5, and draws on {banker}."
+    BOTH_STAND = "Player stands on {player}. Banker then draws on 0 to 5, and stands on {banker}."
+    BANKER_ALWAYS_DRAWS = "Player's third card counts {third}. Banker {banker} always draws, so Banker draws."
+    BANKER_3_DRAWS = (
+        "Player's third card counts {third}. Banker 3 draws unless that card is an 8, so Banker draws."
+    )
+    BANKER_3_STANDS = (
+        "Player's third card counts {third}. Banker 3 draws unless that card is an 8, so Banker stands."
+    )
+    BANKER_4_DRAWS = "Player's third card counts {third}. Banker 4 draws against 2 to 7, so Banker draws."
+    BANKER_4_STANDS = "Player's third card counts {third}. Banker 4 draws against 2 to 7, so Banker stands."
+    BANKER_5_DRAWS = "Player's third card counts {third}. Banker 5 draws against 4 to 7, so Banker draws."
+    BANKER_5_STANDS = "Player's third card counts {third}. Banker 5 draws against 4 to 7, so Banker stands."
+    BANKER_6_DRAWS = "Player's third card counts {third}. Banker 6 draws against 6 or 7, so Banker draws."
+    BANKER_6_STANDS = "Player's third card counts {third}. Banker 6 draws against 6 or 7, so Banker stands."
+    BANKER_7_STANDS = "Player's third card counts {third}. Banker 7 never draws, so Banker stands."
+
+
+class Outcome(Code):
+    PLAYER_WINS = "Player wins, {player} over {banker}"
+    BANKER_WINS = "Banker wins, {banker} over {player}"
+    TIE = "Tie at {player}"
+
+
+_OUTCOMES = {Winner.PLAYER: Outcome.PLAYER_WINS, Winner.BANKER: Outcome.BANKER_WINS, Winner.TIE: Outcome.TIE}
 
 
 class Step(TypedDict):
@@ -13,17 +46,8 @@ class Step(TypedDict):
     """None while it lies face down."""
     total: int | None
     """That side's total with this card."""
-    note: str
+    note: Message | Literal[""]
     """What follows from the cards so far, and why."""
-
-
-_BANKER_RULE = {
-    3: "Banker 3 draws unless that card is an 8",
-    4: "Banker 4 draws against 2 to 7",
-    5: "Banker 5 draws against 4 to 7",
-    6: "Banker 6 draws against 6 or 7",
-    7: "Banker 7 never draws",
-}
 
 
 def steps(cards: Sequence[Card | None]) -> list[Step]:
@@ -33,14 +57,14 @@ def steps(cards: Sequence[Card | None]) -> list[Step]:
         known = [card for card in cards[: index + 1] if card]
         side = (Side.PLAYER, Side.BANKER)[index % 2] if index < 4 else next_side(known[:index])
         if side is None:
-            raise ValueError("The round was complete before this card.")
+            raise EngineError(CoupProblem.TOO_MANY_CARDS())
         hand = [step["card"] for step in told if step["side"] is side] + [card]
-        note = why(known) if len(known) == index + 1 else ""
+        note: Message | Literal[""] = why(known) if len(known) == index + 1 else ""
         told.append(Step(side=side, card=card, total=total(filter(None, hand)) if card else None, note=note))
     return told
 
 
-def why(cards: Sequence[Card]) -> str:
+def why(cards: Sequence[Card]) -> Message | Literal[""]:
     """
     >>> why("2s 2d 3h 2c".split())
     'Player has 5 and draws: Player draws on 0 to 5.'
@@ -50,26 +74,24 @@ def why(cards: Sequence[Card]) -> str:
     if len(cards) < 4:
         return ""
     player, banker, following = total(cards[0:4:2]), total(cards[1:4:2]), next_side(cards)
-    move = "draws" if following is Side.BANKER else "stands"
+    banker_draws = following is Side.BANKER
     if len(cards) == 4:
         if is_natural(player) or is_natural(banker):
-            return f"A natural {max(player, banker)}: no more cards are drawn."
+            return Reason.NATURAL(total=max(player, banker))
         if following is Side.PLAYER:
-            return f"Player has {player} and draws: Player draws on 0 to 5."
-        return f"Player stands on {player}. Banker then draws on 0 to 5, and {move} on {banker}."
+            return Reason.PLAYER_DRAWS(player=player)
+        return (Reason.ONLY_BANKER_DRAWS if banker_draws else Reason.BOTH_STAND)(player=player, banker=banker)
     if len(cards) == 5 and next_side(cards[:4]) is Side.PLAYER:
-        rule = _BANKER_RULE.get(banker, f"Banker {banker} always draws")
-        return f"Player's third card counts {POINTS[cards[4]]}. {rule}, so Banker {move}."
+        move = "DRAWS" if banker_draws else "STANDS"
+        reason = Reason.BANKER_ALWAYS_DRAWS if banker < 3 else Reason[f"BANKER_{banker}_{move}"]
+        return reason(third=POINTS[cards[4]], banker=banker)
     return ""
 
 
-def verdict(cards: Sequence[Card]) -> str:
+def verdict(cards: Sequence[Card]) -> Message:
     """
     >>> verdict("4s Kd 5h Kc".split())
     'Player wins, 9 over 0'
     """
     score = deal(cards).score
-    if score.winner is Winner.TIE:
-        return f"Tie at {score.player}"
-    high, low = sorted((score.player, score.banker), reverse=True)
-    return f"{score.winner.title()} wins, {high} over {low}"
+    return _OUTCOMES[score.winner](player=score.player, banker=score.banker)

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from baccarat.engine.cards import POINTS, Card, total
+from baccarat.engine.messages import Code, EngineError
 
 MAX_CARDS = 6
 
@@ -27,7 +28,12 @@ class Pair(IntEnum):
     SUITED = 2
 
 
-class OutOfCardsError(ValueError):
+class CoupProblem(Code):
+    TOO_FEW_CARDS = "The round needs another card."
+    TOO_MANY_CARDS = "The round was complete before this card."
+
+
+class OutOfCardsError(EngineError):
     """The cards ended before the round did."""
 
 
@@ -88,7 +94,7 @@ def pair_of(first: Card, second: Card) -> Pair:
     return Pair.SUITED if first == second else Pair.MIXED
 
 
-# There are few of each, and finding one again is several times quicker than building it.
+# Few scores and pairs are possible, and looking one up is several times quicker than building it.
 _score, _pairs = cache(Score), cache(Pairs)
 
 
@@ -143,7 +149,7 @@ def deal(cards: Iterable[Card]) -> Coup:
                 banker += (next(shoe),)
                 banker_total = (banker_total + POINTS[banker[2]]) % 10
     except StopIteration:
-        raise OutOfCardsError("The round needs another card.") from None
+        raise OutOfCardsError(CoupProblem.TOO_FEW_CARDS()) from None
     score = _score(player_total, banker_total, len(player), len(banker))
     return Coup(player, banker, score, _pairs(pair_of(first, third), pair_of(second, fourth)))
 

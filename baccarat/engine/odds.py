@@ -21,8 +21,10 @@ from baccarat.engine.coup import (
     pair_of,
     player_draws,
 )
+from baccarat.engine.messages import EngineError
 from baccarat.engine.payouts import Result, price
 from baccarat.engine.rules import Rules
+from baccarat.engine.shoe import ShoeProblem
 from baccarat.engine.spots import SPOTS, PairSpot
 
 _POINTS = range(10)
@@ -82,7 +84,7 @@ def chances(shoe: Mapping[Card, int]) -> Chances:
     """`shoe` says how many of each card are left."""
     size = sum(shoe.values())
     if size < MAX_CARDS or min(shoe.values()) < 0:
-        raise ValueError(f"Odds need a shoe of at least {MAX_CARDS} cards.")
+        raise EngineError(ShoeProblem.TOO_SMALL_FOR_ODDS(least=MAX_CARDS))
     return Chances(perm(size, MAX_CARDS), +_count_scores(shoe, size), +_count_pairs(shoe, size))
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypedDict, cast
 
 from baccarat.engine.cards import DECK, MAX_DECKS, Card
 from baccarat.engine.coup import Winner
+from baccarat.engine.messages import Code, EngineError
 from baccarat.engine.shoe import ShoePlan
 
 FORMAT = "open-baccarat-proof"
@@ -39,8 +40,38 @@ class Proof(TypedDict):
     rounds: list[ProofRound]
 
 
-class UnreadableProofError(ValueError):
-    """Says what is wrong with the file, as a sentence."""
+class ProofProblem(Code):
+    EMPTY = "The file is empty."
+    WRONG_ENCODING = "The file is neither UTF-8 nor UTF-16 text; download it again."
+    NOT_JSON = "The file is not valid JSON at line {line}, column {column}; download it again."
+    TOO_LARGE = "The file holds a number or a nesting too large to read; download it again."
+    REPEATED_FIELD = "The field {field} is given twice."
+    NOT_A_PROOF = "This is not a proof file; download one from a shoe's Verify page."
+    WRONG_VERSION = "The file's version is {found}, and this program reads version {wanted}."
+    MISSING_FIELD = 'The file has no "{field}".'
+    WRONG_VALUE = 'The file has {found} for "{field}"; it must be {wanted}.'
+    ROUND_NOT_AN_OBJECT = 'Item {place} of "rounds" must be a JSON object, not {found}.'
+    ROUND_MISSING_FIELD = 'Item {place} of "rounds" has no "{field}".'
+    ROUND_WRONG_VALUE = 'Item {place} of "rounds" has {found} for "{field}"; it must be {wanted}.'
+
+
+class Wanted(Code):
+    """What a field must hold."""
+
+    ID = "a whole number"
+    COUNT = "a whole number up to {most}"
+    DIGEST = "64 hexadecimal digits"
+    BOOLEAN = "true or false"
+    TEXT = "text"
+    CARD = 'a card such as "Td", or null'
+    CARDS = 'a list of cards such as "Td"'
+    LIST = "a list"
+    STATUS = '"settled" or "void"'
+    WINNER = '"player", "banker", "tie" or null'
+
+
+class UnreadableProofError(EngineError):
+    """Says what is wrong with the file."""
 
 
 def is_digest(value: object) -> bool:
@@ -52,35 +83,29 @@ def _is_text(value: object) -> bool:
     return isinstance(value, str) and not re.search("[\ud800-\udfff]", value)
 
 
-_ID = ("a whole number", lambda value: type(value) is int and value >= 0)
-_COUNT = (
-    f"a whole number up to {_MOST_CARDS}",
-    lambda value: type(value) is int and 0 <= value <= _MOST_CARDS,
-)
-_DIGEST = ("64 hexadecimal digits", is_digest)
+_ID = (Wanted.ID(), lambda value: type(value) is int and value >= 0)
+_COUNT = (Wanted.COUNT(most=_MOST_CARDS), lambda value: type(value) is int and 0 <= value <= _MOST_CARDS)
+_DIGEST = (Wanted.DIGEST(), is_digest)
 _SHOE_FIELDS = {
     "shoe": _ID,
     "decks": _COUNT,
-    "reshuffle": ("true or false", lambda value: isinstance(value, bool)),
+    "reshuffle": (Wanted.BOOLEAN(), lambda value: isinstance(value, bool)),
     "cut_card": _COUNT,
     "commitment": _DIGEST,
     "seed": _DIGEST,
-    "client_seed": ("text", _is_text),
-    "burn_card": ('a card such as "Td", or null', lambda value: value in (*DECK, None)),
+    "client_seed": (Wanted.TEXT(), _is_text),
+    "burn_card": (Wanted.CARD(), lambda value: value in (*DECK, None)),
     "cards_used": _COUNT,
     "rounds_dealt": _COUNT,
-    "rounds": ("a list", lambda value: isinstance(value, list)),
+    "rounds": (Wanted.LIST(), lambda value: isinstance(value, list)),
 }
 _ROUND_FIELDS = {
     "id": _ID,
     "number": _COUNT,
-    "status": ('"settled" or "void"', lambda value: value in ("settled", "void")),
+    "status": (Wanted.STATUS(), lambda value: value in ("settled", "void")),
     "position": _COUNT,
-    "cards": (
-        'a list of cards such as "Td"',
-        lambda value: isinstance(value, list) and all(card in DECK for card in value),
-    ),
-    "winner": ('"player", "banker", "tie" or null', lambda value: value in (*Winner, None)),
+    "cards": (Wanted.CARDS(), lambda value: isinstance(value, list) and all(card in DECK for card in value)),
+    "winner": (Wanted.WINNER(), lambda value: value in (*Winner, None)),
 }
 
 
@@ -88,36 +113,42 @@ def read_proof(data: bytes) -> Proof:
     """Checks the form only. Whether the file tells the truth is for `verify`."""
     found = _parse(data)
     if not isinstance(found, dict) or found.get("format") != FORMAT:
-        raise UnreadableProofError("This is not a proof file; download one from a shoe's Verify page.")
-    if type(found.get("version")) is not int or found["version"] != VERSION:
-        raise UnreadableProofError(
-            f"The file's version is {_shown(found.get('version'))}, and this program reads version {VERSION}."
-        )
-    _require(found, _SHOE_FIELDS, "The file")
+        raise UnreadableProofError(ProofProblem.NOT_A_PROOF())
+    if type(version := found.get("version")) is not int or version != VERSION:
+        raise UnreadableProofError(ProofProblem.WRONG_VERSION(found=_shown(version), wanted=VERSION))
+    _require(found, _SHOE_FIELDS, ProofProblem.MISSING_FIELD, ProofProblem.WRONG_VALUE)
     for place, round in enumerate(found["rounds"], 1):
-        _require(round, _ROUND_FIELDS, f'Item {place} of "rounds"')
+        if not isinstance(round, dict):
+            raise UnreadableProofError(ProofProblem.ROUND_NOT_AN_OBJECT(place=place, found=_shown(round)))
+        _require(
+            round,
+            _ROUND_FIELDS,
+            ProofProblem.ROUND_MISSING_FIELD,
+            ProofProblem.ROUND_WRONG_VALUE,
+            place=place,
+        )
     try:
         ShoePlan(found["decks"], found["reshuffle"], found["cut_card"])
-    except ValueError as error:
-        raise UnreadableProofError(str(error)) from None
+    except EngineError as error:
+        raise UnreadableProofError(error.message) from None
     return cast(Proof, found)
 
 
 def _parse(data: bytes) -> object:
     if not data.strip():
-        raise UnreadableProofError("The file is empty.")
+        raise UnreadableProofError(ProofProblem.EMPTY())
     try:
         # Given bytes, json tells UTF-8, UTF-16 and UTF-32 apart, with or without a byte-order mark.
         return json.loads(data, object_pairs_hook=_without_repeats, parse_float=_number)
     except UnreadableProofError:
         raise
     except UnicodeDecodeError:
-        problem = "The file is neither UTF-8 nor UTF-16 text"
+        problem = ProofProblem.WRONG_ENCODING()
     except json.JSONDecodeError as error:
-        problem = f"The file is not valid JSON at line {error.lineno}, column {error.colno}"
+        problem = ProofProblem.NOT_JSON(line=error.lineno, column=error.colno)
     except (ValueError, RecursionError):
-        problem = "The file holds a number or a nesting too large to read"
-    raise UnreadableProofError(f"{problem}; download it again.")
+        problem = ProofProblem.TOO_LARGE()
+    raise UnreadableProofError(problem)
 
 
 def _number(text: str) -> float:
@@ -131,21 +162,19 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     fields: dict[str, object] = {}
     for name, value in pairs:
         if name in fields:
-            raise UnreadableProofError(f"The field {_shown(name)} is given twice.")
+            raise UnreadableProofError(ProofProblem.REPEATED_FIELD(field=_shown(name)))
         fields[name] = value
     return fields
 
 
-def _require(found: object, fields: dict[str, Any], subject: str) -> None:
-    if not isinstance(found, dict):
-        raise UnreadableProofError(f"{subject} must be a JSON object, not {_shown(found)}.")
+def _require(
+    found: dict[str, object], fields: dict[str, Any], missing: Code, wrong: Code, **values: int
+) -> None:
     for name, (wanted, fits) in fields.items():
         if name not in found:
-            raise UnreadableProofError(f'{subject} has no "{name}".')
+            raise UnreadableProofError(missing(field=name, **values))
         if not fits(found[name]):
-            raise UnreadableProofError(
-                f'{subject} has {_shown(found[name])} for "{name}"; it must be {wanted}.'
-            )
+            raise UnreadableProofError(wrong(field=name, found=_shown(found[name]), wanted=wanted, **values))
 
 
 def _shown(value: object) -> str:

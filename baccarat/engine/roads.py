@@ -34,7 +34,9 @@ class Mark(NamedTuple):
 
 
 @dataclass
-class Tallies:
+class RoundCounts:
+    """How many rounds had each result. Released JSON calls this `tallies`."""
+
     banker: int = 0
     player: int = 0
     tie: int = 0
@@ -42,6 +44,9 @@ class Tallies:
     player_pairs: int = 0
     naturals: int = 0
     rounds: int = 0
+
+
+Tallies = RoundCounts  # The released name.
 
 
 class Board:
@@ -111,7 +116,7 @@ class Road(Board):
 class MainRoad(Road):
     def put(self, mark: Mark) -> None:
         if self.marks and self.marks[0].color is None:
-            # The first win fills the cell that opening ties slashed.
+            # Ties before the first win have marked an empty cell, which that win now fills.
             self.marks[0] = mark._replace(ties=self.marks[0].ties)
         else:
             super().put(mark)
@@ -127,22 +132,27 @@ class MainRoad(Road):
         if len(streaks) <= look_back:
             return None
         as_long = streaks[-1] == streaks[-1 - look_back]
-        # Level with the earlier streak, the regular move is to turn; otherwise it is to extend.
+        # Red means regular: a streak as long as the earlier one ends, and any other streak goes on.
         return Colour.RED if as_long != self.continues(colour) else Colour.BLUE
 
 
 class Scoreboard:
-    """History, the Bead Plate, the tallies and the four roads of a run of rounds."""
+    """History, the Bead Plate, the counts and the four roads of a run of rounds."""
 
     def __init__(self, coups: Iterable[Coup] = ()) -> None:
         self.history: list[Score] = []
         """Newest first."""
-        self.tallies = Tallies()
+        self.counts = RoundCounts()
         self.bead_plate = Board()
         self.main = MainRoad()
         self.derived = {name: Road() for name in LOOK_BACK}
         for coup in coups:
             self.add(coup)
+
+    @property
+    def tallies(self) -> RoundCounts:
+        """The released name of `counts`."""
+        return self.counts
 
     def add(self, coup: Coup) -> None:
         self.history = [coup.score, *self.history[: HISTORY_ROUNDS - 1]]
@@ -155,8 +165,8 @@ class Scoreboard:
     ) -> None:
         """Marks everything but History, which needs the totals."""
         colour, sub_marks = COLOURS[winner], (natural, player_pair, banker_pair)
-        self.bead_plate.put(Mark(*divmod(self.tallies.rounds, ROWS), colour, *sub_marks))
-        self._tally(winner, *sub_marks)
+        self.bead_plate.put(Mark(*divmod(self.counts.rounds, ROWS), colour, *sub_marks))
+        self._count(winner, *sub_marks)
         if winner is Winner.TIE:
             self.main.add_tie()
             return
@@ -165,15 +175,15 @@ class Scoreboard:
                 road.add(derived_colour)
         self.main.add(colour, *sub_marks)
 
-    def _tally(self, winner: Winner, natural: bool, player_pair: bool, banker_pair: bool) -> None:
-        tallies = self.tallies
-        tallies.rounds += 1
-        tallies.banker += winner is Winner.BANKER
-        tallies.player += winner is Winner.PLAYER
-        tallies.tie += winner is Winner.TIE
-        tallies.naturals += natural
-        tallies.player_pairs += player_pair
-        tallies.banker_pairs += banker_pair
+    def _count(self, winner: Winner, natural: bool, player_pair: bool, banker_pair: bool) -> None:
+        counts = self.counts
+        counts.rounds += 1
+        counts.banker += winner is Winner.BANKER
+        counts.player += winner is Winner.PLAYER
+        counts.tie += winner is Winner.TIE
+        counts.naturals += natural
+        counts.player_pairs += player_pair
+        counts.banker_pairs += banker_pair
 
     def next_marks(self, winner: Winner) -> list[Colour | None]:
         """What Big Eye, Small and Cockroach would get if this side won the next round."""
@@ -198,4 +208,4 @@ class Scoreboard:
         return {side.value: self.next_marks(side) for side in (Winner.BANKER, Winner.PLAYER)}
 
     def tallies_json(self) -> dict[str, int]:
-        return asdict(self.tallies)
+        return asdict(self.counts)

@@ -6,16 +6,31 @@ from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 
+from baccarat.engine.messages import Code, EngineError, Message
 from baccarat.engine.spots import SPOTS
 
 Odds = Mapping[str, Mapping[str, Fraction]]
-"""By spot, then by line: what a win pays, to 1."""
+"""By spot, then by pay line: what a win pays, to 1."""
 
 
 class Style(StrEnum):
     COMMISSION = "commission"
     NO_COMMISSION = "no-commission"
     SEVEN_PUSH = "seven-push"
+
+
+class BankerTerms(Code):
+    COMMISSION = "{percent}% commission on Banker wins"
+    NO_COMMISSION = "No commission; Banker pays half on 6"
+    SEVEN_PUSH = "No commission; a three-card Banker 7 pushes"
+
+
+class RuleProblem(Code):
+    COMMISSION_OUT_OF_RANGE = "Commission is at least 0% and below 100%."
+    COMMISSION_NOT_ALLOWED = "A table with {style} rules cannot also take commission."
+    NO_BETS = "A table offers at least one bet."
+    UNKNOWN_BET = "There is no bet called {spot!r}."
+    WRONG_ODDS = "{name} needs odds above zero for each way it can win."
 
 
 @dataclass(frozen=True)
@@ -27,25 +42,23 @@ class Rules:
 
     def __post_init__(self) -> None:
         if not 0 <= self.commission < 1:
-            raise ValueError("Commission is at least 0% and below 100%.")
+            raise EngineError(RuleProblem.COMMISSION_OUT_OF_RANGE())
         if self.commission and self.style is not Style.COMMISSION:
-            raise ValueError(f"A table with {self.style} rules cannot also take commission.")
+            raise EngineError(RuleProblem.COMMISSION_NOT_ALLOWED(style=self.style))
         if not self.odds:
-            raise ValueError("A table offers at least one bet.")
+            raise EngineError(RuleProblem.NO_BETS())
         for key, lines in self.odds.items():
             if key not in SPOTS:
-                raise ValueError(f"There is no bet called {key!r}.")
+                raise EngineError(RuleProblem.UNKNOWN_BET(spot=key))
             if lines.keys() != SPOTS[key].lines.keys() or min(lines.values()) <= 0:
-                raise ValueError(f"{SPOTS[key].name} needs odds above zero for each way it can win.")
+                raise EngineError(RuleProblem.WRONG_ODDS(spot=key, name=SPOTS[key].name))
 
     @property
-    def banker_terms(self) -> str:
+    def banker_terms(self) -> Message:
         """What the limit sign says about Banker wins."""
         if self.style is Style.COMMISSION:
-            return f"{ratio_text(self.commission * 100)}% commission on Banker wins"
-        if self.style is Style.SEVEN_PUSH:
-            return "No commission; a three-card Banker 7 pushes"
-        return "No commission; Banker pays half on 6"
+            return BankerTerms.COMMISSION(percent=ratio_text(self.commission * 100))
+        return BankerTerms.SEVEN_PUSH() if self.style is Style.SEVEN_PUSH else BankerTerms.NO_COMMISSION()
 
     def with_every_bet(self) -> "Rules":
         """Bets that these rules do not offer get their customary odds."""

@@ -5,6 +5,7 @@ from itertools import islice
 
 from baccarat.engine.cards import DECK, MAX_DECKS, POINTS, Card
 from baccarat.engine.coup import MAX_CARDS, Coup, deal
+from baccarat.engine.messages import Code, EngineError
 from baccarat.engine.shuffle import shuffled
 
 DEFAULT_CUT_CARD = 14
@@ -12,6 +13,12 @@ DEFAULT_CUT_CARD = 14
 MIN_CUT_CARD = 2 * MAX_CARDS - 1
 MAX_BURN = 11
 SIDE_BET_ROUNDS_IN_EIGHT_DECKS = 50
+
+
+class ShoeProblem(Code):
+    WRONG_DECKS = "A shoe holds 1 to {most} decks."
+    WRONG_CUT_CARD = "In this shoe the cut card lies {least} to {most} cards from the end."
+    TOO_SMALL_FOR_ODDS = "Odds need a shoe of at least {least} cards."
 
 
 def burn_size(first_card: Card) -> int:
@@ -33,12 +40,10 @@ class ShoePlan:
 
     def __post_init__(self) -> None:
         if not 1 <= self.decks <= MAX_DECKS:
-            raise ValueError(f"A shoe holds 1 to {MAX_DECKS} decks.")
+            raise EngineError(ShoeProblem.WRONG_DECKS(most=MAX_DECKS))
         deepest = self.size - MAX_BURN - MAX_CARDS
         if not MIN_CUT_CARD <= self.cut_card <= deepest:
-            raise ValueError(
-                f"In this shoe the cut card lies {MIN_CUT_CARD} to {deepest} cards from the end."
-            )
+            raise EngineError(ShoeProblem.WRONG_CUT_CARD(least=MIN_CUT_CARD, most=deepest))
 
     @property
     def size(self) -> int:

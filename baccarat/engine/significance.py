@@ -7,16 +7,24 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from baccarat.engine.cards import DECK, Card
+from baccarat.engine.messages import Code, Message
 from baccarat.engine.odds import Chances, fresh_chances
 from baccarat.engine.rules import Rules
 from baccarat.engine.shoe import ShoePlan
-from baccarat.engine.simulation import Tally
+from baccarat.engine.simulation import Sample
 
 CONFIDENCE = 0.99
 FALSE_ALARM = 0.001
 """At most this share of runs with a fair shuffle fail, all their checks taken together."""
 MIN_ROUNDS = 100_000
 """With fewer, a card meets a position too seldom for the chi-square approximation."""
+
+
+class Check(Code):
+    CARD_AGAINST_POSITION = "Card against position"
+    RANK_AGAINST_POSITION = "Rank against position"
+    SUIT_AGAINST_POSITION = "Suit against position"
+    LEAST_EVEN_POSITION = "Card at the least even position ({position})"
 
 
 class Return(NamedTuple):
@@ -29,7 +37,7 @@ class Return(NamedTuple):
 
 
 class ChiSquare(NamedTuple):
-    name: str
+    name: Message
     statistic: float
     degrees_of_freedom: int
     p: float
@@ -51,14 +59,14 @@ class Findings(NamedTuple):
         return all(map(self.passes, self.returns)) and all(map(self.passes, self.chi_squares))
 
 
-def judge(tally: Tally, plan: ShoePlan, rules: Rules) -> Findings:
+def judge(tally: Sample, plan: ShoePlan, rules: Rules) -> Findings:
     seen, exact = Chances(tally.rounds, tally.scores, tally.pairs), fresh_chances(plan.decks)
     return Findings(
         [_return(spot, rules, seen, exact) for spot in rules.odds],
         [
-            _against_position("Card against position", tally, plan, lambda card: card),
-            _against_position("Rank against position", tally, plan, lambda card: card[0]),
-            _against_position("Suit against position", tally, plan, lambda card: card[1]),
+            _against_position(Check.CARD_AGAINST_POSITION, tally, plan, lambda card: card),
+            _against_position(Check.RANK_AGAINST_POSITION, tally, plan, lambda card: card[0]),
+            _against_position(Check.SUIT_AGAINST_POSITION, tally, plan, lambda card: card[1]),
             _worst_position(tally),
         ],
     )
@@ -73,25 +81,25 @@ def _return(spot: str, rules: Rules, seen: Chances, exact: Chances) -> Return:
     return Return(spot, observed, observed - margin, observed + margin, expected, p)
 
 
-def _against_position(name: str, tally: Tally, plan: ShoePlan, kind: Callable[[Card], str]) -> ChiSquare:
+def _against_position(check: Check, sample: Sample, plan: ShoePlan, kind: Callable[[Card], str]) -> ChiSquare:
     """Two-sided: counts that are too even are no more random than uneven ones."""
-    positions, kinds = len(tally.cards), len(set(map(kind, DECK)))
-    statistic = sum(_pearson(_grouped(cards, kind)) for cards in tally.cards)
+    positions, kinds = len(sample.cards), len(set(map(kind, DECK)))
+    statistic = sum(_pearson(_grouped(cards, kind)) for cards in sample.cards)
     if positions == plan.size:
         # A whole shoe holds each card equally often, so its last position follows from the others.
         statistic *= (positions - 1) / positions
         positions -= 1
     freedom = (kinds - 1) * positions
     above = chi_square_tail(statistic, freedom)
-    return ChiSquare(name, statistic, freedom, 2 * min(above, 1 - above))
+    return ChiSquare(check(), statistic, freedom, 2 * min(above, 1 - above))
 
 
-def _worst_position(tally: Tally) -> ChiSquare:
-    """A fault at one position would drown in the sum over all of them."""
-    statistics = [_pearson([cards[card] for card in DECK]) for cards in tally.cards]
+def _worst_position(sample: Sample) -> ChiSquare:
+    """Checked separately, since a fault at one position would barely move the sum over all positions."""
+    statistics = [_pearson([cards[card] for card in DECK]) for cards in sample.cards]
     worst, freedom = max(statistics), len(DECK) - 1
     p = 1 - (1 - chi_square_tail(worst, freedom)) ** len(statistics)
-    return ChiSquare(f"Card at the least even position ({statistics.index(worst) + 1})", worst, freedom, p)
+    return ChiSquare(Check.LEAST_EVEN_POSITION(position=statistics.index(worst) + 1), worst, freedom, p)
 
 
 def _grouped(cards: Counter[Card], kind: Callable[[Card], str]) -> list[int]:
@@ -107,7 +115,7 @@ def _pearson(counts: Sequence[int]) -> float:
 
 
 def chi_square_tail(statistic: float, freedom: int) -> float:
-    """The chance of this much or more, by Wilson and Hilferty's approximation. It needs some 15 degrees.
+    """The chance of this much or more. Wilson and Hilferty's approximation is good from about 15 degrees of freedom.
 
     >>> round(chi_square_tail(67.505, 50), 3), round(chi_square_tail(86.661, 50), 4)
     (0.05, 0.001)

@@ -13,8 +13,8 @@ from baccarat.engine.shuffle import shuffled
 
 
 @dataclass
-class Tally:
-    """A round's score and pairs decide every bet, so counting them is enough to settle any pay table."""
+class Sample:
+    """What a simulation dealt. Scores and pairs decide every bet, so their counts can settle any pay table."""
 
     shoes: int = 0
     scores: Counter[Score] = field(default_factory=Counter)
@@ -26,7 +26,7 @@ class Tally:
     def rounds(self) -> int:
         return self.scores.total()
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "Sample") -> None:
         self.shoes += other.shoes
         self.scores.update(other.scores)
         self.pairs.update(other.pairs)
@@ -35,7 +35,10 @@ class Tally:
             ours.update(theirs)
 
 
-def play(plan: ShoePlan, run_seed: str, batch: int, rounds: int) -> Tally:
+Tally = Sample  # The released name.
+
+
+def play(plan: ShoePlan, run_seed: str, batch: int, rounds: int) -> Sample:
     """Whole shoes, until there are at least this many rounds. The same arguments give the same cards."""
     shoes: list[list[Card]] = []
     scores: list[Score] = []
@@ -48,7 +51,7 @@ def play(plan: ShoePlan, run_seed: str, batch: int, rounds: int) -> Tally:
             scores.append(coup.score)
             pairs.append(coup.pairs)
     by_position = [Counter(cards) for cards in zip(*shoes, strict=True)]
-    return Tally(len(shoes), Counter(scores), Counter(pairs), by_position)
+    return Sample(len(shoes), Counter(scores), Counter(pairs), by_position)
 
 
 def deal_down(plan: ShoePlan, cards: Sequence[Card]) -> Iterator[Coup]:

@@ -1,4 +1,7 @@
-"""Every bet the game knows. Pay-outs, exact odds, admin, help and the felt all follow from `SPOTS`."""
+"""Every bet the game knows. Pay-outs, exact odds, admin, help and the felt all follow from `SPOTS`.
+
+A spot's key is the code for its name and its help text, which are written only here.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -6,6 +9,7 @@ from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
 from baccarat.engine.coup import Pair, Pairs, Score, Winner
+from baccarat.engine.messages import Code
 
 WIN = "win"
 PUSH = "push"
@@ -13,11 +17,23 @@ PUSH = "push"
 Facts = TypeVar("Facts", Score, Pairs)
 
 
-class Line(NamedTuple):
+class PayLabel(Code):
+    ONE_HAND = "in one hand"
+    BOTH_HANDS = "in both hands"
+    TWO_CARDS = "on two cards"
+    THREE_CARDS = "on three cards"
+    NATURAL = "with a natural"
+    MARGIN = "by {points} points"
+
+
+class PayLine(NamedTuple):
     """One way for a bet to win, with its customary odds."""
 
     odds: Fraction
     label: str = ""
+
+
+Line = PayLine  # The released name.
 
 
 @dataclass(frozen=True)
@@ -25,15 +41,15 @@ class _Spot(Generic[Facts]):
     key: str
     name: str
     wins_when: str
-    lines: Mapping[str, Line]
+    lines: Mapping[str, PayLine]
     decide: Callable[[Facts], str | None]
     """Gives the key of the line that won, PUSH, or None for no win."""
     colour: Winner = Winner.TIE
-    """Whose colour the spot wears, and so at which end of the felt it lies."""
+    """The spot has this side's colour, and lies at this side's end of the felt."""
 
     @property
     def is_side_bet(self) -> bool:
-        """Whether the late stop applies."""
+        """Side bets are not taken late in a shoe."""
         return self.key not in tuple(Winner)
 
 
@@ -48,8 +64,8 @@ class PairSpot(_Spot[Pairs]):
 Spot = ScoreSpot | PairSpot
 
 
-def _pays(odds: int | str) -> dict[str, Line]:
-    return {WIN: Line(Fraction(odds))}
+def _pays(odds: int | str) -> dict[str, PayLine]:
+    return {WIN: PayLine(Fraction(odds))}
 
 
 def _win_if(condition: object) -> str | None:
@@ -78,10 +94,13 @@ def _lucky_six(score: Score) -> str | None:
     return "two_cards" if score.banker_cards == 2 else "three_cards"
 
 
-def _bonus(side: Winner) -> ScoreSpot:
+def _bonus(side: Winner, name: str, wins_when: str) -> ScoreSpot:
     margins = {4: 1, 5: 2, 6: 4, 7: 6, 8: 10, 9: 30}
-    lines = {"natural": Line(Fraction(1), "with a natural")}
-    lines |= {f"by_{margin}": Line(Fraction(odds), f"by {margin} points") for margin, odds in margins.items()}
+    lines = {"natural": PayLine(Fraction(1), PayLabel.NATURAL())}
+    lines |= {
+        f"by_{margin}": PayLine(Fraction(odds), PayLabel.MARGIN(points=margin))
+        for margin, odds in margins.items()
+    }
 
     def decide(score: Score) -> str | None:
         if score.natural and score.winner is Winner.TIE:
@@ -91,8 +110,7 @@ def _bonus(side: Winner) -> ScoreSpot:
         line = "natural" if score.natural else f"by_{abs(score.player - score.banker)}"
         return line if line in lines else None
 
-    wins_when = f"{side.title()} wins with a natural, or by 4 points or more; tied naturals push"
-    return ScoreSpot(f"{side}_bonus", f"{side.title()} Bonus", wins_when, lines, decide, side)
+    return ScoreSpot(f"{side}_bonus", name, wins_when, lines, decide, side)
 
 
 _ALL: tuple[Spot, ...] = (
@@ -128,7 +146,10 @@ _ALL: tuple[Spot, ...] = (
         "perfect_pair",
         "Perfect Pair",
         "A hand's first two cards have one rank and one suit",
-        {"one": Line(Fraction(25), "in one hand"), "both": Line(Fraction(200), "in both hands")},
+        {
+            "one": PayLine(Fraction(25), PayLabel.ONE_HAND()),
+            "both": PayLine(Fraction(200), PayLabel.BOTH_HANDS()),
+        },
         _perfect_pair,
     ),
     ScoreSpot(
@@ -143,13 +164,21 @@ _ALL: tuple[Spot, ...] = (
         "Lucky Six",
         "Banker wins with 6, paid by its number of cards",
         {
-            "two_cards": Line(Fraction(12), "on two cards"),
-            "three_cards": Line(Fraction(20), "on three cards"),
+            "two_cards": PayLine(Fraction(12), PayLabel.TWO_CARDS()),
+            "three_cards": PayLine(Fraction(20), PayLabel.THREE_CARDS()),
         },
         _lucky_six,
     ),
-    _bonus(Winner.PLAYER),
-    _bonus(Winner.BANKER),
+    _bonus(
+        Winner.PLAYER,
+        "Player Bonus",
+        "Player wins with a natural, or by 4 points or more; tied naturals push",
+    ),
+    _bonus(
+        Winner.BANKER,
+        "Banker Bonus",
+        "Banker wins with a natural, or by 4 points or more; tied naturals push",
+    ),
     ScoreSpot(
         "banker_seven",
         "Banker Seven",

@@ -1,4 +1,4 @@
-"""History, the tallies, the Bead Plate and the roads as lines of text."""
+"""History, the counts, the Bead Plate and the roads as lines of text."""
 
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -23,7 +23,7 @@ _Signs = tuple[tuple[str, str], ...]
 def statistics(scoreboard: Scoreboard, painter: Painter) -> Iterator[str]:
     if scoreboard.history:
         yield from painter.section("History, newest first", _history(scoreboard, painter))
-    yield from painter.section("Tallies", _tallies(scoreboard, painter))
+    yield from painter.section("Tallies", _counts(scoreboard, painter))
     yield from painter.section("Bead Plate", _grid(scoreboard.bead_plate, _round_mark, painter))
     yield from painter.section("Main Road", _grid(scoreboard.main, _round_mark, painter))
     for name, road in scoreboard.derived.items():
@@ -40,12 +40,12 @@ def _history(scoreboard: Scoreboard, painter: Painter) -> Iterator[str]:
     return iter(rows)
 
 
-def _tallies(scoreboard: Scoreboard, painter: Painter) -> Iterator[str]:
-    tallies = scoreboard.tallies_json()
+def _counts(scoreboard: Scoreboard, painter: Painter) -> Iterator[str]:
+    counts = scoreboard.tallies_json()
     if not scoreboard.history:  # Without cards, pairs and naturals are not known.
-        tallies = {name: tallies[name] for name in ("banker", "player", "tie", "rounds")}
-    titles = [name.replace("_", " ").capitalize() for name in tallies]
-    return painter.table(titles, [list(map(str, tallies.values()))])
+        counts = {name: counts[name] for name in ("banker", "player", "tie", "rounds")}
+    titles = [name.replace("_", " ").capitalize() for name in counts]
+    return painter.table(titles, [list(map(str, counts.values()))])
 
 
 def _next_marks(scoreboard: Scoreboard, painter: Painter) -> Iterator[str]:

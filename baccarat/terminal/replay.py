@@ -20,7 +20,7 @@ _WINNER_WIDTH = len("Player, natural")
 
 
 def replay_report(replay: Replay, name: str, painter: Painter) -> Iterator[str]:
-    rounds = counted(replay.scoreboard.tallies.rounds, "round")
+    rounds = counted(replay.scoreboard.counts.rounds, "round")
     if replay.recording.outcomes:
         yield from painter.section(f"{name}: {rounds}, with no cards.", iter(()))
     else:
@@ -34,7 +34,7 @@ def replay_report(replay: Replay, name: str, painter: Painter) -> Iterator[str]:
         yield ""
     if replay.coups and replay.bets.stakes:
         yield from painter.section("Totals", _totals(replay, painter))
-    if replay.scoreboard.tallies.rounds:
+    if replay.scoreboard.counts.rounds:
         yield from statistics(replay.scoreboard, painter)
         yield ""
 

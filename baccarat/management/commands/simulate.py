@@ -55,55 +55,55 @@ class Command(OfflineCommand):
             raise CommandError("A seed is printable text.")
 
         started = time.perf_counter()
-        tally = _play(plan, seed, rounds, processes)
+        sample = _play(plan, seed, rounds, processes)
         seconds = time.perf_counter() - started
-        findings = significance.judge(tally, plan, rules)
+        findings = significance.judge(sample, plan, rules)
         if options["json"]:
             run = {"rules": options["rules"], "seed": seed, "processes": processes, "seconds": seconds}
-            self.stdout.write(json.dumps(run | _as_json(plan, tally, findings)))
+            self.stdout.write(json.dumps(run | _as_json(plan, sample, findings)))
         else:
             handling = (
                 "reshuffled every round" if plan.reshuffle else f"cut {plan.cut_card} cards from the end"
             )
             about = [
                 f"Open Baccarat {version('open-baccarat')}, seed {seed}",
-                f"{counted(tally.rounds, 'round')} from {counted(tally.shoes, 'shoe')} "
+                f"{counted(sample.rounds, 'round')} from {counted(sample.shoes, 'shoe')} "
                 f"of {counted(plan.decks, 'deck')}, {handling}",
-                f"{seconds:,.1f} s on {counted(processes, 'core')}: {tally.rounds / seconds:,.0f} rounds a second",
+                f"{seconds:,.1f} s on {counted(processes, 'core')}: {sample.rounds / seconds:,.0f} rounds a second",
             ]
             self.console(options).print(simulation_report(findings, rules, about))
         if not findings.passed:
             raise CommandError("The cards are not what a fair shuffle would give.")
 
 
-def _play(plan: ShoePlan, seed: str, rounds: int, processes: int) -> simulation.Tally:
+def _play(plan: ShoePlan, seed: str, rounds: int, processes: int) -> simulation.Sample:
     """Batches do not depend on the number of processes, so neither does the result."""
-    total, errors = simulation.Tally(), Console(stderr=True)
+    total, errors = simulation.Sample(), Console(stderr=True)
     play_batch = partial(simulation.play, plan, seed, rounds=BATCH_ROUNDS)
     with (
-        Pool(processes, _start_dealer) as pool,
+        Pool(processes, _start_worker) as pool,
         Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress,
     ):
         batches = range(-(-rounds // BATCH_ROUNDS))
-        for tally in progress.track(
+        for sample in progress.track(
             pool.imap_unordered(play_batch, batches), len(batches), description="Dealing"
         ):
-            total.add(tally)
+            total.add(sample)
     return total
 
 
-def _start_dealer() -> None:
+def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends the others.
     gc.disable()  # Dealing makes no reference cycles.
 
 
-def _as_json(plan: ShoePlan, tally: simulation.Tally, findings: significance.Findings) -> dict[str, object]:
+def _as_json(plan: ShoePlan, sample: simulation.Sample, findings: significance.Findings) -> dict[str, object]:
     return {
         "decks": plan.decks,
         "reshuffle": plan.reshuffle,
         "cut_card": plan.cut_card,
-        "rounds": tally.rounds,
-        "shoes": tally.shoes,
+        "rounds": sample.rounds,
+        "shoes": sample.shoes,
         "confidence": significance.CONFIDENCE,
         "threshold": findings.threshold,
         "bets": [line._asdict() | {"passed": findings.passes(line)} for line in findings.returns],

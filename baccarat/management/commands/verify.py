@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from accounts.core.typed import numerals
 from baccarat.engine.proof import Proof, UnreadableProofError, is_digest, read_proof
-from baccarat.engine.verify import Fault, verify
+from baccarat.engine.verify import Fault, Problem, Subject, verify
 from baccarat.management.files import printable, read_bytes
 
 MAX_FILE_MEGABYTES = 1
@@ -35,10 +35,10 @@ class Command(BaseCommand):
     def _report(self, name: str, proof: Proof, noted: str | None) -> bool:
         faults, ended_early = verify(proof)
         if noted not in (None, proof["commitment"].lower()):
-            faults.insert(0, Fault("Commitment", "it is not the one you noted"))
+            faults.insert(0, Fault(Subject.COMMITMENT(), Problem.NOT_THE_NOTED_COMMITMENT()))
         if faults:
             self.stdout.write(f"{name}: shoe {proof['shoe']} FAILED.", self.style.ERROR)
-            lines = _fault_lines(proof, faults)
+            lines = [f"{_subject(proof, fault)}: {fault.problem}." for fault in faults]
         else:
             self.stdout.write(f"{name}: shoe {proof['shoe']} verified.", self.style.SUCCESS)
             lines = _summary(proof, ended_early)
@@ -47,17 +47,12 @@ class Command(BaseCommand):
         return not faults
 
 
-def _fault_lines(proof: Proof, faults: list[Fault]) -> list[str]:
+def _subject(proof: Proof, fault: Fault) -> str:
     """The engine names a round by its place in the shoe. People know it by its id, if the file has it."""
-    ids = {str(round["number"]): round["id"] for round in proof["rounds"]}
-    lines = []
-    for fault in faults:
-        if (coup := fault.subject.removeprefix("Round ")) != fault.subject:
-            fault = fault._replace(
-                subject=f"Round {ids[coup]} (coup {coup})" if coup in ids else f"Coup {coup}"
-            )
-        lines.append(str(fault))
-    return lines
+    if fault.subject.code is not Subject.ROUND:
+        return fault.subject
+    coup, ids = fault.subject.values["number"], {round["number"]: round["id"] for round in proof["rounds"]}
+    return f"Round {ids[coup]} (coup {coup})" if coup in ids else f"Coup {coup}"
 
 
 def _summary(proof: Proof, ended_early: bool) -> list[str]:

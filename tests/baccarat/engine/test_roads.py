@@ -3,7 +3,7 @@ import random
 import pytest
 
 from baccarat.engine.coup import Winner, deal
-from baccarat.engine.roads import HISTORY_ROUNDS, Mark, Scoreboard, Tallies
+from baccarat.engine.roads import HISTORY_ROUNDS, Mark, RoundCounts, Scoreboard
 from tests.baccarat.engine import naive_roads
 from tests.baccarat.engine.support import coups, vectors
 
@@ -110,7 +110,7 @@ def test_opening_ties_share_the_first_cell():
     assert scoreboard.main.marks == [Mark(0, 0, "blue", ties=2)]
 
 
-def test_sub_marks_and_tallies():
+def test_sub_marks_and_counts():
     rounds = ["4s Kd 5h Kc", "4s 4d 4h 4c", "3s Kd 3h 7c", "Ks Qd 8h 9c"]
     scoreboard = Scoreboard(deal(cards.split()) for cards in rounds)
     assert scoreboard.bead_plate.marks == [
@@ -124,7 +124,7 @@ def test_sub_marks_and_tallies():
         Mark(1, 0, "red", player_pair=True),
         Mark(1, 1, "red", natural=True),
     ]
-    assert scoreboard.tallies == Tallies(
+    assert scoreboard.counts == RoundCounts(
         banker=2, player=1, tie=1, banker_pairs=2, player_pairs=2, naturals=3, rounds=4
     )
 

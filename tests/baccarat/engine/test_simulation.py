@@ -29,10 +29,12 @@ def test_it_deals_the_rounds_that_a_table_would(plan):
         if plan.is_last_round(position):
             break
         position += len(at_a_table[-1].cards)
-    tally = simulation.play(plan, "run", 7, rounds=1)
-    assert sorted(tally.scores.elements()) == sorted(coup.score for coup in at_a_table)
-    assert sorted(tally.pairs.elements()) == sorted(coup.pairs for coup in at_a_table)
-    assert [next(iter(cards)) for cards in tally.cards[:6]] == list(islice(shuffled(seed, "", plan.decks), 6))
+    sample = simulation.play(plan, "run", 7, rounds=1)
+    assert sorted(sample.scores.elements()) == sorted(coup.score for coup in at_a_table)
+    assert sorted(sample.pairs.elements()) == sorted(coup.pairs for coup in at_a_table)
+    assert [next(iter(cards)) for cards in sample.cards[:6]] == list(
+        islice(shuffled(seed, "", plan.decks), 6)
+    )
 
 
 def test_the_real_shuffle_passes_and_a_seed_repeats_the_run_on_any_number_of_cores():
@@ -92,8 +94,8 @@ def test_a_biased_shuffle_fails(monkeypatch, shuffle, decks, caught_by):
 
 @pytest.mark.parametrize(("decks_dealt", "p"), [(1, 1), (2, 0)])
 def test_a_bet_that_one_deck_cannot_win_passes_only_if_it_never_won(decks_dealt, p):
-    tally = simulation.play(ShoePlan(decks_dealt, cut_card=11), "test", 0, 2000)
-    findings = significance.judge(tally, ShoePlan(1, cut_card=11), PRESETS["commission"].with_every_bet())
+    sample = simulation.play(ShoePlan(decks_dealt, cut_card=11), "test", 0, 2000)
+    findings = significance.judge(sample, ShoePlan(1, cut_card=11), PRESETS["commission"].with_every_bet())
     assert [line.p for line in findings.returns if not line.exact] == [p]
 
 
