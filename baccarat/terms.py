@@ -54,7 +54,7 @@ class Terms:
         return self.last_side_bet_round is None or round_number <= self.last_side_bet_round
 
     def summary(self) -> dict[str, object]:
-        """Flat and readable, for the audit log."""
+        """The terms as plain values, for the audit log."""
         values: dict[str, object] = {
             "rules": self.rules.style.value,
             "commission": f"{ratio_text(self.rules.commission * 100)}%",

@@ -16,7 +16,7 @@ admin.site.unregister(AuditEvent)
 @admin.register(AuditEvent)
 class PlayAuditEventAdmin(AuditEventAdmin):
     def about(self, user: User) -> Iterator[Q]:
-        """An event about a round names no player, so their bets lead to it."""
+        """An event about a round names no player, so it is found through the player's bets."""
         yield from super().about(user)
         played = user.bets.filter(taken_back=False).values("round")
         yield Q(action="round_voided") & subject_among(

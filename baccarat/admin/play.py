@@ -28,7 +28,7 @@ from baccarat.play import voiding
 from baccarat.rounds import lifecycle
 from baccarat.shoes import edges
 
-_ON_THE_BAIZE = ("player hand", "banker hand", "winner")
+_SHOWN_WITH_THE_CARDS = ("player hand", "banker hand", "winner")
 
 
 class AtTableAdmin(ReadOnlyAdmin):
@@ -174,7 +174,7 @@ class RoundAdmin(AtTableAdmin):
         shown["facts"] = [
             (label, value)
             for label, value in shown["facts"]
-            if value != NOTHING and label not in _ON_THE_BAIZE
+            if value != NOTHING and label not in _SHOWN_WITH_THE_CARDS
         ]
         return page
 

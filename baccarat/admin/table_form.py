@@ -180,7 +180,7 @@ class TableForm(forms.ModelForm[Table], EditForm):
         self._keep_what_the_mode_ignores()
         values = self.cleaned_data
         offered = [spot for spot in SPOTS if values[f"{spot}_offered"]]
-        self._forgive_unused(offered)
+        self._drop_errors_of_unused_fields(offered)
         self._price(values)
         plan = self._plan()
         if not offered:
@@ -215,7 +215,7 @@ class TableForm(forms.ModelForm[Table], EditForm):
         if mode == Table.Mode.DEALER:
             values["reshuffle"] = False
 
-    def _forgive_unused(self, offered: list[str]) -> None:
+    def _drop_errors_of_unused_fields(self, offered: list[str]) -> None:
         if self.cleaned_data.get("style") != Style.COMMISSION:
             self.errors.pop("commission", None)
         for spot in SPOTS.keys() - offered:

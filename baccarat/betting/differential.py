@@ -3,6 +3,7 @@
 Real and test money each have a gap of their own, so that neither can make room for the other.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from accounts.core import prepared
@@ -27,11 +28,11 @@ class Gaps:
     def __init__(self, rounds: Iterable[Round]) -> None:
         limited = [round.pk for round in rounds if round.table.differential is not None]
         rows = prepared.rows(_GAPS, [limited]) if limited else []
-        self._gaps: dict[tuple[int, bool], int] = {(pk, is_test): gap for pk, is_test, gap in rows}
+        self._gaps = Counter({(pk, is_test): gap for pk, is_test, gap in rows})
 
     def require_room(self, round: Round, wallet: Wallet, change: Mapping[str, int]) -> None:
         """`change` is by spot, and negative for stakes that are taken back."""
-        limit, before = round.table.differential, self._gaps.get((round.pk, wallet.is_test), 0)
+        limit, before = round.table.differential, self._gaps[round.pk, wallet.is_test]
         after = before + _shift(change)
         # Narrowing is always allowed, since staff may have lowered the limit below the gap that stands.
         if limit is not None and abs(after) > max(limit, abs(before)):
@@ -47,8 +48,7 @@ class Gaps:
             )
 
     def add(self, round: Round, wallet: Wallet, change: Mapping[str, int]) -> None:
-        line = round.pk, wallet.is_test
-        self._gaps[line] = self._gaps.get(line, 0) + _shift(change)
+        self._gaps[round.pk, wallet.is_test] += _shift(change)
 
 
 def _shift(change: Mapping[str, int]) -> int:

@@ -16,7 +16,7 @@ Ratio = tuple[int, int]
 
 @cache
 def outcomes(decks: int) -> frozenset[tuple[Score, Pairs]]:
-    """Scores and pairs that can come together: only a hand that starts on an even total can be a pair."""
+    """Every combination of score and pairs that can be dealt. A pair always starts its hand on an even total."""
     card = {points: card for card, points in POINTS.items()}
     kinds = [kind for kind in Pair if decks > 1 or kind is not Pair.SUITED]
     starts = {
@@ -32,7 +32,7 @@ def outcomes(decks: int) -> frozenset[tuple[Score, Pairs]]:
 
 @lru_cache(maxsize=256)
 def _returns(rules_id: int) -> list[dict[str, Ratio]]:
-    """Each different way that a round can pay: by spot, the return on a unit stake."""
+    """Each different way that a round can pay, as the return on a unit stake on every spot."""
     terms = rule_set(rules_id).terms
 
     @cache

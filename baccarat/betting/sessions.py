@@ -1,4 +1,4 @@
-"""Sessions begin with a round, and end on leaving, on idling or at the cut-off."""
+"""A session starts with a player's first round. It ends when they leave or go idle, or the gaming day ends."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -32,7 +32,7 @@ def start(batch: Batch, table: Table, wallet: Wallet, moment: Moment) -> Session
 
 
 def why_over(session: Session, wallet: Wallet, moment: Moment) -> Session.Ending | None:
-    """Why a session that nobody has ended yet must end now, if it must."""
+    """The reason why this running session must end now, or None if it can go on."""
     if moment.now >= session.lapses_at or moment.day != session.gaming_day:
         at_cut_off = session.lapses_at == days.end_of(session.gaming_day)
         return Session.Ending.CUT_OFF if at_cut_off else Session.Ending.IDLE
@@ -50,7 +50,10 @@ def end_if_over(batch: Batch, session: Session, wallet: Wallet, moment: Moment) 
 def for_settling(
     batch: Batch, round: Round, bets: Sequence[Bet], wallets: Mapping[int, Wallet], moment: Moment
 ) -> dict[int, Session]:
-    """By player: the session that a shared round's bets settle in. It does not seat one who has left."""
+    """The session in which each player's bets on a shared round settle, by player id.
+
+    A player who left after betting gets a session that has ended, so that settling does not seat them again.
+    """
     table, last_bet_at = round.table, {bet.player_id: bet.placed_at for bet in bets}
     found = {
         session.player_id: session
@@ -75,10 +78,10 @@ def leave(player: User, table: Table) -> None:
     session = Session.objects.filter(player=player, table=table, ended_at=None).first()
     if session and not end_if_over(batch, session, wallet, moment):
         batch.change(session, ended_at=moment.now, ending=Session.Ending.LEFT)
-    elif _is_there_by_bet_alone(player, table):
+    elif _has_bet_but_no_session(player, table):
         _start_and_leave(batch, table, wallet, moment)
     for shoe in _private_shoe(player.pk, table.pk):
-        shoes.end(batch, shoe, moment.now, shoes.SESSION_ENDED)
+        shoes.end(batch, shoe, moment.now, Shoe.EndCode.SESSION_ENDED)
     batch.write()
 
 
@@ -104,8 +107,8 @@ def _end_lapsed_of(player_id: int) -> int:
     return len(over)
 
 
-def _is_there_by_bet_alone(player: User, table: Table) -> bool:
-    """A first bet has no session until it settles, so there is none yet to record that its player left."""
+def _has_bet_but_no_session(player: User, table: Table) -> bool:
+    """A player's first bet gets its session only when it settles. To record that they left before then, make one."""
     in_play = Round.objects.filter(IN_PLAY, table=table)
     bets = Bet.objects.filter(player=player, round__in=in_play, voided_day=None)
     last_bet_at = bets.aggregate(at=Max("placed_at"))["at"]

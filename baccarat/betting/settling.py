@@ -70,7 +70,7 @@ def settle(
 
 
 def _record_large_wins(batch: Batch, bets: Sequence[Bet], moment: Moment) -> None:
-    """A player's bets on one spot win together, so topping up in small steps hides nothing."""
+    """A player's bets on one spot are added up, so that a large win cannot be hidden in small bets."""
     won: Counter[tuple[int, str]] = Counter()
     for bet in bets:
         won[bet.player_id, bet.spot] += bet.returned - bet.stake

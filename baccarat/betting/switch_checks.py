@@ -46,7 +46,8 @@ def require_only(table: Table, wallet: Wallet, moment: Moment) -> None:
     if not moment.house.one_table_at_a_time:
         return
     # Starting from the few rounds in play keeps this from reading the player's history.
-    elsewhere = {round.pk: round.table for round in _in_play_away_from(table)}
+    in_play = Round.objects.filter(IN_PLAY).exclude(table=table).select_related("table")
+    elsewhere = {round.pk: round.table for round in in_play}
     for bet in Bet.objects.filter(player=wallet.pk, round__in=elsewhere, voided_day=None)[:1]:
         detail = (
             "This casino allows one table at a time, and you are at {table}. "
@@ -64,16 +65,12 @@ def require_only(table: Table, wallet: Wallet, moment: Moment) -> None:
 
 @action
 def leave_all_but(player: User, table: Table) -> None:
-    """Refused, with no table left, if an open bet would still keep the player from this one."""
+    """Leave every other table. If an open bet elsewhere would still bar this one, refuse and leave none."""
     rights.require_player(player)
     wallet = ledger.lock(player.pk)
     for session in _sessions_away_from(table, wallet):
         sessions.leave(player, session.table)
     require_only(table, wallet, days.enter())
-
-
-def _in_play_away_from(table: Table) -> list[Round]:
-    return list(Round.objects.filter(IN_PLAY).exclude(table=table).select_related("table"))
 
 
 def _sessions_away_from(table: Table, wallet: Wallet) -> list[Session]:

@@ -11,8 +11,6 @@ from baccarat.engine.spots import SPOTS
 from baccarat.models.tables import RuleSet, Table, rule_set
 
 FACE_DOWN = "??"
-RESTORED = "The casino was restored from a backup"
-"""The reason of the one kind of void that refunds bets and that no person asked for."""
 IN_PLAY = Q(status__in=["open", "closed"])
 """Rounds that are neither settled nor void."""
 UNDECIDED = Q(settled_day__isnull=True, voided_day__isnull=True)
@@ -20,13 +18,22 @@ UNDECIDED = Q(settled_day__isnull=True, voided_day__isnull=True)
 
 
 class Round(models.Model):
-    """A row holds only cards that have been shown, so no reader of it can give one away."""
+    """A row holds only the cards that have been shown, so code that reads it cannot leak an unseen card."""
 
     class Status(models.TextChoices):
         OPEN = "open"
         CLOSED = "closed"
         SETTLED = "settled"
         VOID = "void"
+
+    class VoidCode(models.TextChoices):
+        """Why the system voided a round. Only a restore does so to a round that has bets or cards."""
+
+        STOPPED = "stopped", "Play was stopped"
+        RULES_CHANGED = "rules_changed", "The rules changed"
+        SHOE_ENDED = "shoe_ended", "The shoe was ended"
+        SHOE_CHANGED = "shoe_changed", "The shoe was changed"
+        RESTORED = "restored", "The casino was restored from a backup"
 
     table = models.ForeignKey("baccarat.Table", models.PROTECT, related_name="rounds", db_index=False)
     shoe = models.ForeignKey("baccarat.Shoe", models.PROTECT, related_name="rounds", db_index=False)
@@ -65,7 +72,10 @@ class Round(models.Model):
     voided_by = models.ForeignKey(
         "accounts.User", models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
+    # The reason is for people to read, and is never compared. The code is empty if a person gave the reason,
+    # and in rows that were written before there were codes.
     void_reason = models.CharField(max_length=200, blank=True)
+    void_code = models.CharField(max_length=16, choices=VoidCode, blank=True, default="", db_default="")
 
     class Meta:
         indexes = [
@@ -109,7 +119,7 @@ class Round(models.Model):
 
     @property
     def rule_set(self) -> RuleSet:
-        """`rules`, without a query."""
+        """The same as `rules`, but from the process's cache."""
         return rule_set(self.rules_id)
 
     @property
@@ -118,7 +128,7 @@ class Round(models.Model):
 
     @property
     def is_waiting(self) -> bool:
-        """Open at a shared table, with its clock not yet started."""
+        """Whether the round is open at a shared table and its betting clock has not started."""
         return (
             self.status == self.Status.OPEN and self.due_at is None and self.table.mode == Table.Mode.SHARED
         )
@@ -134,7 +144,10 @@ class Round(models.Model):
 
 
 class Bet(models.Model):
-    """One stake on one spot. A top-up is another bet. Reports go by the write-once days, not by status."""
+    """One stake on one spot. Adding chips to the spot makes another bet.
+
+    Each of its three days is written once. Reports go by those days, so a later void cannot change a closed day.
+    """
 
     round = models.ForeignKey(Round, models.PROTECT, related_name="bets")
     player = models.ForeignKey("accounts.User", models.PROTECT, related_name="bets", db_index=False)
@@ -157,7 +170,7 @@ class Bet(models.Model):
         indexes = [
             models.Index(name="bet_player_round", fields=["player", "round"]),
             models.Index(name="bet_voided_day", fields=["voided_day"], condition=Q(voided_day__isnull=False)),
-            # The few bets that were open at some cut-off, or are now.
+            # Holds only the few bets that are open now, or were open at the end of some gaming day.
             models.Index(
                 name="bet_carried",
                 fields=["placed_day"],

@@ -10,7 +10,7 @@ IDLE_LIMIT = timedelta(minutes=30)
 
 
 class Session(models.Model):
-    """One player's stay at one table, within one gaming day. Changed only under the player's wallet lock."""
+    """One player's time at one table, within one gaming day. Change it only while their wallet is locked."""
 
     class Ending(models.TextChoices):
         LEFT = "left", "Left the table"

@@ -9,7 +9,17 @@ _BEGUN = "OLD.position > 0 AND (OLD.commitment <> '' OR OLD.rounds_dealt > 0)"
 
 
 class Shoe(models.Model):
-    """What anyone may know of a shoe. A physical shoe has no commitment."""
+    """The public facts of a shoe. Its secret seed is in `ShoeSeed`. A physical shoe has no seed or commitment."""
+
+    class EndCode(models.TextChoices):
+        """Why the system ended a shoe."""
+
+        CUT_CARD = "cut_card", "Dealt to the cut card"
+        SESSION_ENDED = "session_ended", "The session ended"
+        HANDLING_CHANGED = "handling_changed", "The table's shoe handling changed"
+        TABLE_CLOSED = "table_closed", "The table closed"
+        NEW_SHOE = "new_shoe", "The dealer started a new shoe"
+        RESTORED = "restored", "The casino was restored from a backup"
 
     table = models.ForeignKey("baccarat.Table", models.PROTECT, related_name="shoes", db_index=False)
     player = models.ForeignKey(
@@ -31,7 +41,10 @@ class Shoe(models.Model):
     )
     started_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True, blank=True)
+    # The reason is for people to read, and is never compared. A shoe that has one ends after the round in play.
+    # The code is empty if a person gave the reason, and in rows that were written before there were codes.
     end_reason = models.CharField(max_length=200, blank=True)
+    end_code = models.CharField(max_length=16, choices=EndCode, blank=True, default="", db_default="")
 
     class Meta:
         indexes = [
@@ -82,7 +95,7 @@ class Shoe(models.Model):
 
 
 class ShoeSeed(models.Model):
-    """Kept apart from Shoe and never registered in admin, which filters even on fields it does not show."""
+    """A shoe's secret seed. It has its own model, with no admin, because admin filters even on fields that it hides."""
 
     shoe = models.OneToOneField(Shoe, models.PROTECT, primary_key=True, related_name="secret")
     seed = models.BinaryField(max_length=32)

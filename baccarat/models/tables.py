@@ -72,7 +72,7 @@ class Table(models.Model):
 
     @property
     def rule_set(self) -> "RuleSet":
-        """`rules`, without a query."""
+        """The same as `rules`, but from the process's cache."""
         return rule_set(self.rules_id)
 
 
@@ -87,7 +87,7 @@ class FormerSlug(models.Model):
 
 
 class RuleSet(models.Model):
-    """One version of a table's rules, limits and shoe handling. Never changed: an edit makes the next."""
+    """One version of a table's rules, limits and shoe handling. It never changes: an edit adds a version."""
 
     table = models.ForeignKey(Table, models.PROTECT, related_name="versions", db_index=False)
     version = models.PositiveIntegerField()

@@ -26,14 +26,16 @@ def start_shoe(dealer: User, table_id: int, burn: str | None = None) -> Shoe:
     """End the table's shoe, begin another and open its first round."""
     table = _lock_table(dealer, table_id)
     moment = days.enter()
-    if table.state == Table.State.CLOSED:
+    if (
+        table.state == Table.State.CLOSED
+    ):  # At a table that is only paused or stopped, a shoe can be made ready.
         checks.require_open(table, moment)
     batch = Batch()
     round = lifecycle.round_in_play(table)
-    if round and not lifecycle.cancel_if_empty(batch, round, moment, "The shoe was changed"):
+    if round and not lifecycle.cancel_if_empty(batch, round, moment, Round.VoidCode.SHOE_CHANGED):
         raise Refusal(Code.WRONG_STATE, "Finish or void the round in play before starting a new shoe.")
     if previous := lifecycle.active_shoe(table):
-        shoes.end(batch, previous, moment.now, "The dealer started a new shoe")
+        shoes.end(batch, previous, moment.now, Shoe.EndCode.NEW_SHOE)
     plan = table.rule_set.terms.plan
     shoe = Shoe(table=table, decks=plan.decks, reshuffle=False, cut_card=plan.cut_card, started_at=moment.now)
     batch.add(shoe)
@@ -48,7 +50,7 @@ def start_shoe(dealer: User, table_id: int, burn: str | None = None) -> Shoe:
 
 @action
 def record_burn(dealer: User, table_id: int, text: str) -> Shoe:
-    """Name the card turned up, which also says how many were burnt unseen. Naming another corrects it."""
+    """Record the card turned up, whose value is the number of cards burnt unseen. A second call corrects it."""
     table = _lock_table(dealer, table_id)
     shoe, card = _require_shoe(table), real_cards.read(text)
     if shoe.burn_card == card:
@@ -69,7 +71,7 @@ def can_burn(shoe: Shoe, round: Round | None) -> bool:
 
 @action
 def open_betting(dealer: User, table_id: int) -> Round:
-    """Needed only when no round opened by itself. Gives the round that is open, if there is one."""
+    """Open a round, or return the one that is open. The next round normally opens by itself."""
     table = _lock_table(dealer, table_id)
     if round := lifecycle.round_in_play(table):
         if round.status == Round.Status.CLOSED:
@@ -89,7 +91,7 @@ def open_betting(dealer: User, table_id: int) -> Round:
 
 @action
 def close_betting(dealer: User, round_id: int) -> Round:
-    """No more bets. A repeat changes nothing."""
+    """Call "no more bets". A repeat changes nothing."""
     round = _lock_round(dealer, round_id)
     if round.status == Round.Status.OPEN:
         round.status, round.dealer = Round.Status.CLOSED, dealer
@@ -140,7 +142,8 @@ def submit_cards(dealer: User, round_id: int, texts: Sequence[str]) -> Round:
     cards, entered = [real_cards.read(text) for text in texts], round.cards.split()
     real_cards.check(round, cards, whole=True)
     if cards[: len(entered)] != entered:
-        raise real_cards.wrong(f"These cards do not begin with those already entered: {round.cards}.")
+        detail = "These cards do not begin with those already entered: {cards}."
+        raise Refusal(Code.WRONG_CARDS, detail, field="cards", cards=round.cards)
     if waiting_void(round):
         raise Refusal(Code.WRONG_STATE, "A request to void this round must be decided or withdrawn first.")
     round.dealer = dealer
@@ -195,7 +198,7 @@ def _lock_round(dealer: User, round_id: int) -> Round:
     round = lifecycle.lock_round(round_id)
     tables.require_mode(round.table, Table.Mode.DEALER)
     if not round.in_play:
-        raise Refusal(Code.WRONG_STATE, f"That round is already {round.status}.")
+        raise Refusal(Code.WRONG_STATE, "That round is already {status}.", status=round.status)
     return round
 
 

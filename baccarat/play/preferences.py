@@ -44,7 +44,7 @@ def _offered() -> dict[str, Choice]:
 
 
 def of(user: User) -> dict[str, str]:
-    """A stored choice that is not offered now is ignored, and kept."""
+    """A stored choice that is not offered now gives way to the default, but stays stored."""
     stored = user.preferences
     return {
         name: stored[name] if stored.get(name) in choice.values else choice.values[0]
@@ -57,8 +57,8 @@ def store(user: User, chosen: Mapping[str, str]) -> None:
     for name, value in chosen.items():
         if name not in CHOICES or value not in CHOICES[name].values:
             raise Refusal(Code.INVALID, "There is no such option.", field=name)
-        if value not in offered[name].values:
-            raise Refusal(Code.FORBIDDEN, f"This casino does not offer {value.title()}.", field=name)
+        if value not in offered[name].values:  # Turbo is the only choice that an operator can switch off.
+            raise Refusal(Code.FORBIDDEN, "This casino does not offer Turbo.", field=name)
     # Merged in the database, so that two tabs changing different options both succeed.
     merged = CombinedExpression(F("preferences"), "||", Value(dict(chosen), JSONField()))
     User.objects.filter(pk=user.pk).update(preferences=merged)

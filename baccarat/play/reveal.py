@@ -46,12 +46,12 @@ def next_turn(round: Round) -> Turn | None:
 
 
 def step(round: Round, now: datetime) -> None:
-    """Move a round on whose time is up. The caller holds the table's lock."""
+    """Take the next step of a round whose time is up. The caller holds the table's lock."""
     batch = Batch()
     if round.status == Round.Status.OPEN:
         _close(batch, round, now)
     elif turn := next_turn(round):
-        # Whoever lets the time run out leaves that hand to the dealer, so they can hold the table up only once.
+        # A squeezer who runs out of time loses the hand to the dealer, so they can delay the table only once.
         batch.change(round, **{f"{turn.side}_squeezer_id": None})
         _turn_over(batch, round, turn, now)
     else:
@@ -62,10 +62,12 @@ def step(round: Round, now: datetime) -> None:
 
 @action
 def squeeze(player: User, round_id: int, place: int, peel: int) -> str:
-    """Peel the card whose turn it is, by `peel` percent. Returns it, for its squeezer's eyes only."""
+    """Peel the card whose turn it is, by `peel` percent. Returns the card, which only its squeezer may see."""
     rights.require_player(player)
     if not 0 <= peel <= FULLY_PEELED:
-        raise Refusal(Code.INVALID, f"A card is peeled by 0 to {FULLY_PEELED} percent.", field="peel")
+        raise Refusal(
+            Code.INVALID, "A card is peeled by 0 to {most} percent.", field="peel", most=FULLY_PEELED
+        )
     round = lifecycle.lock_round(round_id)
     turn = next_turn(round) if round.status == Round.Status.CLOSED else None
     if turn is None or turn.place != place or turn.squeezer_id != player.pk:
@@ -89,7 +91,7 @@ def _close(batch: Batch, round: Round, now: datetime) -> None:
 
 
 def _largest_bettor(round: Round, side: Side) -> int | None:
-    """Of equal stakes, the one that was there first. Test money counts only in a round with no real money."""
+    """If stakes are equal, the earlier bettor wins. Test money counts only in a round with no real money."""
     bets = lifecycle.open_bets(round)
     counted = bets.filter(is_test=not bets.filter(is_test=False).exists())
     stakes: Counter[int] = Counter()

@@ -41,7 +41,7 @@ def due_tables() -> list[int]:
 
 @action
 def advance(table_id: int) -> None:
-    """Take a table's next step, if it is due and nobody else is at it."""
+    """Take a table's next step, if it is due and no other transaction has the table locked."""
     table = Table.objects.select_for_update(no_key=True, skip_locked=True).filter(pk=table_id).first()
     if table is None:
         return
@@ -57,7 +57,7 @@ class Runner:
         self._resting_until: dict[int, float] = {}
 
     def tick(self) -> None:
-        """One failing table rests for a moment, and does not hold up the others."""
+        """Advance every table that is due. One that fails is skipped for a second, so it cannot delay the rest."""
         for table_id in due_tables():
             if self._resting_until.get(table_id, 0) > time.monotonic():
                 continue

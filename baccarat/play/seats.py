@@ -33,5 +33,5 @@ def ready_shoe(batch: Batch, table: Table, shoe: Shoe | None, wallet: Wallet, mo
         shoes.end_with_session(batch, shoe, moment.now)
         session = None
     if shoe and not usable and not shoe.ended_at:
-        shoes.end(batch, shoe, moment.now, "The table's shoe handling changed")
+        shoes.end(batch, shoe, moment.now, Shoe.EndCode.HANDLING_CHANGED)
     return usable or shoes.shuffle(batch, table, moment.now, wallet.pk, session)

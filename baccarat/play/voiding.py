@@ -1,4 +1,4 @@
-"""Voiding a round: the exact opposite of every entry, dated today."""
+"""Voiding a round. Each of its ledger entries gets an exact opposite, dated today."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,6 @@ from accounts.core.refusals import Code, Refusal
 from accounts.models import Approval, AuditEvent, Entry, User, Wallet
 from baccarat import shoes
 from baccarat.models import Bet, Round, Session, Table
-from baccarat.models.rounds import RESTORED
 from baccarat.rounds import announcements, lifecycle
 
 APPROVAL_KIND = "void"
@@ -40,7 +39,9 @@ def void(staff: User, round_id: int, reason: str) -> tuple[Round, Approval | Non
         announcements.announce(round.table_id)  # The dealer's console shows the request.
         return round, approvals.ask(staff, APPROVAL_KIND, round.pk, summary, reason)
     _void(round, staff, reason, approver=None)
-    if asked and asked.requested_by_id == staff.pk:  # Asked for as a dealer, before a change of role.
+    if (
+        asked and asked.requested_by_id == staff.pk
+    ):  # They asked for it as a dealer, before their role changed.
         approvals.record_decision(asked, staff, Approval.Status.DECLINED, "No longer needed")
     elif asked:
         approvals.record_decision(asked, staff, Approval.Status.APPROVED)
@@ -56,7 +57,8 @@ def decide(approval: Approval, decider: User, approved: bool) -> None:
 
 def void_after_restore(round: Round) -> None:
     """The caller holds the table's lock."""
-    _void(round, None, RESTORED, approver=None)
+    code = Round.VoidCode.RESTORED
+    _void(round, None, code.label, approver=None, code=code.value)
 
 
 def reverse_bets(
@@ -69,7 +71,7 @@ def reverse_bets(
         batch.change(bet, voided_day=moment.day)
 
 
-def _void(round: Round, staff: User | None, reason: str, approver: User | None) -> None:
+def _void(round: Round, staff: User | None, reason: str, approver: User | None, code: str = "") -> None:
     table, was_in_play = round.table, round.in_play
     bets = list(round.bets.filter(voided_day=None).order_by("pk"))
     wallets = ledger.lock_all({bet.player_id for bet in bets})
@@ -77,10 +79,10 @@ def _void(round: Round, staff: User | None, reason: str, approver: User | None) 
     batch = Batch()
     batch.add(_event(moment, round, bets, staff, reason, approver))
     reverse_bets(batch, bets, wallets, moment, "void")
-    stays = Session.objects.in_bulk({bet.session_id for bet in bets if bet.session_id})
+    sessions = Session.objects.in_bulk({bet.session_id for bet in bets if bet.session_id})
     for bet in bets:
-        if stay := stays.get(bet.session_id):
-            batch.change(stay, net=stay.net - bet.returned + bet.stake)
+        if session := sessions.get(bet.session_id):
+            batch.change(session, net=session.net - bet.returned + bet.stake)
     if round.status == Round.Status.CLOSED:
         _discard_cards(batch, round, moment)
     batch.change(
@@ -91,17 +93,20 @@ def _void(round: Round, staff: User | None, reason: str, approver: User | None) 
         voided_day=moment.day,
         voided_by=staff,
         void_reason=reason,
+        void_code=code,
     )
     batch.change(table, voids=table.voids + 1)
     if was_in_play:
         lifecycle.open_next(batch, table, round.shoe, moment)
     batch.write()
-    if staff and approver:  # Only a settled bet can be from before a change between test and real.
-        _keep_lines_apart(round, bets, wallets, moment, staff, approver)
+    if (
+        staff and approver
+    ):  # Only a settled bet can date from before its player changed between test and real.
+        _keep_test_money_apart(round, bets, wallets, moment, staff, approver)
     announcements.announce(table.pk)
 
 
-def _keep_lines_apart(
+def _keep_test_money_apart(
     round: Round,
     bets: Sequence[Bet],
     wallets: Mapping[int, Wallet],
@@ -109,7 +114,10 @@ def _keep_lines_apart(
     staff: User,
     approver: User,
 ) -> None:
-    """Test money that the void moved in a real wallet is written off. Real money never is, so that is refused."""
+    """Write off any test money that the void moved in a real wallet.
+
+    If it moved real money in a test wallet, refuse the void, because real money is never written off.
+    """
     crossing: Counter[int] = Counter()
     for bet in bets:
         if bet.is_test != wallets[bet.player_id].is_test:
@@ -119,8 +127,9 @@ def _keep_lines_apart(
         if gained and wallet.is_test:
             raise Refusal(
                 Code.WRONG_STATE,
-                f"{wallet} bet real money on this round and is now a test player. "
+                "{player} bet real money on this round and is now a test player. "
                 "Make them a real player again first, since real and test money never mix.",
+                player=wallet,
             )
         if gained:
             cashier.write_off_test_money(
@@ -129,7 +138,7 @@ def _keep_lines_apart(
 
 
 def _discard_cards(batch: Batch, round: Round, moment: Moment) -> None:
-    """A void round's cards stay used: all of them from a software shoe, those entered from a real one."""
+    """A void round's cards stay used. A software shoe loses the whole coup, and a real one the cards entered."""
     cards = tuple(round.cards.split()) if round.shoe.is_physical else shoes.next_coup(round.shoe).cards
     if cards:
         shoes.use(batch, round.shoe, round, cards, moment.now)

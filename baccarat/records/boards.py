@@ -1,4 +1,4 @@
-"""Which rounds a table's statistics cover, and a process's memory of the boards it has built."""
+"""Which rounds a table's statistics cover, and each process's cache of the boards that it has built."""
 
 import threading
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from baccarat.engine.roads import Scoreboard
 from baccarat.models import Round, Shoe, Table
 
 
-class _Kept:
+class _CachedBoard:
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self.scoreboard = Scoreboard()
@@ -20,14 +20,14 @@ class _Kept:
 
 
 @lru_cache(maxsize=512)
-def _kept(table_id: int, voids: int, column: str, value: int | date | None) -> _Kept:
-    """A void changes `voids`, and so starts every board of that table afresh."""
-    return _Kept()
+def _cached_board(table_id: int, voids: int, column: str, value: int | date | None) -> _CachedBoard:
+    """The arguments are only the cache's key. A void changes `voids`, so the table's boards are then rebuilt."""
+    return _CachedBoard()
 
 
 @contextmanager
 def scoreboard(table: Table, shoe: Shoe | None, day: date) -> Iterator[Scoreboard]:
-    """The boards that go with this shoe, to read but not to keep. Only new rounds are fetched.
+    """The boards for this shoe. Threads share them, so read them only inside the `with`. Only new rounds are fetched.
 
     Call it outside any transaction that settles a round, or a rollback would leave that round on the boards.
     """
@@ -40,14 +40,14 @@ def scoreboard(table: Table, shoe: Shoe | None, day: date) -> Iterator[Scoreboar
     if value is None:
         yield Scoreboard()
         return
-    kept = _kept(table.pk, table.voids, column, value)
-    rounds = sorted(_settled_after(kept.last_round_id, table, column, value))
-    with kept.lock:
+    cached = _cached_board(table.pk, table.voids, column, value)
+    rounds = sorted(_settled_after(cached.last_round_id, table, column, value))
+    with cached.lock:
         for round_id, cards in rounds:
-            if round_id > kept.last_round_id:
-                kept.scoreboard.add(deal(cards.split()))
-                kept.last_round_id = round_id
-        yield kept.scoreboard
+            if round_id > cached.last_round_id:
+                cached.scoreboard.add(deal(cards.split()))
+                cached.last_round_id = round_id
+        yield cached.scoreboard
 
 
 def _settled_after(round_id: int, table: Table, column: str, value: int | date) -> list[tuple[int, str]]:
@@ -55,7 +55,7 @@ def _settled_after(round_id: int, table: Table, column: str, value: int | date) 
         # Not prepared: a plan made without the id would read the whole casino's day every time.
         newer = Round.objects.filter(table=table, settled_day=value, pk__gt=round_id, status="settled")
         return list(newer.values_list("pk", "cards"))
-    # Naming the table here would tempt the planner to its index.
+    # If this named the table too, PostgreSQL might choose the table's index, which is slower here.
     sql = (
         f"SELECT id, cards FROM baccarat_round WHERE {column} = %s AND id > %s::bigint AND status = 'settled'"
     )

@@ -22,7 +22,7 @@ from baccarat.records import history_bounds
 
 
 class Outcome(models.TextChoices):
-    """Of all the player's bets on a round, taken together."""
+    """The outcome of all the player's bets on a round, taken together."""
 
     WON = "won"
     LOST = "lost"
@@ -31,7 +31,7 @@ class Outcome(models.TextChoices):
     IN_PLAY = "in_play", "In play"
 
 
-# PostgreSQL takes an equality to match next to nothing, and would add up the whole history to find it.
+# Given `net = 0`, PostgreSQL would expect very few matches and add up the whole history. `abs(net) < 1` avoids that.
 _NET_IS = {Outcome.WON: Q(net__gt=0), Outcome.LOST: Q(net__lt=0), Outcome.EVEN: Q(LessThan(Abs("net"), 1))}
 
 
@@ -68,7 +68,7 @@ class OwnRound:
 
     @property
     def net(self) -> int | None:
-        """None unless the round stands settled."""
+        """None if the round is in play or void."""
         return self.returned - self.staked if self.round.status == Round.Status.SETTLED else None
 
     @property
@@ -131,7 +131,7 @@ def matching(
 def load(player: User, rows: Iterable[Mapping[str, int]]) -> list[OwnRound]:
     """Two queries, however many rounds."""
     ids = [row["round_id"] for row in rows]
-    # Rounds first: one that settles between the two reads is then shown as in play, not as paying nothing.
+    # Read rounds before bets. A round that settles between the two reads then shows as in play, not as a loss.
     rounds = Round.objects.select_related("table", "shoe").in_bulk(ids)
     bets = defaultdict(list)
     for bet in _standing_bets(player).filter(round__in=rounds).order_by("pk"):

@@ -7,5 +7,5 @@ MINOR = "minor"
 
 
 def announce(table_id: int, *, minor: bool = False) -> None:
-    """Delivered if and when the transaction commits. Minor news, such as one more bet, may wait a moment."""
+    """The notice goes out only when the transaction commits. A minor one, such as for one more bet, may be delayed."""
     prepared.rows("SELECT pg_notify(%s, %s)", [CHANNEL, f"{table_id} {MINOR if minor else ''}"])

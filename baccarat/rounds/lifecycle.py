@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 
 from accounts import ledger
 from accounts.calendar import days
@@ -20,11 +21,13 @@ from baccarat import shoes
 from baccarat.betting import sessions, settling
 from baccarat.engine.coup import Coup
 from baccarat.models import Bet, Round, RuleSet, Shoe, Table
-from baccarat.models.rounds import IN_PLAY, RESTORED
+from baccarat.models.rounds import IN_PLAY
 from baccarat.rounds import announcements
 
-CANCELLED = Q(status=Round.Status.VOID, voided_by=None) & ~Q(void_reason=RESTORED)
-"""Rounds that were withdrawn with no bet and no card. They are no part of a table's history."""
+# PostgreSQL may answer Exists by reading every bet. This subquery is tested last, so it runs only for void rounds.
+_ANY_BET = Subquery(Bet.objects.filter(round=OuterRef("pk"), taken_back=False).values("pk")[:1])
+CANCELLED = Q(status=Round.Status.VOID, voided_by=None, position=None) & Q(IsNull(_ANY_BET, True))
+"""Rounds that the system withdrew with no bet and no card. A table's history leaves them out."""
 
 _LARGEST_ID = 2**63 - 1
 _TABLES_OF_ROUNDS = f"""
@@ -48,7 +51,7 @@ class Staked(NamedTuple):
 
 
 def lock(table_id: int) -> Table:
-    """First in the lock order after the key. Play at a private table never takes it."""
+    """Lock a table. Do so after the idempotency key and before any wallet. Private bets never take this lock."""
     return Table.objects.select_for_update(no_key=True).get(pk=table_id)
 
 
@@ -74,7 +77,7 @@ def lock_rounds(round_ids: Iterable[int]) -> dict[int, Round]:
 
 
 def round_in_play(table: Table) -> Round | None:
-    """Safe to read without the lock, as are the next five."""
+    """This and the next six functions only read, and do not need the table's lock."""
     if table.is_private:
         return None
     for round in Round.objects.select_related("shoe").filter(IN_PLAY, table=table):
@@ -92,10 +95,10 @@ def active_shoe(table: Table) -> Shoe | None:
 
 
 def shoe_on_boards(table: Table, round: Round | None) -> Shoe | None:
-    """The shoe whose roads are on show, given the round in play.
+    """The shoe whose roads the table shows, given the round in play.
 
-    A shoe that has ended keeps them until the next one deals, or a dealer starts another. Otherwise its last
-    round would never be seen there.
+    An ended shoe's roads stay up until the next shoe deals or a dealer starts another. Otherwise players would
+    never see its last round on the roads.
     """
     shoe = round.shoe if round else active_shoe(table)
     is_dealing = round is not None and round.status == Round.Status.CLOSED
@@ -106,12 +109,12 @@ def shoe_on_boards(table: Table, round: Round | None) -> Shoe | None:
 
 
 def open_bets(round: Round) -> QuerySet[Bet]:
-    # Not UNDECIDED, which would tempt the planner to an index that holds every bet ever taken back.
+    # With the UNDECIDED filter, PostgreSQL might choose an index that holds every bet ever taken back.
     return Bet.objects.filter(round=round, result="", voided_day=None).order_by("pk")
 
 
 def staked(round: Round) -> dict[str, Staked]:
-    """By spot: what lies on the table."""
+    """The total stake and the number of players on each spot."""
     return {spot: Staked(amount, players) for spot, amount, players in prepared.rows(_STAKED, [round.pk])}
 
 
@@ -121,9 +124,9 @@ def rules_in_force(table: Table, round: Round | None) -> RuleSet:
 
 
 def open_next(batch: Batch, table: Table, shoe: Shoe | None, moment: Moment) -> Round | None:
-    """With no round in play: open one, unless the table is stopped or waits for a dealer's new shoe."""
-    if shoe and not shoe.ended_at and (reason := _reason_to_end(table, shoe)):
-        shoes.end(batch, shoe, moment.now, reason)
+    """Open a round at a table that has none, unless it takes no bets or needs a new shoe from its dealer."""
+    if shoe and not shoe.ended_at and ((code := _why_end(table, shoe)) or shoe.end_reason):
+        shoes.end(batch, shoe, moment.now, code)
     if table.why_no_bets(moment.house):
         return None
     if shoe is None or shoe.ended_at:
@@ -149,12 +152,10 @@ def start_clock(batch: Batch, round: Round, moment: Moment) -> None:
         batch.change(round, due_at=moment.now + timedelta(seconds=round.table.betting_seconds))
 
 
-def _reason_to_end(table: Table, shoe: Shoe) -> str:
-    if shoe.end_reason:
-        return shoe.end_reason
+def _why_end(table: Table, shoe: Shoe) -> Shoe.EndCode | None:
     if table.state == Table.State.CLOSED:
-        return "The table closed"
-    return "" if shoe.plan == table.rule_set.terms.plan else "The table's shoe handling changed"
+        return Shoe.EndCode.TABLE_CLOSED
+    return None if shoe.plan == table.rule_set.terms.plan else Shoe.EndCode.HANDLING_CHANGED
 
 
 def finish(round: Round, coup: Coup) -> None:
@@ -163,16 +164,16 @@ def finish(round: Round, coup: Coup) -> None:
     wallets = ledger.lock_all({bet.player_id for bet in bets})
     moment = days.enter()
     batch = Batch()
-    stays = sessions.for_settling(batch, round, bets, wallets, moment)
+    by_player = sessions.for_settling(batch, round, bets, wallets, moment)
     batch.change(round, peel=0, dealer_id=round.dealer_id)
     shoes.use(batch, round.shoe, round, coup.cards, moment.now)
-    settling.settle(batch, round, coup, bets, wallets, stays, moment)
+    settling.settle(batch, round, coup, bets, wallets, by_player, moment)
     open_next(batch, round.table, round.shoe, moment)
     batch.write()
     announcements.announce(round.table_id)
 
 
-def cancel_if_empty(batch: Batch, round: Round, moment: Moment, why: str) -> bool:
+def cancel_if_empty(batch: Batch, round: Round, moment: Moment, code: Round.VoidCode) -> bool:
     """Withdraw an open round that nobody has a bet on. No card was dealt, so none is used."""
     if round.status != Round.Status.OPEN or open_bets(round).exists():
         return False
@@ -182,7 +183,8 @@ def cancel_if_empty(batch: Batch, round: Round, moment: Moment, why: str) -> boo
         due_at=None,
         voided_at=moment.now,
         voided_day=moment.day,
-        void_reason=why,
+        void_reason=code.label,
+        void_code=code.value,
     )
     return True
 
@@ -199,14 +201,14 @@ def follow_settings(table_id: int) -> None:
     round = round_in_play(table)
     if round is None:
         open_next(batch, table, active_shoe(table), moment)
-    elif (why := _reason_to_cancel(round, moment)) and cancel_if_empty(batch, round, moment, why):
+    elif (code := _why_cancel(round, moment)) and cancel_if_empty(batch, round, moment, code):
         open_next(batch, table, round.shoe, moment)
     batch.write()
 
 
-def _reason_to_cancel(round: Round, moment: Moment) -> str:
+def _why_cancel(round: Round, moment: Moment) -> Round.VoidCode | None:
     if round.table.why_no_bets(moment.house):
-        return "Play was stopped"
+        return Round.VoidCode.STOPPED
     if round.rules_id != round.table.rules_id:
-        return "The rules changed"
-    return "The shoe was ended" if round.shoe.end_reason else ""
+        return Round.VoidCode.RULES_CHANGED
+    return Round.VoidCode.SHOE_ENDED if round.shoe.end_reason else None

@@ -1,4 +1,4 @@
-"""Shuffling and drawing, checking real cards, proofs, and the edges left in a shoe."""
+"""Shuffling and drawing, checking real cards, proofs, and the house edge in a part-dealt shoe."""
 
 from baccarat.shoes.software import (
     SESSION_ENDED,

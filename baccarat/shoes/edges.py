@@ -22,7 +22,7 @@ class Edge(NamedTuple):
     fresh: Fraction
     now: Fraction
     is_shut: bool
-    """By the late stop on side bets."""
+    """Whether this is a side bet and the shoe is past its last coup for side bets."""
 
     @property
     def favours_players(self) -> bool:
@@ -38,12 +38,12 @@ def as_percent(edge: Fraction) -> str:
 
 
 def may_see(user: User) -> bool:
-    """Not a dealer, who could pass it on to the table."""
+    """A dealer may not see the edges, because they could tell the players."""
     return user.has_perms(["baccarat.view_shoe", "baccarat.view_bet"])
 
 
 def of_shoes(shoes: Sequence[Shoe]) -> dict[Shoe, list[Edge]]:
-    """For the round in play, or else the next. Takes one query, given shoes with their tables."""
+    """The edges for each shoe's round in play, or else its next. This is one query if the shoes' tables are loaded."""
     seen: dict[int, list[Card]] = defaultdict(list)
     rules_in_play = {}
     for round in Round.objects.filter(shoe__in=shoes).only("shoe", "rules", "status", "cards"):

@@ -15,11 +15,11 @@ from baccarat.models import Bet, Round, Shoe, Table
 
 BETS_PER_READ = 250
 _LONGEST_ACTION = timedelta(minutes=1)
-"""Rows are numbered a moment after they are stamped, so the two orders agree only to within this."""
+"""A row gets its id a moment after its time, so the order of ids and the order of times can differ by this much."""
 
 
 def of(shoe: Shoe) -> Proof:
-    """The records as they were stored. Working any of it out from the seed would prove nothing."""
+    """Built from the stored rounds. A proof that was worked out from the seed would prove nothing."""
     if shoe.is_physical:
         raise Refusal(Code.WRONG_MODE, "A shoe of real cards is shuffled by hand, so it has no proof.")
     seed = shoes.published_seed(shoe)
@@ -55,7 +55,10 @@ def _entry(row: Any) -> ProofRound:
 
 
 def shoes_of(player: User, query: Mapping[str, Any], size: int) -> paging.Page:
-    """Those they bet on, and those they seeded: one dropped after its client seed was set must not vanish."""
+    """A page of the shoes that the player bet on or gave a client seed.
+
+    Seeded shoes are listed even if they dealt nothing, so that the house cannot quietly drop one.
+    """
     played, reached = _played_back_to(player, query, size)
     seeded = Shoe.objects.filter(player=player, pk__gte=reached).exclude(client_seed="")
     found = Shoe.objects.filter(pk__in=[*played, *seeded.values_list("pk", flat=True)])
@@ -63,7 +66,10 @@ def shoes_of(player: User, query: Mapping[str, Any], size: int) -> paging.Page:
 
 
 def _played_back_to(player: User, query: Mapping[str, Any], size: int) -> tuple[list[int], int]:
-    """The shoes of the player's latest bets, back to the page's end, and the id from which none is missing."""
+    """Read the player's bets, newest first, until their shoes fill the page.
+
+    Returns the shoes' ids, and the lowest id down to which that list is complete.
+    """
     edge = paging.position(query, "after" if query.get("after") else "before")
     newest_first = Bet.objects.filter(player=player).order_by("-round_id").values_list("round_id", flat=True)
     started: dict[int, datetime] = {}
@@ -85,7 +91,7 @@ def rounds_played(player: User, shoe: Shoe) -> list[int]:
 
 
 def previous_shoe(user: User, table: Table, before: int) -> Shoe | None:
-    """The last shoe that this player had at the table before that one; for staff, the table's own."""
+    """The player's last shoe at the table with an id below `before`. Staff get the table's last shoe."""
     earlier = Shoe.objects.filter(pk__lt=before)
     if user.has_perm("baccarat.view_shoe"):
         return None if table.is_private else paging.newest_with(earlier, table_id=table.pk)

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from accounts.core.refusals import Code, Refusal
 from baccarat.engine import notation
 from baccarat.engine.cards import Card
 from baccarat.engine.coup import next_side
+from baccarat.engine.spots import SPOTS
 from baccarat.models import Round
 
 _RANKS = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
@@ -14,38 +16,52 @@ _SUITS = {"s": "spades", "h": "hearts", "d": "diamonds", "c": "clubs"}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
-def wrong(detail: str) -> Refusal:
-    return Refusal(Code.WRONG_CARDS, detail, field="cards")
+@dataclass(frozen=True)
+class _CardName:
+    card: Card
+
+    def __str__(self) -> str:
+        rank, suit = self.card[0], self.card[1]
+        return f"{_RANKS.get(rank, rank)} of {_SUITS[suit]}"
 
 
-def name(card: Card) -> str:
-    return f"{_RANKS.get(card[0], card[0])} of {_SUITS[card[1]]}"
+class _Ordinal(int):
+    def __str__(self) -> str:
+        return _ORDINALS[self - 1]
 
 
 def read(text: str) -> Card:
     try:
         return notation.read_card(text)
     except notation.UnreadableCardsError as error:
-        raise wrong(f"Unreadable card: {error}") from None
+        raise Refusal(Code.WRONG_CARDS, "Unreadable card: {why}", field="cards", why=error) from None
 
 
 def check(round: Round, cards: Sequence[Card], *, whole: bool) -> None:
-    """`cards` is all of this round's so far. With `whole`, they must also complete it."""
+    """Check all the cards of the round so far. With `whole`, they must also complete the round."""
     for count, card in enumerate(cards):
         if next_side(cards[:count]) is None:
-            raise wrong(f"Too many cards: the round is complete after {count}, before the {name(card)}.")
+            detail = "Too many cards: the round is complete after {count}, before the {card}."
+            raise Refusal(Code.WRONG_CARDS, detail, field="cards", count=count, card=_CardName(card))
     if whole and (side := next_side(cards)):
-        raise wrong(f"Too few cards: after {len(cards)}, {side.title()} must draw another.")
+        detail = "Too few cards: after {count}, {side} must draw another."
+        raise Refusal(Code.WRONG_CARDS, detail, field="cards", count=len(cards), side=SPOTS[side].name)
     seen, decks = _seen_before(round), round.shoe.decks
     for card in cards:
         seen[card] += 1
         if seen[card] > decks:
-            raise wrong(
-                f"That would be the {_ORDINALS[decks]} {name(card)} ({card}), and this shoe holds only {decks}."
+            raise Refusal(
+                Code.WRONG_CARDS,
+                "That would be the {nth} {name} ({card}), and this shoe holds only {decks}.",
+                field="cards",
+                nth=_Ordinal(decks + 1),
+                name=_CardName(card),
+                card=card,
+                decks=decks,
             )
 
 
 def _seen_before(round: Round) -> Counter[Card]:
-    """A void round's cards stay used. Of the burn, only the first card is ever seen."""
+    """Count the cards of earlier rounds, void ones too, and the one burn card that was shown."""
     earlier = Round.objects.filter(shoe=round.shoe_id).exclude(pk=round.pk).values_list("cards", flat=True)
     return Counter(" ".join([round.shoe.burn_card, *earlier]).split())

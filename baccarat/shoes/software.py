@@ -1,4 +1,4 @@
-"""Software shoes: shuffling, burning and drawing. Only this and reconciliation read a seed."""
+"""Software shoes: shuffling, burning and drawing. Only this module and reconciliation read a seed."""
 
 import secrets
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from baccarat.models import Round, Session, Shoe, ShoeSeed, Table
 
 SESSION_ENDED = "The session ended"
 
-# LIMIT keeps PostgreSQL to one lookup a player, however small the tables were when it made its plan.
+# Each LIMIT makes PostgreSQL use an index, even if the tables were tiny when it prepared the statement.
 _PRIVATE_IN_USE = f"""
     SELECT wanted.player_id, {", ".join(map(prepared.columns, (Table, Shoe, ShoeSeed, Session)))}
     FROM unnest({prepared.IDS}, {prepared.IDS}) wanted (player_id, table_id)
@@ -50,7 +50,7 @@ def shuffle(
 
 
 def begin(batch: Batch, shoe: Shoe) -> None:
-    """Burn, unless the shoe has begun. After this its client seed is fixed."""
+    """Burn the opening cards, unless that has been done. After this the client seed cannot change."""
     if shoe.position == 0 and not shoe.reshuffle:
         card, position = shoe.plan.burn(bytes(shoe.secret.seed), shoe.client_seed)
         batch.change(shoe, burn_card=card, position=position)
@@ -64,22 +64,24 @@ def next_coup(shoe: Shoe) -> Coup:
 def use(batch: Batch, shoe: Shoe, round: Round, cards: tuple[str, ...], now: datetime) -> None:
     """Move these cards from the shoe to the round, and end the shoe if that was its last round."""
     if shoe.next_is_last:
-        end(batch, shoe, now, "" if shoe.reshuffle else "Dealt to the cut card")
+        end(batch, shoe, now, None if shoe.reshuffle else Shoe.EndCode.CUT_CARD)
     batch.change(round, position=shoe.position, cards=" ".join(cards))
     batch.change(shoe, position=shoe.position + len(cards), rounds_dealt=shoe.rounds_dealt + 1)
 
 
-def end(batch: Batch, shoe: Shoe, now: datetime, reason: str) -> None:
-    """Only for a shoe with no round in play: this publishes its seed."""
-    batch.change(shoe, ended_at=now, end_reason=shoe.end_reason or reason)
+def end(batch: Batch, shoe: Shoe, now: datetime, code: Shoe.EndCode | None = None) -> None:
+    """This publishes the seed, so the shoe must have no round in play. A reason that it already has is kept."""
+    batch.change(shoe, ended_at=now)
+    if code and not shoe.end_reason:
+        batch.change(shoe, end_code=code.value, end_reason=code.label)
 
 
 def end_with_session(batch: Batch, shoe: Shoe, now: datetime) -> None:
-    """For a private shoe whose session has lapsed."""
+    """End a private shoe whose session has lapsed, unless it is kept for the next session."""
     if outlasts_session(shoe):
         batch.change(shoe, session=None)
     else:
-        end(batch, shoe, now, SESSION_ENDED)
+        end(batch, shoe, now, Shoe.EndCode.SESSION_ENDED)
 
 
 def outlasts_session(shoe: Shoe) -> bool:
@@ -110,7 +112,7 @@ def private_in_use(player_id: int, table: Table) -> Shoe | None:
 
 
 def private_seats(table_ids: Mapping[int, int]) -> dict[int, tuple[Table, Shoe | None]]:
-    """For each player's id: their table as it is now, and their shoe there with its seed and its session."""
+    """Read each player's table afresh, and their shoe there with its seed and session. Both maps are by player id."""
     found: dict[int, tuple[Table, Shoe | None]] = {}
     if not table_ids:
         return found
@@ -123,6 +125,6 @@ def private_seats(table_ids: Mapping[int, int]) -> dict[int, tuple[Table, Shoe |
 
 
 def active_for(player_id: int | None) -> dict[int, Shoe]:
-    """By table: the shoe that this player would be dealt from."""
+    """The shoe that would deal to this player at each table, by table id."""
     found = Shoe.objects.filter(Q(player=player_id) | Q(player=None), ended_at=None)
     return {shoe.table_id: shoe for shoe in found}

@@ -24,7 +24,7 @@ SETTINGS = ("name", "slug", "state", "betting_seconds", "differential", "squeeze
 
 def require_mode(table: Table, *modes: Table.Mode) -> None:
     if table.mode not in modes:
-        raise Refusal(Code.WRONG_MODE, f"That cannot be done at a {table.mode} table.")
+        raise Refusal(Code.WRONG_MODE, "That cannot be done at a {mode} table.", mode=table.mode)
 
 
 def check_terms(mode: str, terms: Terms, *, low_rtp_confirmed: bool = False) -> None:
@@ -34,21 +34,17 @@ def check_terms(mode: str, terms: Terms, *, low_rtp_confirmed: bool = False) -> 
     for spot, rtp in terms.rtp.items():
         name, (minimum, maximum) = SPOTS[spot].name, terms.limits[spot]
         if not 0 < minimum <= maximum <= money.MAX_AMOUNT:
-            raise Refusal(
-                Code.INVALID, f"{name} needs a minimum above zero and no higher than its maximum.", field=spot
-            )
+            detail = "{spot} needs a minimum above zero and no higher than its maximum."
+            raise Refusal(Code.INVALID, detail, field=spot, spot=name)
         if max(terms.rules.odds[spot].values()) > MAX_ODDS:
-            raise Refusal(Code.INVALID, f"{name} cannot pay more than {MAX_ODDS} to 1.", field=spot)
+            detail = "{spot} cannot pay more than {most} to 1."
+            raise Refusal(Code.INVALID, detail, field=spot, spot=name, most=MAX_ODDS)
         if rtp >= 1:
-            raise Refusal(
-                Code.INVALID, f"{name} would return {percent(rtp)}%. RTP must be below 100%.", field=spot
-            )
+            detail = "{spot} would return {rtp}%. RTP must be below 100%."
+            raise Refusal(Code.INVALID, detail, field=spot, spot=name, rtp=percent(rtp))
         if rtp < LOW_RTP and not low_rtp_confirmed:
-            raise Refusal(
-                Code.INVALID,
-                f"{name} would return only {percent(rtp)}%. Confirm that an RTP below 75% is meant.",
-                field=spot,
-            )
+            detail = "{spot} would return only {rtp}%. Confirm that an RTP below 75% is meant."
+            raise Refusal(Code.INVALID, detail, field=spot, spot=name, rtp=percent(rtp))
 
 
 def check_name(name: str, table_id: int | None) -> None:
@@ -63,7 +59,7 @@ def _name_key(name: str) -> str:
 
 
 def least_differential(terms: Terms) -> int:
-    """With less than this, the smallest bet on Player or on Banker could not be a round's first."""
+    """The lowest usable differential. A lower one would refuse even a minimum bet as a round's first."""
     return max(
         (terms.limits[side].minimum for side in ("player", "banker") if side in terms.limits), default=0
     )
@@ -120,8 +116,8 @@ def _claim_slug(table: Table, stored: Table | None) -> None:
     lock_names()
     if former := FormerSlug.objects.filter(slug=table.slug).select_related("table").first():
         if former.table_id != table.pk:
-            detail = f"That was the address of {former.table}, and still leads there. Choose another."
-            raise Refusal(Code.INVALID, detail, field="slug")
+            detail = "That was the address of {table}, and still leads there. Choose another."
+            raise Refusal(Code.INVALID, detail, field="slug", table=former.table)
         former.delete()
     if stored:
         FormerSlug.objects.update_or_create(slug=stored.slug, defaults={"table": stored})

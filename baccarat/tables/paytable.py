@@ -68,7 +68,7 @@ def _across(spots: list[Row]) -> list[Row]:
 
 
 def _two_rows(spots: list[Row]) -> list[Row]:
-    """The style sheet wraps after the larger half. Each row gets its share of both hands' bets."""
+    """Order the bets for two rows, each with its share of both hands' bets. The upper row takes any odd one."""
     player, neither, banker = _by_colour(spots)
     upper = [*_larger_half(player), *_larger_half(banker), *neither][: len(_larger_half(spots))]
     return _across(upper) + _across([row for row in spots if row not in upper])
@@ -79,7 +79,7 @@ def _larger_half(spots: list[Row]) -> list[Row]:
 
 
 def chips(rule_set: RuleSet) -> list[int]:
-    """The usual chip sizes, from the largest that still makes the lowest minimum."""
+    """The usual chip sizes, starting with the largest one that divides the table's lowest minimum."""
     unit = 10 ** money.places()
     cents = (1, 5, 25) if unit >= 100 else ()
     sizes = [unit * size // 100 for size in cents] + [unit * size for size in (1, 5, 25, 100, 500)]

@@ -1,4 +1,4 @@
-"""A manager ends a shoe early. Its seed is then published, so the change can be checked like any other."""
+"""A manager ends a shoe early. Its seed is then published, so players can verify it like any other shoe."""
 
 from accounts import audit, ledger
 from accounts.calendar import days
@@ -26,10 +26,11 @@ def end_shoe(manager: User, shoe: Shoe, reason: str) -> None:
         raise Refusal(Code.WRONG_STATE, "That shoe has already ended.")
     batch = Batch()
     batch.add(audit.event(moment, manager, "shoe_ended", shoe, reason, after={"cards_used": shoe.position}))
+    batch.change(shoe, end_reason=reason)
     if shoe.player_id:
-        shoes.end(batch, shoe, moment.now, reason)
+        shoes.end(batch, shoe, moment.now)
         shoes.shuffle(batch, table, moment.now, shoe.player_id, shoe.session)
     else:
-        batch.change(shoe, final_round=shoe.next_number, end_reason=reason)
+        batch.change(shoe, final_round=shoe.next_number)
     batch.write()
     lifecycle.follow_settings(table.pk)

@@ -21,7 +21,7 @@ def stop_all(manager: User, reason: str) -> None:
 
 @action
 def resume_all(manager: User, reason: str) -> None:
-    """A table that was paused or closed by itself stays so."""
+    """A table that was paused or closed separately stays paused or closed."""
     _switch_house(manager, reason, stopped=False)
 
 
@@ -38,11 +38,13 @@ def resume_table(manager: User, table_id: int, reason: str) -> None:
 def _switch_house(manager: User, reason: str, *, stopped: bool) -> None:
     rights.require(manager, PERMISSION)
     reason = audit.require_reason(reason)
-    # Tables come before the day gate. Passing it alone waits for private rounds, which lock no table.
+    # Tables are locked before the day gate. Private bets lock no table, so taking the gate exclusively waits for them.
     tables = list(Table.objects.select_for_update(no_key=True).order_by("pk"))
     moment = days.enter_alone()
-    if bool(moment.house.stopped_reason) == stopped:
-        raise Refusal(Code.WRONG_STATE, f"Gaming is {'already' if stopped else 'not'} stopped.")
+    if stopped and moment.house.stopped_reason:
+        raise Refusal(Code.WRONG_STATE, "Gaming is already stopped.")
+    if not stopped and not moment.house.stopped_reason:
+        raise Refusal(Code.WRONG_STATE, "Gaming is not stopped.")
     House.objects.update(stopped_reason=reason if stopped else "")
     what = "gaming_stopped" if stopped else "gaming_resumed"
     audit.record(manager, what, moment.house, reason, {"stopped": not stopped}, {"stopped": stopped})
@@ -55,7 +57,9 @@ def _switch_table(manager: User, table_id: int, reason: str, what: str, before: 
     reason = audit.require_reason(reason)
     table = lifecycle.lock(table_id)
     if table.state != before:
-        raise Refusal(Code.WRONG_STATE, f"{table} is {table.state}, so nothing was changed.")
+        raise Refusal(
+            Code.WRONG_STATE, "{table} is {state}, so nothing was changed.", table=table, state=table.state
+        )
     enter_to_change(table)
     table.state = after
     table.save(update_fields=["state"])

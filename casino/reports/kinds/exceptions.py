@@ -6,7 +6,6 @@ from contextlib import closing
 from django.conf import settings
 
 from accounts.models import AuditEvent, CashMovement
-from baccarat.models.rounds import RESTORED
 from casino.reports.kinds.common import AT_TABLE, OF_PLAYER, Slugs, scope
 from casino.reports.layout import CURRENCY, TEST_PLAYER, Column, Kind, Row, Type, amount
 from casino.reports.models import Report
@@ -41,8 +40,8 @@ COLUMNS = [
     TEST_PLAYER,
 ]
 
-# Nobody voided a round that was cancelled for want of bets, and it is left out.
-_VOIDS = f"""
+# A cancelled round is left out: nobody voided it, and it has no cards and no bets.
+_VOIDS = """
     SELECT round.voided_day AS gaming_day, voided_at AS at, 'void' AS type, round.id AS source,
         player_id, coalesce(is_test, false) AS test_player, table_id, round.id AS round, round.settled_day,
         coalesce(stake, 0) AS stake, coalesce(returned, 0) AS returned, coalesce(stake - returned, 0) AS amount,
@@ -57,7 +56,7 @@ _VOIDS = f"""
         FROM baccarat_bet WHERE round_id = round.id AND NOT taken_back GROUP BY player_id, is_test
     ) bets ON true
     WHERE round.voided_day BETWEEN %(first)s AND %(last)s
-        AND (voided_by_id IS NOT NULL OR void_reason = '{RESTORED}')
+        AND (voided_by_id IS NOT NULL OR round.position IS NOT NULL OR player_id IS NOT NULL)
 """
 _ADJUSTMENTS = """
     SELECT decided_day, decided_at, 'adjustment', cash.id, wallet_id, is_test, NULL, NULL, NULL, 0, 0, amount,
