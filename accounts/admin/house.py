@@ -101,4 +101,4 @@ class HouseAdmin(ReadOnlyAdmin):
         """There is only one row."""
         if not self.has_view_permission(request):
             raise PermissionDenied
-        return redirect(admin_url("accounts.calendar.house", "change", 1))
+        return redirect(admin_url("accounts.house", "change", 1))

@@ -30,7 +30,7 @@ def make_once(user: User, name: str, key: str) -> str:
 
     The secret is worked out from the form's random key, which is not stored either.
     """
-    secret = salted_hmac("accounts.identity.tokens", f"{user.pk}:{key}", algorithm="sha256").hexdigest()
+    secret = salted_hmac("accounts.tokens", f"{user.pk}:{key}", algorithm="sha256").hexdigest()
     digest = crypto.hash_token(secret)
     try:
         idempotency.once(user, digest, "token", name, lambda: bool(_make(user, name, secret)))

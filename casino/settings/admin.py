@@ -24,7 +24,7 @@ _MENU = {
         ("accounts.cashmovement", "Cash movements", "payments"),
         ("accounts.entry", "Entries", "receipt_long"),
         ("reports.report", "Reports", "summarize"),
-        ("accounts.calendar.house", "House settings", "tune"),
+        ("accounts.house", "House settings", "tune"),
     ],
     "Books": [
         ("accounts.closedday", "Closed days", "event_available"),

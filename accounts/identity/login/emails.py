@@ -28,8 +28,9 @@ class EmailVerificationStage(stages.EmailVerificationStage):
 
 
 class ResetTokens(PasswordResetTokenGenerator):
-    # Not Django's salt, so that no link works that was ever mailed to an unconfirmed address.
-    key_salt = "accounts.identity.login.emails.ResetTokens"
+    # A salt, not an import path: changing it breaks every link already mailed. It differs from Django's,
+    # because links with that salt were once mailed to unconfirmed addresses.
+    key_salt = "accounts.login.emails.ResetTokens"
 
     def _make_hash_value(self, user: Any, timestamp: int) -> str:
         """A link ends with the user's sessions, and when their confirmed address changes."""

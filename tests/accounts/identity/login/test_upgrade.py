@@ -16,7 +16,7 @@ from casino.ops.backups import archive, sql
 from tests.accounts.identity.login.support import is_signed_in
 from tests.support.sql import run
 
-RELEASE = Path(__file__).parents[1] / "release" / "v1"
+RELEASE = Path(__file__).parents[3] / "release" / "v1"
 
 
 def test_someone_deactivated_before_the_upgrade_does_not_get_their_session_back(empty_installation, settings):

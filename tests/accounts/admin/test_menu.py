@@ -1,0 +1,12 @@
+from django.contrib import admin
+
+from accounts.admin.common.columns import admin_url
+from tests.support.admin import office
+
+
+def test_the_menu_leads_to_every_list(cast):
+    browser = office(cast.admin)
+    menu = browser.get("/admin/accounts/user/").context["sidebar_navigation"]
+    links = {item["link"] for group in menu for item in group["items"]}
+    assert links >= {admin_url(model._meta.label_lower, "changelist") for model in admin.site._registry}
+    assert "Change thresholds" in browser.get("/admin/accounts/house/", follow=True).text
