@@ -1,6 +1,6 @@
 """A player's page, and the ledger's entries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.conf import settings
@@ -12,12 +12,11 @@ from django.http import HttpRequest
 from accounts.admin.cash import PLAYER, Adjust, Deposit
 from accounts.admin.common.base import ReadOnlyAdmin, Section
 from accounts.admin.common.columns import Amount, Column, Link, Time
+from accounts.admin.player_status import Block, FlagTest, Unblock, UnflagTest
 from accounts.admin.protection import ImposeLimits, StartBreak, limits_section
-from accounts.admin.standing import Block, FlagTest, Unblock, UnflagTest
-from accounts.core import paging
 from accounts.core.filters import DayRange
 from accounts.core.web import signed_in
-from accounts.ledger import statement
+from accounts.ledger import descriptions, game, statement
 from accounts.models import Entry, Wallet
 from accounts.models.people import name_key
 from accounts.protection import breaks
@@ -95,9 +94,16 @@ def _statement(request: HttpRequest, wallet: Wallet) -> dict[str, Any]:
     return {
         "form": DayRange(initial={"date_from": found.date_from, "date_to": found.date_to}),
         "statement": found,
-        "page": paging.page(found.entries, "sequence", request.GET, STATEMENT_ROWS),
+        "page": found.page(request.GET, STATEMENT_ROWS),
         "day_start": settings.CASINO_DAY_START,
     }
+
+
+class _BetLink(Column):
+    """The game registers its bets only after this module is imported, so the link is made for each page."""
+
+    def seen_by(self, user: Any) -> Column:
+        return Link(game.registered().bet_model, "bet_id", "bet").seen_by(user)
 
 
 @admin.register(Entry)
@@ -109,11 +115,10 @@ class EntryAdmin(ReadOnlyAdmin):
         "kind",
         Amount("amount"),
         Amount("balance_after"),
-        "memo",
+        Column("description"),
     )
     details = (
-        # By name only, since this app imports no game.
-        Link("baccarat.bet", "bet_id", "bet"),
+        _BetLink("bet_id"),
         Link("accounts.cashmovement", "cash_id", "cash movement"),
         Link("accounts.entry", "reverses_id", "reverses entry"),
         "book",
@@ -128,3 +133,6 @@ class EntryAdmin(ReadOnlyAdmin):
     player_field = "wallet"
     day_field = "gaming_day"
     time_field = "created_at"
+
+    def prepare_rows(self, rows: Sequence[Entry]) -> None:
+        descriptions.describe(rows)

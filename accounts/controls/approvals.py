@@ -1,12 +1,13 @@
-"""Four eyes: one member of staff asks, and another decides.
+"""Approvals: one member of staff asks for something, and another decides.
 
-The APPROVAL_DECIDERS setting names, for each kind, the function that acts on a decision. An approval's row is
-locked straight after the idempotency key, before any table or wallet.
+Each app registers its kinds of approval in its `AppConfig.ready`. An approval's row is locked straight after the
+idempotency key, before any table or wallet.
 """
 
-from django.conf import settings
+from collections.abc import Callable
+
+from django.core.exceptions import ImproperlyConfigured
 from django.db.models import QuerySet
-from django.utils.module_loading import import_string
 
 from accounts import audit
 from accounts.calendar import days
@@ -18,6 +19,16 @@ from accounts.models import Approval, User
 NOT_YOUR_OWN = "Someone else must approve what you asked for."
 
 Status = Approval.Status
+Decider = Callable[[Approval, User, bool], None]
+"""Acts on a decision. It takes the approval, who decided, and whether they approved."""
+
+_AUDIT_ACTIONS = {Status.APPROVED: "approval_approved", Status.DECLINED: "approval_declined"}
+_deciders: dict[str, Decider] = {}
+
+
+def register(kind: str, decide: Decider) -> None:
+    if _deciders.setdefault(kind, decide) is not decide:
+        raise ImproperlyConfigured(f"Two apps have registered the kind of approval {kind!r}.")
 
 
 def pending(kind: str, subject_id: int) -> Approval | None:
@@ -64,7 +75,7 @@ def record_decision(approval: Approval, staff: User, status: Approval.Status, no
     approval.decided_at = days.now()
     approval.save()
     before, after = {"status": Status.PENDING}, {"status": status, "asked_by": str(approval.requested_by)}
-    audit.record(staff, f"approval_{status}", approval, note or approval.reason, before, after)
+    audit.record(staff, _AUDIT_ACTIONS[status], approval, note or approval.reason, before, after)
 
 
 def lock(approval_id: int) -> Approval:
@@ -82,8 +93,10 @@ def _decide(approval: Approval, staff: User, status: Approval.Status, note: str)
     """The same decision again changes nothing, and gives the approval as it was first decided."""
     if approval.status == Status.PENDING:
         approval.decision_note = note  # For the decider to copy to its subject.
-        import_string(settings.APPROVAL_DECIDERS[approval.kind])(approval, staff, status == Status.APPROVED)
+        _deciders[approval.kind](approval, staff, status == Status.APPROVED)
         record_decision(approval, staff, status, note)
     elif approval.status != status:
-        raise Refusal(Code.WRONG_STATE, f"That was already {approval.status} by {approval.decided_by}.")
+        if approval.status == Status.APPROVED:
+            raise Refusal(Code.WRONG_STATE, "That was already approved by {who}.", who=approval.decided_by)
+        raise Refusal(Code.WRONG_STATE, "That was already declined by {who}.", who=approval.decided_by)
     return approval

@@ -1,1 +1,1 @@
-"""Who someone is: users, a player's standing, signing up and in, tokens and two-factor login."""
+"""Who someone is: users, blocked and test players, signing up and in, tokens and two-factor login."""

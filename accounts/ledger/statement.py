@@ -2,18 +2,20 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils.timezone import localtime
 
 from accounts.calendar import days
-from accounts.core import money, rights
+from accounts.core import money, paging, rights
 from accounts.core.csv_cells import inert
 from accounts.core.refusals import Code, Refusal
+from accounts.ledger import descriptions
 from accounts.models import Entry, User, Wallet
 
 COLUMNS = ("entry", "gaming_day", "time", "kind", "description", "amount", "balance", "currency")
@@ -28,7 +30,7 @@ class Statement:
     opening: int
     closing: int
     sequences: range
-    """Fixed with the balances, so that the entries add up to them however much is played meanwhile."""
+    """The entries' numbers. They are fixed when the balances are read, so later play cannot spoil the sum."""
 
     @property
     def change(self) -> int:
@@ -39,6 +41,12 @@ class Statement:
         return Entry.objects.filter(
             wallet_id=self.player_id, sequence__gte=self.sequences.start, sequence__lt=self.sequences.stop
         ).order_by("sequence")
+
+    def page(self, query: Mapping[str, Any], size: int) -> paging.Page:
+        """One page of the entries, newest first, each with its description."""
+        page = paging.page(self.entries, "sequence", query, size)
+        descriptions.describe(page.rows)
+        return page
 
     @property
     def filename(self) -> str:
@@ -68,7 +76,7 @@ def of(reader: User, player_id: int, date_from: date | None = None, date_to: dat
 
 
 def as_csv(statement: Statement) -> Iterator[str]:
-    """A piece at a time. No cursor stays open between pieces, so a slow reader holds no snapshot."""
+    """Yield the file in pieces. Each is a query of its own, so a slow download keeps no transaction open."""
     # As in reports: Excel garbles other letters without a byte order mark, and some programs trip on one.
     mark = "\ufeff" if statement.entries.filter(memo__regex=r"[^\x01-\x7f]").exists() else ""
     yield mark + _lines([COLUMNS, _balance_row("opening", statement.date_from, statement.opening)])

@@ -60,6 +60,11 @@ class CashMovement(models.Model):
     def __str__(self) -> str:
         return f"{self.get_kind_display()} {self.pk}"
 
+    @property
+    def was_cancelled(self) -> bool:
+        """A player who cancels their withdrawal is stored as having declined it."""
+        return self.decided_by_id == self.wallet_id
+
 
 class Handover(models.Model):
     """A withdrawal is paid in the books once it is approved. This follows it until the cash leaves the desk."""

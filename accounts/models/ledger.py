@@ -14,14 +14,15 @@ class BreakKind(models.TextChoices):
     EXCLUSION = "exclusion", "Self-exclusion"
 
 
-# Asking only whether a trigger makes the change would not do: anyone can put one on a temporary table.
+# The new balance must match a stored entry. It is not enough that the change comes from a trigger,
+# because anyone can put a trigger on a temporary table.
 _FOLLOWS_ITS_NEXT_ENTRY = """NEW.last_sequence = OLD.last_sequence + 1 AND NEW.balance = (
     SELECT balance_after FROM accounts_entry WHERE wallet_id = NEW.player_id AND sequence = NEW.last_sequence
 )"""
 
 
 class Wallet(models.Model):
-    """A player's money and standing. Locking this row serialises all that the player does.
+    """A player's balance, block and break. All that a player does locks this row, and so happens in turn.
 
     Its id is the player's. Only inserting an entry can change the balance.
     """
@@ -122,11 +123,14 @@ class Entry(models.Model):
     book = models.CharField(max_length=16, choices=Book)
     memo = models.TextField()
 
+    description: str
+    """Not stored. `accounts.ledger.descriptions.describe` sets it for pages."""
+
     class Meta:
         verbose_name_plural = "entries"
         indexes = [
             models.Index(name="entry_wallet_day", fields=["wallet", "gaming_day", "sequence"]),
-            # Leaves out what a round writes, so it costs play nothing.
+            # Stakes and pay-outs are left out, so that a bet does not have to update this index.
             models.Index(name="entry_rare_kind", fields=["kind"], condition=~Q(kind__in=["stake", "payout"])),
         ]
         constraints = [

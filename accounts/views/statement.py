@@ -6,7 +6,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.core import paging, rights
+from accounts.core import rights
 from accounts.core.filters import DayRange
 from accounts.core.web import signed_in
 from accounts.ledger import statement
@@ -29,7 +29,7 @@ def page(request: HttpRequest) -> HttpResponse:
     context = {
         "form": DayRange(initial={"date_from": found.date_from, "date_to": found.date_to}),
         "statement": found,
-        "page": paging.page(found.entries, "sequence", request.GET, PAGE_SIZE),
+        "page": found.page(request.GET, PAGE_SIZE),
         "day_start": settings.CASINO_DAY_START,
     }
     return render(request, "wallet/statement.html", withdrawals.panel(request) | context)

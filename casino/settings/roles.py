@@ -18,13 +18,6 @@ _FLOOR = {
     "baccarat.end_shoe",
 }
 
-APPROVAL_DECIDERS = {
-    "void": "baccarat.play.voiding.decide",
-    "cash": "accounts.cashier.movements.decide",
-    "test_player": "accounts.identity.players.decide",
-}
-HAS_OPEN_STAKES = "baccarat.records.player_totals.has_open_stakes"
-
 ROLE_PERMISSIONS: dict[str, set[str]] = {
     "dealer": _view("baccarat", "table ruleset shoe round") | {"baccarat.deal_round"},
     "cashier": _MONEY | {"accounts.add_cashmovement"},

@@ -85,6 +85,9 @@ class ReadOnlyAdmin(ModelAdmin):
         joins = self.list_select_related
         return rows if isinstance(joins, bool) else rows.select_related(*joins)
 
+    def prepare_rows(self, rows: Sequence[Any]) -> None:
+        """Load whatever the columns need that a join cannot give, for all the rows of a page at once."""
+
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         return [self._column(request, each) for each in self.list_display]
 
@@ -159,6 +162,7 @@ class ReadOnlyAdmin(ModelAdmin):
         if object_id is None or request.method == "POST":
             raise PermissionDenied
         record = self.get_record(request, object_id)
+        self.prepare_rows([record])
         columns = [self._column(request, each) for each in (*self.list_display, *self.details)]
         facts = [(column.short_description, column(record)) for column in columns]
         around = self._around(request, record)
@@ -185,6 +189,7 @@ class ReadOnlyAdmin(ModelAdmin):
         first, *rest = (other._column(request, each) for each in other.list_display)
         columns = [Link(label, "pk", first.short_description), *rest]
         rows = newest(other.get_queryset(request).filter(which), SECTION_ROWS + 1)
+        other.prepare_rows(rows)
         return Section(
             capfirst(other.opts.verbose_name_plural),
             [column.short_description for column in columns],

@@ -72,6 +72,7 @@ class NewestFirst(CheckedList):
     def get_results(self, request: HttpRequest) -> None:
         rows = newest(self.queryset, self.list_per_page + 1, request.GET.get(OLDER_THAN))
         self.result_list = rows[: self.list_per_page]
+        self.model_admin.prepare_rows(self.result_list)  # type: ignore[attr-defined]
         self.result_count = len(self.result_list)
         self.full_result_count = self.result_count  # Equal, so that the heading claims no total.
         self.show_full_result_count = self.show_admin_actions = self.can_show_all = self.multi_page = False

@@ -1,4 +1,4 @@
-"""A manager's buttons on a player's page."""
+"""A manager's buttons on a player's page: block, unblock, and change between test and real."""
 
 from typing import Any
 

@@ -1,0 +1,32 @@
+"""Words for ledger entries, made from each one's kind and cause.
+
+An entry's `memo` is a sentence fixed when it was posted. The API and the CSV statement give it, but pages do not.
+"""
+
+from collections.abc import Sequence
+
+from accounts.ledger import game
+from accounts.models import CashMovement, Entry
+
+
+def describe(entries: Sequence[Entry]) -> None:
+    """Set the `description` of each entry. This takes at most two queries: one for bets and one for cash."""
+    bets = game.registered().describe_bets({entry.bet_id for entry in entries if entry.bet_id})
+    movements = CashMovement.objects.in_bulk({entry.cash_id for entry in entries if entry.cash_id})
+    for entry in entries:
+        if entry.cash_id:
+            entry.description = _of_cash(entry, movements[entry.cash_id])
+        elif entry.bet_id in bets:
+            entry.description = _of_bet(entry, bets[entry.bet_id])
+        else:  # Reconciliation reports a missing bet, and staff then need to read this entry.
+            entry.description = f"Bet {entry.bet_id}"
+
+
+def _of_cash(entry: Entry, cash: CashMovement) -> str:
+    return f"{cash}, cancelled" if entry.kind == Entry.Kind.RELEASE and cash.was_cancelled else str(cash)
+
+
+def _of_bet(entry: Entry, bet: game.BetDescription) -> str:
+    if entry.kind != Entry.Kind.REVERSAL:
+        return bet.name
+    return f"{bet.name}: taken back" if bet.taken_back else f"{bet.name}: void"
