@@ -2,17 +2,15 @@
 
 from typing import Any
 
-from django.conf import settings
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from knox import auth, crypto
 from rest_framework.exceptions import AuthenticationFailed
 
-from accounts.core.api import rate
+from accounts.core import prepared
 from accounts.identity import two_factor
 from accounts.models import User
 
-_OWNS_TOKEN = "is_active AND id = (SELECT user_id FROM accounts_apitoken WHERE digest = %(digest)s)"
-_MAY_CALL = f"{_OWNS_TOKEN} AND {two_factor.SATISFIED_SQL}"
+_OWNS_TOKEN = "WHERE is_active AND id = (SELECT user_id FROM accounts_apitoken WHERE digest = %s)"
 
 
 class TokenAuthentication(auth.TokenAuthentication):
@@ -20,8 +18,9 @@ class TokenAuthentication(auth.TokenAuthentication):
 
     def authenticate_credentials(self, token: bytes) -> tuple[User, None]:
         digest = crypto.hash_token(token.decode("latin-1"))
-        if user := rate.admit(_MAY_CALL, digest=digest, local=settings.CASINO_LOCAL):
-            return user, None
+        for user in prepared.select(User, _OWNS_TOKEN, digest):
+            if not two_factor.is_required(user) or two_factor.app_of(user):
+                return user, None
         raise AuthenticationFailed(
             "That token is not valid. A staff token also needs two-factor login set up."
         )

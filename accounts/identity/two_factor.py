@@ -9,15 +9,9 @@ from accounts.core.refusals import Code, Refusal
 from accounts.identity import demo, tokens
 from accounts.models import User
 
-# `not is_required(user) or app_of(user)`, for a query of accounts_user. `local` is CASINO_LOCAL.
-SATISFIED_SQL = """(
-    NOT is_staff
-    OR EXISTS (SELECT FROM mfa_authenticator WHERE user_id = accounts_user.id AND type = 'totp')
-    OR %(local)s AND EXISTS (SELECT FROM accounts_user AS other WHERE other.is_demo)
-)"""
-
 
 def is_required(user: User) -> bool:
+    """The one rule, for pages and for the API. It takes no query for a player."""
     return user.is_staff and not demo.is_on()
 
 

@@ -27,6 +27,7 @@ CASINO_API_RATE = _rate(env.str("CASINO_API_RATE", "20/s").strip())
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.identity.authentication.TokenAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["accounts.core.api.rate.UserThrottle"],
     "DEFAULT_PARSER_CLASSES": ["accounts.core.api.json.Parser"],
     "DEFAULT_RENDERER_CLASSES": ["accounts.core.api.json.Renderer"],
     "DEFAULT_PAGINATION_CLASS": "accounts.core.api.paging.NewestFirst",

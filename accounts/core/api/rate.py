@@ -1,50 +1,48 @@
-"""The API rate: a leaky bucket for each user, kept in PostgreSQL so that it holds across processes.
+"""The API's rate limit: a leaky bucket for each user, kept in PostgreSQL so that it holds across processes.
 
-A request is counted in the statement that finds its token. That commits before any action begins, so a
-refused action still counts, and one user's requests never queue behind each other's transactions.
+The count commits before the request's action begins. So a refused action still counts, and one user's requests
+never wait for each other's transactions.
 """
 
 import math
 
 from django.conf import settings
 from django.db import connection
-from rest_framework.exceptions import Throttled
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
 
 from accounts.core import prepared
-from accounts.models import User
 
 _LEVEL = """greatest(0, least(bucket.level, %(requests)s::float8) - %(per_second)s::float8
     * greatest(0, date_part('epoch', clock_timestamp() - bucket.measured_at)))"""
+# Returns no row, and counts nothing, if the bucket is full.
 _COUNT = f"""
     INSERT INTO accounts_apiusage AS bucket (user_id, level, measured_at)
-    SELECT id, 1, clock_timestamp() FROM caller
+    VALUES (%(user)s, 1, clock_timestamp())
     ON CONFLICT (user_id) DO UPDATE SET level = {_LEVEL} + 1, measured_at = clock_timestamp()
     WHERE {_LEVEL} + 1 <= %(requests)s::float8
     RETURNING 1
 """
 
 
-def admit(condition: str, **params: object) -> User | None:
-    """The user who meets an SQL condition, with one request counted against them."""
-    find = f"SELECT {prepared.columns(User)} FROM accounts_user WHERE {condition}"
-    if settings.CASINO_API_RATE is None:
-        found = prepared.rows(find, params)
-        return prepared.instance(User, found[0]) if found else None
-    requests, seconds = settings.CASINO_API_RATE
-    found = prepared.rows(
-        f"WITH caller AS ({find}), counted AS ({_COUNT}) SELECT *, EXISTS (TABLE counted) FROM caller",
-        params | {"requests": float(requests), "per_second": requests / seconds},
-    )
-    if not found:
-        return None
-    *values, has_room = found[0]
-    if not has_room:
-        raise Throttled(math.ceil(seconds / requests))
-    return prepared.instance(User, values)
+class UserThrottle(BaseThrottle):
+    """DRF's own throttles read and then write a cache, so requests that arrive together can all get through."""
+
+    def allow_request(self, request: Request, view: object) -> bool:
+        if settings.CASINO_API_RATE is None or not request.user.is_authenticated:
+            return True
+        requests, seconds = settings.CASINO_API_RATE
+        bucket = {"user": request.user.pk, "requests": float(requests), "per_second": requests / seconds}
+        return bool(prepared.rows(_COUNT, bucket))
+
+    def wait(self) -> int:
+        assert settings.CASINO_API_RATE
+        requests, seconds = settings.CASINO_API_RATE
+        return math.ceil(seconds / requests)
 
 
 def stop_logging_usage(**_: object) -> None:
-    """Unlogged, a count waits for no disk. A crash only empties the buckets. Models cannot declare this."""
+    """Make the table unlogged, so that a count never waits for the disk. A crash only empties the buckets."""
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT 1 FROM pg_class WHERE oid = to_regclass('accounts_apiusage') AND relpersistence = 'p'"

@@ -1,15 +1,18 @@
 """API tokens and the API rate."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 from django.test import Client
 
+from accounts.core.api.rate import UserThrottle
 from accounts.core.refusals import Refusal
 from accounts.identity import tokens, users
-from accounts.models import ApiToken, AuditEvent
+from accounts.models import ApiToken, ApiUsage, AuditEvent
 from casino.settings.api import _rate
 from tests.support.api import refusal
 from tests.support.cast import PASSWORD
@@ -79,14 +82,27 @@ def test_the_rate_is_per_user_counts_refusals_and_refills(cast, api, clock, sett
     assert [first.get("wallet/").status_code for _ in range(4)] == [200, 200, 200, 429]
 
 
-def test_counting_costs_no_statement_and_no_disk(cast, api, settings, django_assert_num_queries):
-    settings.CASINO_API_RATE = _rate("20/s")
+def test_a_token_and_its_count_cost_a_statement_each_and_no_disk(
+    cast, api, settings, django_assert_num_queries
+):
     client = api(cast.player)
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(2):  # The token and the wallet. Two-factor login costs a player nothing.
+        client.get("wallet/")
+    settings.CASINO_API_RATE = _rate("20/s")
+    with django_assert_num_queries(3):
         client.get("wallet/")
     with connection.cursor() as cursor:
         cursor.execute("SELECT relpersistence FROM pg_class WHERE relname = 'accounts_apiusage'")
         assert cursor.fetchone() == ("u",)
+
+
+def test_callers_who_are_not_let_in_are_not_counted(cast, api, settings):
+    settings.CASINO_API_RATE, settings.CASINO_LOCAL = _rate("1/hour"), False
+    without_app = api(cast.manager)
+    assert [without_app.get("tables/").status_code for _ in range(2)] == [401, 401]
+    assert [status("wrong") for _ in range(2)] == [401, 401]
+    assert UserThrottle().allow_request(SimpleNamespace(user=AnonymousUser()), None)  # As for the schema.
+    assert not ApiUsage.objects.exists()
 
 
 @pytest.mark.parametrize("text", ["20", "0/s", "-1/s", "20/fortnight", "1.5/s", "off"])

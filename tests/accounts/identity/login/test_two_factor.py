@@ -105,10 +105,9 @@ def test_only_players_may_remove_their_app(cast, who, may_remove):
     assert (two_factor.app_of(user) is None) == may_remove
 
 
-def test_a_staff_token_needs_an_app_outside_demo_mode(cast, api, settings, django_assert_num_queries):
+def test_a_staff_token_needs_an_app_outside_demo_mode(cast, api, settings):
     manager = api(cast.manager)
-    with django_assert_num_queries(1):
-        assert manager.get("tables/").status_code == 401
+    assert manager.get("tables/").status_code == 401
     assert api(cast.player).get("tables/").status_code == 200
     settings.CASINO_LOCAL = True
     assert manager.get("tables/").status_code == 200
