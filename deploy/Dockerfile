@@ -22,7 +22,7 @@ ENV PATH=/opt/casino/bin:$PATH \
 USER 10001
 WORKDIR /var/lib/casino
 # In the image, so that each container has the static files of its own release.
-RUN casino shell --no-imports -c "from casino import assets; assets.collect_if_changed()"
+RUN casino shell --no-imports -c "from casino.http import assets; assets.collect_if_changed()"
 EXPOSE 8000
 ENTRYPOINT ["casino"]
 CMD ["web", "--host", "0.0.0.0", "--port", "8000"]

@@ -1,8 +1,11 @@
 import json
+import re
 
 import pytest
+from django.core.management import call_command
 
 from casino.http import assets
+from tests.support.stack import CHECKOUT
 
 
 @pytest.fixture
@@ -31,3 +34,12 @@ def test_files_are_collected_again_only_after_a_change_which_renames_their_impor
     assert assets.collect_if_changed()
     assert names()["table.js"] != before["table.js"]
     assert names()["chips.js"] in (settings.STATIC_ROOT / names()["table.js"]).read_text()
+
+
+def test_the_dockerfiles_step_collects_them(sources, settings):
+    dockerfile = (CHECKOUT / "deploy/Dockerfile").read_text()
+    [code] = re.findall(r'RUN casino shell --no-imports -c "(.*)"', dockerfile)
+
+    call_command("shell", no_imports=True, command=code)
+
+    assert (settings.STATIC_ROOT / "table.js").is_file()

@@ -28,7 +28,8 @@ SWEEP = settings.CELERY_BEAT_SCHEDULE["sweep-expired"]["task"]
 # The job is sent by the process that then becomes the worker, which saves starting another.
 WORK = f"""
 from django.core.management import call_command
-from casino import celery, heartbeat
+from casino import celery
+from casino.monitoring import heartbeat
 heartbeat.SECONDS = 0
 celery.app.send_task({SWEEP!r})
 call_command("worker", verbosity=2)
