@@ -8,7 +8,7 @@ from accounts.calendar.days import ONE_DAY
 from accounts.core.money import to_text
 from accounts.models import ClosedDay
 from casino.books import daily
-from casino.books.reading import Difference
+from casino.books.differences import Difference
 
 
 def check_days() -> Iterator[Difference]:

@@ -9,8 +9,8 @@ from operator import attrgetter
 from typing import Any
 
 from accounts.calendar.days import ONE_DAY
+from accounts.core.snapshots import snapshot, stream
 from accounts.models import ClosedDay
-from casino.books.reading import snapshot, stream
 
 # Only write-once days are read, never a status that can change, so a closed day's figures stand for ever.
 _FLOWS = """

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from accounts.core.money import to_text
-from casino.books.reading import Difference, owner, stream
+from accounts.core.snapshots import stream
+from casino.books.differences import Difference, owner
 
 _BALANCES = f"""
     SELECT {owner("player_id")}, balance, last_sequence, coalesce(total, 0) AS total, coalesce(entries, 0) AS entries

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from accounts.core.snapshots import stream
 from accounts.models.protection import totals_by_day
-from casino.books.reading import Difference, owner, stream
+from casino.books.differences import Difference, owner
 
 _OFF = f"""
     SELECT {owner("wallet_id")}, day

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
+from accounts.core.snapshots import snapshot
 from casino.books import closed_days, entries, player_days, rounds, shoes
-from casino.books.reading import Difference, snapshot
+from casino.books.differences import Difference
 
 
 def reconcile() -> list[Difference]:

@@ -6,11 +6,12 @@ from operator import attrgetter
 from typing import Any
 
 from accounts.core.money import to_text
+from accounts.core.snapshots import stream
 from baccarat.engine import payouts
 from baccarat.engine.coup import Coup, OutOfCardsError, deal
 from baccarat.engine.rules import Rules
 from baccarat.models import RuleSet
-from casino.books.reading import Difference, stream
+from casino.books.differences import Difference
 
 _STRAY_BETS = """
     SELECT * FROM (

@@ -6,13 +6,14 @@ from itertools import groupby, islice
 from operator import attrgetter
 from typing import Any
 
+from accounts.core.snapshots import stream
 from baccarat.engine.cards import Card
 from baccarat.engine.coup import MAX_CARDS
 from baccarat.engine.shoe import burn_size
 from baccarat.engine.shuffle import commitment, shuffled
 from baccarat.models import Round
 from baccarat.models.rounds import FACE_DOWN
-from casino.books.reading import Difference, stream
+from casino.books.differences import Difference
 
 _SHOES = """
     SELECT shoe.id, decks, reshuffle, commitment, client_seed, burn_card, shoe.position AS used, seed,

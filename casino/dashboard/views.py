@@ -9,11 +9,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.calendar import days
+from accounts.core.snapshots import snapshot
 from accounts.core.web import signed_in
 from accounts.models import House, User
 from baccarat.models import Shoe
 from baccarat.shoes import edges
-from casino.books.reading import snapshot
 from casino.dashboard import attention, charts, tables, takings
 
 PRIVATE_SHOES_WATCHED = 12

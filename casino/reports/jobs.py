@@ -18,12 +18,12 @@ from django.db.models import QuerySet
 
 from accounts.calendar import days
 from accounts.core.outages import outage_behind
+from accounts.core.snapshots import snapshot
 from accounts.models import House
 from casino.reports import pages
 from casino.reports.kinds import KINDS
 from casino.reports.layout import TOTAL_LABELS, Row, Totals
 from casino.reports.models import Report
-from casino.reports.snapshot import snapshot
 from casino.reports.writers import WRITERS
 
 MAX_ATTEMPTS = 3
@@ -102,7 +102,7 @@ def _make(report: Report, line: Line) -> None:
     kind = KINDS[report.kind]
     draft, pages_draft = _scratch(report) / f"draft.{report.format}", _scratch(report) / "pages"
     draft.parent.mkdir(mode=0o700, parents=True)
-    with snapshot(), closing(kind.rows(report)) as rows:
+    with snapshot(durable=True, work_mem="32MB", jit="off"), closing(kind.rows(report)) as rows:
         closed_through = House.objects.get().closed_through
         report.made_at = days.now()
         report.provisional = closed_through is None or closed_through < report.last_day

@@ -12,7 +12,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from accounts import audit
 from accounts.calendar import days
-from casino.books.reading import snapshot
+from accounts.core.snapshots import snapshot
 from casino.ops.backups import archive, sql
 from casino.ops.database.upgrades import migrations_are_waiting
 from casino.ops.errors import LaunchError

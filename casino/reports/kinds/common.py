@@ -1,12 +1,16 @@
-"""What the kinds share: the scope of a query, and names and days as they were."""
+"""What the kinds of report share: parts of their queries, and the slugs that tables had on past days."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing
 from datetime import date
 from typing import Any
 
 from django.db.models import Max
+from psycopg.rows import dict_row
 
 from accounts.calendar import days
+from accounts.core.snapshots import stream
 from accounts.models import AuditEvent, Entry, Wallet
 from baccarat.models import Table
 from casino.reports.models import Report
@@ -14,7 +18,8 @@ from casino.reports.models import Report
 AT_TABLE = "(%(table)s::bigint IS NULL OR table_id = %(table)s)"
 OF_PLAYER = "(%(player)s::bigint IS NULL OR player_id = %(player)s)"
 
-# Only the write-once days decide where a bet counts, so a closed day never changes.
+# A bet counts on the day it settled, and is taken off again on the day it was voided. Each of those dates
+# is written once, so a closed day never changes.
 DATED_BETS = """
     SELECT settled_day AS day, false AS correction,
         CASE WHEN voided_day <= settled_day THEN 0 ELSE 1 END AS sign,
@@ -35,13 +40,15 @@ CARRIED_BETS = """
 """The bets that were open at some cut-off, or are now."""
 
 
-def scope(report: Report) -> dict[str, Any]:
-    return {
+def fetch(sql: str, report: Report, **params: Any) -> AbstractContextManager[Iterator[dict[str, Any]]]:
+    """A query's rows, for a `with` block. The query may use the report's first, last, table and player."""
+    scope = {
         "first": report.first_day,
         "last": report.last_day,
         "table": report.table_id,
         "player": report.player_id,
     }
+    return closing(stream(sql, scope | params, dict_row))
 
 
 def first_day(report: Report) -> date:

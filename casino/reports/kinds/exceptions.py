@@ -1,15 +1,13 @@
 """Exceptions: each void, adjustment and large win, with who and why."""
 
 from collections.abc import Generator
-from contextlib import closing
 
 from django.conf import settings
 
 from accounts.models import AuditEvent, CashMovement
-from casino.reports.kinds.common import AT_TABLE, OF_PLAYER, Slugs, scope
+from casino.reports.kinds.common import AT_TABLE, OF_PLAYER, Slugs, fetch
 from casino.reports.layout import CURRENCY, TEST_PLAYER, Column, Kind, Row, Type, amount
 from casino.reports.models import Report
-from casino.reports.snapshot import stream
 
 COLUMNS = [
     Column("gaming_day", Type.DAY, "The day on which it took effect."),
@@ -84,7 +82,7 @@ _QUERY = f"""
 
 def rows(report: Report) -> Generator[Row, None, None]:
     slugs = Slugs()
-    with closing(stream(_QUERY, scope(report))) as events:
+    with fetch(_QUERY, report) as events:
         for event in events:
             day, gained = event["gaming_day"], event["amount"]
             corrects = event["type"] == "void" and (event["settled_day"] or day) < day

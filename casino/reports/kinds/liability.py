@@ -1,14 +1,12 @@
 """Liability: what the house owed each player at the period's last cut-off."""
 
 from collections.abc import Generator
-from contextlib import closing
 
 from django.conf import settings
 
-from casino.reports.kinds.common import CARRIED_BETS, OF_PLAYER, last_day_begun, scope, wallet_count
+from casino.reports.kinds.common import CARRIED_BETS, OF_PLAYER, fetch, last_day_begun, wallet_count
 from casino.reports.layout import CURRENCY, PLAYER, TEST_PLAYER, Column, Kind, Row, Type, amount
 from casino.reports.models import Report
-from casino.reports.snapshot import stream
 
 COLUMNS = [
     Column(
@@ -55,7 +53,7 @@ def rows(report: Report) -> Generator[Row, None, None]:
     day = last_day_begun(report)
     if day < report.first_day:
         return
-    with closing(stream(_QUERY, scope(report) | {"last": day})) as lines:
+    with fetch(_QUERY, report, last=day) as lines:
         for line in lines:
             yield line | {"gaming_day": day, "currency": settings.CASINO_CURRENCY}
 

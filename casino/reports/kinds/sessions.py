@@ -1,7 +1,6 @@
 """Session tallies: a row for each session, and one for each later day that voided any of its rounds."""
 
 from collections.abc import Generator
-from contextlib import closing
 from datetime import datetime
 from typing import Any
 
@@ -10,10 +9,9 @@ from django.conf import settings
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Session
 from baccarat.models.tables import rule_set
-from casino.reports.kinds.common import AT_TABLE, DATED_BETS, OF_PLAYER, Slugs, scope
+from casino.reports.kinds.common import AT_TABLE, DATED_BETS, OF_PLAYER, Slugs, fetch
 from casino.reports.layout import CURRENCY, PLAYER, TEST_PLAYER, Column, Kind, Row, Type, amount, count
 from casino.reports.models import Report
-from casino.reports.snapshot import stream
 
 _STAKED_ON = {spot: f"staked_{spot}" for spot in SPOTS}
 
@@ -109,7 +107,7 @@ _QUERY = f"""
 
 def rows(report: Report) -> Generator[Row, None, None]:
     slugs = Slugs()
-    with closing(stream(_QUERY, scope(report))) as tallies:
+    with fetch(_QUERY, report) as tallies:
         for tally in tallies:
             stakes = [(rule_set(pk), spot, staked) for pk, spot, staked in tally["stakes"] or ()]
             versions = sorted({(rules.version, rules.style) for rules, _, _ in stakes})

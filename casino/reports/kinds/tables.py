@@ -1,7 +1,6 @@
 """Table results: a row for each table, rule version and spot, with actual against theoretical RTP."""
 
 from collections.abc import Generator
-from contextlib import closing
 from decimal import Decimal
 from fractions import Fraction
 from math import sqrt
@@ -13,10 +12,9 @@ from baccarat.engine.odds import fresh_chances, percent
 from baccarat.engine.spots import SPOTS
 from baccarat.models import RuleSet
 from baccarat.models.tables import rule_set
-from casino.reports.kinds.common import AT_TABLE, DATED_BETS, OF_PLAYER, Slugs, scope
+from casino.reports.kinds.common import AT_TABLE, DATED_BETS, OF_PLAYER, Slugs, fetch
 from casino.reports.layout import CURRENCY, TEST_PLAYER, Column, Kind, Row, Type, amount, count
 from casino.reports.models import Report
-from casino.reports.snapshot import stream
 
 _DEVIATIONS = NormalDist().inv_cdf(0.975)
 
@@ -66,7 +64,7 @@ _QUERY = f"""
 
 def rows(report: Report) -> Generator[Row, None, None]:
     slugs = Slugs()
-    with closing(stream(_QUERY, scope(report) | {"spots": list(SPOTS)})) as tallies:
+    with fetch(_QUERY, report, spots=list(SPOTS)) as tallies:
         for tally in tallies:
             rules = rule_set(tally["rules_id"])
             rtp = rules.terms.rtp[tally["spot"]]

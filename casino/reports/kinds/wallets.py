@@ -1,21 +1,19 @@
 """Wallet movements, from the ledger: a row for each player and day with a balance or a movement."""
 
 from collections.abc import Generator
-from contextlib import closing
 
 from django.conf import settings
 
 from casino.reports.kinds.common import (
     CARRIED_BETS,
     OF_PLAYER,
+    fetch,
     first_day,
     last_day_begun,
-    scope,
     wallet_count,
 )
 from casino.reports.layout import CURRENCY, PLAYER, TEST_PLAYER, Column, Kind, Row, Type, amount
 from casino.reports.models import Report
-from casino.reports.snapshot import stream
 
 COLUMNS = [
     Column("gaming_day", Type.DAY, "The day on which the money moved."),
@@ -77,7 +75,7 @@ _QUERY = f"""
 
 def rows(report: Report) -> Generator[Row, None, None]:
     still = dict.fromkeys((*_FLOWS, "change"), 0)
-    with closing(stream(_QUERY, scope(report) | {"last": last_day_begun(report)})) as lines:
+    with fetch(_QUERY, report, last=last_day_begun(report)) as lines:
         for line in lines:
             row = line | still if line["idle_days"] else line
             yield row | {
