@@ -61,24 +61,25 @@ def of_takings(takings: Takings, now: datetime) -> list[Chart]:
     zone = settings.TIME_ZONE
     tables = [table for table in Table.objects.all() if table.pk in takings.by_table]
     names, at_tables = [table.name for table in tables], [takings.by_table[table.pk] for table in tables]
-    so_far = takings.by_hour[: (now - start) // HOUR + 1]
+    # The stakes are accumulated, not each hour's rounded win, so that the line ends on the day's total.
+    so_far = list(accumulate(takings.by_hour[: (now - start) // HOUR + 1]))
     return [
         Chart("turnover", f"Turnover by hour ({zone})", _data(hours, takings.by_hour, "turnover")),
         Chart(
             "hours",
             f"Win through the day ({zone})",
-            _data(hours, so_far, "house_win", "theoretical_win", running=True),
+            _data(hours, so_far, "house_win", "theoretical_win", as_line=True),
         ),
         Chart("table-turnover", "Turnover by table", _data(names, at_tables, "turnover")),
         Chart("tables", "Win by table", _data(names, at_tables, "house_win", "theoretical_win")),
     ]
 
 
-def _data(labels: Sequence[str], lines: Sequence[Line], *figures: str, running: bool = False) -> str:
+def _data(labels: Sequence[str], points: Sequence[Line], *figures: str, as_line: bool = False) -> str:
     datasets = []
     for figure in figures:
-        (label, colour), amounts = _SERIES[figure], [getattr(line, figure) for line in lines]
-        data = [amount / 10 ** money.places() for amount in (accumulate(amounts) if running else amounts)]
-        shape = {"type": "line", "borderColor": colour, "borderWidth": 2, "pointRadius": 2} if running else {}
+        label, colour = _SERIES[figure]
+        data = [getattr(sums, figure) / 10 ** money.places() for sums in points]
+        shape = {"type": "line", "borderColor": colour, "borderWidth": 2, "pointRadius": 2} if as_line else {}
         datasets.append({"label": label, "backgroundColor": colour, "data": data, **shape})
     return json.dumps({"labels": labels, "datasets": datasets})

@@ -1,15 +1,15 @@
 """One gaming day's turnover and win, read through the indexes on that day alone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from fractions import Fraction
 from math import ceil
 
 from django.db import connection
 
 from accounts.calendar import days
 from baccarat.models.tables import rule_set
+from baccarat.records import theoretical_win
 
 HOUR = timedelta(hours=1)
 
@@ -36,7 +36,7 @@ _BETS = """
 @dataclass
 class Line:
     house_win: int = 0
-    stakes: dict[tuple[int, str], int] = field(default_factory=lambda: defaultdict(int))
+    stakes: Counter[tuple[int, str]] = field(default_factory=Counter)
     """By rule version and spot."""
 
     @property
@@ -45,10 +45,12 @@ class Line:
 
     @property
     def theoretical_win(self) -> int:
-        edges = (
-            stake * (1 - rule_set(rules).terms.rtp[spot]) for (rules, spot), stake in self.stakes.items()
-        )
-        return round(sum(edges, Fraction()))
+        return theoretical_win.rounded((pk, spot, stake) for (pk, spot), stake in self.stakes.items())
+
+    def __add__(self, other: "Line") -> "Line":
+        stakes = self.stakes.copy()
+        stakes.update(other.stakes)  # Adding Counters with + would drop the negative stakes of corrections.
+        return Line(self.house_win + other.house_win, stakes)
 
 
 @dataclass
@@ -61,6 +63,11 @@ class Takings:
     real: Line = field(default_factory=Line)
     """Real players' rounds, with the `corrections` for voids of earlier days."""
     test: Line = field(default_factory=Line)
+
+    @property
+    def theoretical_win_of_parts(self) -> int:
+        """Each table and the corrections are rounded separately, so this may differ from the day's total."""
+        return sum(part.theoretical_win for part in [*self.by_table.values(), self.corrections])
 
 
 def of_day(day: date) -> Takings:

@@ -1,8 +1,12 @@
 """What a report says about itself, on its page and in its workbook."""
 
+from collections.abc import Mapping
+
 from django.conf import settings
 from django.utils.timezone import localtime
 
+from accounts.core import money
+from casino.reports.layout import Column
 from casino.reports.models import Report
 
 
@@ -24,3 +28,21 @@ def about(report: Report) -> dict[str, str]:
             else "Final: every day in the period is closed."
         )
     return facts
+
+
+def rounding(column: Column, sums: Mapping[str, int]) -> str:
+    """Explains a total that is not the sum of its rows. Empty if it is."""
+    if not column.exact_in:
+        return ""
+    if column.rows_sum not in sums:
+        return (
+            f"An earlier release made this report, so its {column.heading.lower()} is the sum of the rounded "
+            "rows. Make it again for the total that other pages show, which is rounded once."
+        )
+    total, added = sums[column.name], sums[column.rows_sum]
+    if total == added:
+        return ""
+    return (
+        f"{column.heading} is rounded once, to {money.display(total)}. "
+        f"Each row is rounded too, so the rows add up to {money.display(added)}."
+    )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
+from fractions import Fraction
 from typing import Any
 
 from casino.reports.models import Report
@@ -39,10 +40,17 @@ class Column:
     """The label of the model whose record page an id opens."""
     is_prose: bool = False
     """Free text, which needs a wide column."""
+    exact_in: str = ""
+    """For a rounded amount: the row's key for its exact value. The total adds those, and is rounded once."""
 
     @property
     def heading(self) -> str:
         return self.name.replace("_", " ").capitalize().replace("rtp", "RTP").replace("Rtp", "RTP")
+
+    @property
+    def rows_sum(self) -> str:
+        """Where the totals keep the sum of a rounded amount's cells."""
+        return f"{self.name}_in_rows"
 
     @property
     def is_figure(self) -> bool:
@@ -59,6 +67,7 @@ def amount(name: str, meaning: str, **options: Any) -> Column:
 
 FLAG_TEXT = {True: "yes", False: "no"}
 TOTAL_LABELS = {False: "Total", True: "Test players"}
+"""By whether the play is test play. They are also the keys of a stored report's totals."""
 PLAYER = Column("player", Type.TEXT, "The player's username.")
 CURRENCY = Column("currency", Type.TEXT, "The currency of the amounts.")
 TEST_PLAYER = Column("test_player", Type.FLAG, "Whether this is test play, which stays out of the total.")
@@ -83,22 +92,27 @@ class Totals:
     """Running sums, with test play apart."""
 
     def __init__(self, kind: Kind, report: Report) -> None:
-        names = [column.name for column in kind.columns if column.summed]
         self.days = {column.name: column.total_on(report) for column in kind.columns if column.total_on}
         self.rows = 0
-        self.real = dict.fromkeys(names, 0)
-        self.test = dict.fromkeys(names, 0)
-        self.has_test_play = False
+        # For each sum, the key of the row's value that it adds up.
+        self._sources = {
+            column.name: column.exact_in or column.name for column in kind.columns if column.summed
+        } | {column.rows_sum: column.name for column in kind.columns if column.exact_in}
+        self._sums: dict[bool, dict[str, int | Fraction]] = {False: dict.fromkeys(self._sources, 0)}
 
     def add(self, row: Row) -> None:
         is_test = row[TEST_PLAYER.name]
         self.rows += 1
-        self.has_test_play |= is_test
-        sums = self.test if is_test else self.real
-        for name in sums:
+        if is_test not in self._sums:
+            self._sums[is_test] = dict.fromkeys(self._sources, 0)
+        sums = self._sums[is_test]
+        for name, source in self._sources.items():
             if name not in self.days or self.days[name] == row["gaming_day"]:
-                sums[name] += row[name]
+                sums[name] += row[source]
 
     def lines(self) -> dict[bool, dict[str, int]]:
         """Keyed by whether the line is for test play."""
-        return {False: self.real, True: self.test} if self.has_test_play else {False: self.real}
+        return {
+            is_test: {name: round(total) for name, total in sums.items()}
+            for is_test, sums in self._sums.items()
+        }

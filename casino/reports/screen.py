@@ -37,6 +37,11 @@ class Line(NamedTuple):
     """What sets the row apart, shown at its start: the columns that say so are far to the right."""
 
 
+class ShownTotals(NamedTuple):
+    figures: dict[str, str]
+    notes: list[str]
+
+
 class Sheet(NamedTuple):
     page: "Page[int]"
     rows: list[Line]
@@ -51,11 +56,14 @@ def about(report: Report) -> dict[str, str]:
     return shown
 
 
-def totals(report: Report) -> dict[str, dict[str, str]]:
+def totals(report: Report) -> dict[str, ShownTotals]:
     """Stakes by spot are left to the rows and the workbook."""
     shown = [column for column in KINDS[report.kind].columns if not column.detail]
     return {
-        label: {column.heading: _text(column, sums[column.name]) for column in shown if column.name in sums}
+        label: ShownTotals(
+            {column.heading: _text(column, sums[column.name]) for column in shown if column.name in sums},
+            [note for column in shown if (note := facts.rounding(column, sums))],
+        )
         for label in TOTAL_LABELS.values()
         if (sums := report.totals.get(label))
     }

@@ -13,6 +13,8 @@ from accounts.calendar import days
 from accounts.core.snapshots import stream
 from accounts.models import AuditEvent, Entry, Wallet
 from baccarat.models import Table
+from baccarat.records import theoretical_win
+from casino.reports.layout import Row, amount
 from casino.reports.models import Report
 
 AT_TABLE = "(%(table)s::bigint IS NULL OR table_id = %(table)s)"
@@ -38,6 +40,18 @@ CARRIED_BETS = """
         AND coalesce(settled_day, voided_day, 'infinity') > placed_day
 """
 """The bets that were open at some cut-off, or are now."""
+
+THEORETICAL_WIN = amount(
+    "theoretical_win",
+    "Stakes times their exact fresh-shoe house edge, rounded half-even per row. "
+    "The total is the exact sum, rounded once.",
+    exact_in="exact_theoretical_win",
+)
+
+
+def theoretical_win_cells(stakes: theoretical_win.Stakes) -> Row:
+    exact = theoretical_win.exact(stakes)
+    return {THEORETICAL_WIN.name: round(exact), THEORETICAL_WIN.exact_in: exact}
 
 
 def fetch(sql: str, report: Report, **params: Any) -> AbstractContextManager[Iterator[dict[str, Any]]]:

@@ -9,7 +9,15 @@ from django.conf import settings
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Session
 from baccarat.models.tables import rule_set
-from casino.reports.kinds.common import AT_TABLE, DATED_BETS, OF_PLAYER, Slugs, fetch
+from casino.reports.kinds.common import (
+    AT_TABLE,
+    DATED_BETS,
+    OF_PLAYER,
+    THEORETICAL_WIN,
+    Slugs,
+    fetch,
+    theoretical_win_cells,
+)
 from casino.reports.layout import CURRENCY, PLAYER, TEST_PLAYER, Column, Kind, Row, Type, amount, count
 from casino.reports.models import Report
 
@@ -34,10 +42,7 @@ COLUMNS = [
     amount("returned", "All that went back to the player, stakes included."),
     amount("commission", "Kept from Banker wins. It is already inside house_win."),
     amount("house_win", "staked less returned."),
-    amount(
-        "theoretical_win",
-        "Stakes times their exact fresh-shoe house edge, rounded half-even per row.",
-    ),
+    THEORETICAL_WIN,
     CURRENCY,
     Column("rules_versions", Type.TEXT, "The versions of the table's rules that were played."),
     Column("row_type", Type.TEXT, "session, or correction: the negative of rounds voided after their day."),
@@ -109,21 +114,20 @@ def rows(report: Report) -> Generator[Row, None, None]:
     slugs = Slugs()
     with fetch(_QUERY, report) as tallies:
         for tally in tallies:
-            stakes = [(rule_set(pk), spot, staked) for pk, spot, staked in tally["stakes"] or ()]
-            versions = sorted({(rules.version, rules.style) for rules, _, _ in stakes})
-            edge = sum(staked * (1 - rules.terms.rtp[spot]) for rules, spot, staked in stakes)
+            stakes = tally["stakes"] or ()
+            versions = sorted({(rule_set(pk).version, rule_set(pk).style) for pk, _, _ in stakes})
             by_spot = dict.fromkeys(_STAKED_ON.values(), 0)
             for _, spot, staked in stakes:
                 by_spot[_STAKED_ON[spot]] += staked
             yield {
                 **tally,
                 **by_spot,
+                **theoretical_win_cells(stakes),
                 "table": slugs.on(tally["gaming_day"], tally["table_id"]),
                 "rules": " + ".join(dict.fromkeys(style for _, style in versions)),
                 "rules_versions": " + ".join(f"v{version}" for version, _ in versions),
                 "ended_at": tally["ended_at"] or _lapsed_at(tally, report.made_at),
                 "house_win": tally["staked"] - tally["returned"],
-                "theoretical_win": round(edge),  # A Fraction rounds half to even.
                 "currency": settings.CASINO_CURRENCY,
                 "row_type": "correction" if tally["correction"] else "session",
             }

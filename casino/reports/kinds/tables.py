@@ -12,7 +12,15 @@ from baccarat.engine.odds import fresh_chances, percent
 from baccarat.engine.spots import SPOTS
 from baccarat.models import RuleSet
 from baccarat.models.tables import rule_set
-from casino.reports.kinds.common import AT_TABLE, DATED_BETS, OF_PLAYER, Slugs, fetch
+from casino.reports.kinds.common import (
+    AT_TABLE,
+    DATED_BETS,
+    OF_PLAYER,
+    THEORETICAL_WIN,
+    Slugs,
+    fetch,
+    theoretical_win_cells,
+)
 from casino.reports.layout import CURRENCY, TEST_PLAYER, Column, Kind, Row, Type, amount, count
 from casino.reports.models import Report
 
@@ -29,7 +37,7 @@ COLUMNS = [
     amount("returned", "All that went back to players, stakes included."),
     amount("commission", "Kept from Banker wins. It is already inside house_win."),
     amount("house_win", "turnover less returned."),
-    amount("theoretical_win", "turnover times the exact fresh-shoe house edge, rounded half-even per row."),
+    THEORETICAL_WIN,
     Column("actual_rtp", Type.PERCENT, "returned as a percentage of turnover."),
     Column("theoretical_rtp", Type.PERCENT, "The exact fresh-shoe return to player, in percent."),
     Column("rtp_low", Type.PERCENT, "The low end of the 95% band, from the exact variance and the stakes."),
@@ -67,15 +75,14 @@ def rows(report: Report) -> Generator[Row, None, None]:
     with fetch(_QUERY, report, spots=list(SPOTS)) as tallies:
         for tally in tallies:
             rules = rule_set(tally["rules_id"])
-            rtp = rules.terms.rtp[tally["spot"]]
             yield {
                 **tally,
+                **theoretical_win_cells([(rules.pk, tally["spot"], tally["turnover"])]),
                 **(dict.fromkeys(_RATES) if tally["correction"] else _rates(tally, rules)),
                 "table": slugs.on(report.last_day, tally["table_id"]),
                 "rules": rules.style,
                 "rules_version": rules.version,
                 "house_win": tally["turnover"] - tally["returned"],
-                "theoretical_win": round(tally["turnover"] * (1 - rtp)),
                 "currency": settings.CASINO_CURRENCY,
                 "row_type": "correction" if tally["correction"] else "play",
             }

@@ -55,6 +55,7 @@ class _Book:
         self.header = self.workbook.add_format({"bold": True, "bottom": 1, "bg_color": "#EEEEEE"})
         self.filled: dict[str, int] = {}
         """How many rows each sheet holds below its header."""
+        self.rounding_notes: list[str] = []
         self._start_sheet()
 
     def _start_sheet(self) -> None:
@@ -112,6 +113,11 @@ class _Book:
                     )
                     value = _number(column.type, sums[column.name])
                     formula = self._sum_of(index, is_test, totals.days.get(column.name))
+                    if note := facts.rounding(column, sums):
+                        # A spreadsheet that recalculates has only the rounded cells to add.
+                        formula += f"{money.to_decimal(sums[column.name] - sums[column.rows_sum]):+f}"
+                        self.sheet.write_comment(line, index, note, {"x_scale": 2})
+                        self.rounding_notes.append(f"{TOTAL_LABELS[is_test]}: {note}")
                     self.sheet.write_formula(line, index, formula, style, value)
 
     def _sum_of(self, index: int, is_test: bool, day: date | None) -> str:
@@ -134,6 +140,7 @@ class _Book:
             ("Report", f"{self.kind.title}, number {report.pk}"),
             *facts.about(report).items(),
             ("Totals", f"At the foot of {self.sheet.name}, after an empty row. They cover every sheet."),
+            *(("Rounding", note) for note in self.rounding_notes),
             ("", ""),
             *((column.name, column.meaning) for column in self.kind.columns),
         ]
