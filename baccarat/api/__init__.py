@@ -1,1 +1,1 @@
-"""The JSON doors onto the game."""
+"""The game's JSON API."""

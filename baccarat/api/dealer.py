@@ -10,21 +10,22 @@ from accounts.core import rights
 from accounts.core.api.callers import caller
 from accounts.core.api.idempotency import KEY, OPTIONAL_KEY, answer_once
 from accounts.core.refusals import Code, Refusal
-from baccarat.api import serializers, shapes
+from baccarat.api.answers import Json, Serializer
+from baccarat.api.serializers import RoundSerializer, ShoeSerializer
 from baccarat.play import dealer
 from baccarat.records import access
 from baccarat.rounds import lifecycle
 
 
-class NewShoeSerializer(serializers.Serializer):
+class NewShoeSerializer(Serializer):
     burn = fields.CharField(required=False, allow_null=True, help_text="The card turned up for the burn.")
 
 
-class StartedShoeSerializer(serializers.ShoeSerializer):
-    round = serializers.RoundSerializer(allow_null=True, help_text="Null while play is paused.")
+class StartedShoeSerializer(ShoeSerializer):
+    round = RoundSerializer(allow_null=True, help_text="Null while play is paused.")
 
 
-class CardsSerializer(serializers.Serializer):
+class CardsSerializer(Serializer):
     cards = fields.ListField(child=fields.CharField(), help_text="All of the round's, in dealing order.")
 
 
@@ -33,52 +34,50 @@ class CardsSerializer(serializers.Serializer):
 def start_shoe(request: Request, slug: str) -> Response:
     """End the table's shoe, start another and open its first round."""
 
-    def work() -> tuple[int, shapes.Json]:
+    def work() -> tuple[int, Json]:
         body, table = NewShoeSerializer(data=request.data), access.table(slug)
         body.is_valid(raise_exception=True)
         shoe = dealer.start_shoe(caller(request), table.pk, body.validated_data.get("burn"))
         round = lifecycle.round_in_play(table)
-        return 200, shapes.shoe_json(shoe) | {"round": shapes.round_json(round, []) if round else None}
+        return 200, StartedShoeSerializer.build(shoe, round=round and RoundSerializer.of(round))
 
     return answer_once(request, work, required=False)
 
 
-@extend_schema(request=None, responses=serializers.RoundSerializer)
+@extend_schema(request=None, responses=RoundSerializer)
 @api_view(["POST"])
 def open_betting(request: Request, slug: str) -> Response:
     """Open a round, or give the one that is open."""
-    return Response(shapes.round_json(dealer.open_betting(caller(request), access.table(slug).pk), []))
+    return Response(RoundSerializer.of(dealer.open_betting(caller(request), access.table(slug).pk)))
 
 
-@extend_schema(parameters=[OPTIONAL_KEY], request=None, responses=serializers.RoundSerializer)
+@extend_schema(parameters=[OPTIONAL_KEY], request=None, responses=RoundSerializer)
 @api_view(["POST"])
 def close(request: Request, id: int) -> Response:
     """No more bets."""
     return answer_once(
-        request,
-        lambda: (200, shapes.round_json(dealer.close_betting(caller(request), id), [])),
-        required=False,
+        request, lambda: (200, RoundSerializer.of(dealer.close_betting(caller(request), id))), required=False
     )
 
 
-@extend_schema(parameters=[KEY], request=CardsSerializer, responses=serializers.RoundSerializer)
+@extend_schema(parameters=[KEY], request=CardsSerializer, responses=RoundSerializer)
 @api_view(["POST"])
 def cards(request: Request, id: int) -> Response:
     """Settle a closed round on these cards."""
 
-    def work() -> tuple[int, shapes.Json]:
+    def work() -> tuple[int, Json]:
         rights.require(caller(request), dealer.PERMISSION)
         # Not read by CardsSerializer, so that every bad item is refused as `wrong_cards`.
         sent = request.data.get("cards") if isinstance(request.data, dict) else None
         if not isinstance(sent, list):
             raise Refusal(Code.INVALID, 'Send cards as a list: ["4s", "Kd", "5h", "Kc"].', field="cards")
-        return 200, shapes.round_json(dealer.submit_cards(caller(request), id, list(map(str, sent))), [])
+        return 200, RoundSerializer.of(dealer.submit_cards(caller(request), id, list(map(str, sent))))
 
     return answer_once(request, work)
 
 
-@extend_schema(request=None, responses=serializers.ShoeSerializer)
+@extend_schema(request=None, responses=ShoeSerializer)
 @api_view(["POST"])
 def cut_card(request: Request, id: int) -> Response:
     """The cut card came out in this round. If it has no card yet it is the last; if it has, one more follows."""
-    return Response(shapes.shoe_json(dealer.call_last_round(caller(request), id)))
+    return Response(ShoeSerializer.build(dealer.call_last_round(caller(request), id)))

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from accounts.api.statement import DAY_PARAMETERS
 from accounts.core.api.callers import caller
 from accounts.core.api.paging import PAGE_PARAMETERS, NewestFirst, paged
-from baccarat.api import serializers, shapes
+from baccarat.api.serializers import RoundSerializer
 from baccarat.records import history
 
 FILTERS = [
@@ -23,7 +23,7 @@ class NewestRoundFirst(NewestFirst):
 @extend_schema(
     operation_id="rounds_list",
     parameters=[*FILTERS, *PAGE_PARAMETERS],
-    responses=paged(serializers.RoundSerializer),
+    responses=paged(RoundSerializer),
 )
 @api_view(["GET"])
 def round_list(request: Request) -> Response:
@@ -31,4 +31,4 @@ def round_list(request: Request) -> Response:
     player, pages = caller(request), NewestRoundFirst()
     matching = history.matching(player, **history.Filters(request.query_params).read())
     rounds = history.load(player, pages.paginate_queryset(matching, request) or [])
-    return pages.get_paginated_response([shapes.round_json(own.round, own.bets) for own in rounds])
+    return pages.get_paginated_response([RoundSerializer.of(own.round, own.bets) for own in rounds])

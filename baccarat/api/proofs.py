@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.core.api.callers import caller
-from baccarat.api.serializers import Serializer
+from baccarat.api.answers import Serializer
 from baccarat.engine.coup import Winner
 from baccarat.engine.proof import FORMAT
 from baccarat.records import access

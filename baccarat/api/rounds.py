@@ -4,20 +4,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.core.api.callers import caller
-from baccarat.api import serializers, shapes
+from baccarat.api.serializers import RoundSerializer, ShoeSerializer
 from baccarat.records import access
 
 
-@extend_schema(responses=serializers.RoundSerializer)
+@extend_schema(responses=RoundSerializer)
 @api_view(["GET"])
 def round_detail(request: Request, id: int) -> Response:
     """A round that the caller has bet on, with their bets. Staff may read any."""
     round = access.round_for(caller(request), id)
-    return Response(shapes.round_json(round, access.own_bets(caller(request), round)))
+    return Response(RoundSerializer.of(round, access.own_bets(caller(request), round)))
 
 
-@extend_schema(responses=serializers.ShoeSerializer)
+@extend_schema(responses=ShoeSerializer)
 @api_view(["GET"])
 def shoe_detail(request: Request, id: int) -> Response:
     """A shoe that the caller has played. Staff may read any."""
-    return Response(shapes.shoe_json(access.shoe_for(caller(request), id)))
+    return Response(ShoeSerializer.build(access.shoe_for(caller(request), id)))

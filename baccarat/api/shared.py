@@ -8,49 +8,52 @@ from rest_framework.response import Response
 
 from accounts.core.api.callers import caller
 from accounts.core.api.idempotency import KEY, answer_once
-from baccarat.api import serializers, shapes
-from baccarat.api.slips import balance_json, place_slip
+from baccarat.api.answers import Json, Serializer
+from baccarat.api.serializers import RoundWithBalanceSerializer
+from baccarat.api.slips import SlipSerializer, place_slip
 from baccarat.engine.spots import SPOTS
 from baccarat.play import reveal, shared
+from baccarat.play.bets import Played
 
 
-class TakeBackSerializer(serializers.Serializer):
+class TakeBackSerializer(Serializer):
     spots = fields.ListField(
         child=fields.ChoiceField(list(SPOTS)), required=False, allow_empty=False, help_text="By default, all."
     )
 
 
-class SqueezeSerializer(serializers.Serializer):
+class SqueezeSerializer(Serializer):
     place = fields.IntegerField(min_value=0, max_value=5, help_text="In dealing order, from 0.")
     peel = fields.IntegerField(
         min_value=0, max_value=reveal.FULLY_PEELED, default=reveal.FULLY_PEELED, help_text="100 turns it."
     )
 
 
-class SqueezedSerializer(serializers.Serializer):
+class SqueezedSerializer(Serializer):
     card = fields.CharField()
 
 
-@extend_schema(
-    parameters=[KEY], request=serializers.SlipSerializer, responses=serializers.RoundWithBalanceSerializer
-)
+@extend_schema(parameters=[KEY], request=SlipSerializer, responses=RoundWithBalanceSerializer)
 @api_view(["POST"])
 def place(request: Request, id: int) -> Response:
     """Add bets to an open round."""
-    return place_slip(
-        request, lambda: id, lambda played: balance_json(played.round, played.bets, played.seat.wallet)
-    )
+    return place_slip(request, lambda: id, _placed_json)
 
 
-@extend_schema(parameters=[KEY], request=TakeBackSerializer, responses=serializers.RoundWithBalanceSerializer)
+def _placed_json(played: Played) -> Json:
+    return RoundWithBalanceSerializer.of(played.round, played.bets, balance=played.seat.wallet.balance)
+
+
+@extend_schema(parameters=[KEY], request=TakeBackSerializer, responses=RoundWithBalanceSerializer)
 @api_view(["POST"])
 def take_back(request: Request, id: int) -> Response:
     """Take the caller's bets off a round that is still open."""
 
-    def work() -> tuple[int, shapes.Json]:
+    def work() -> tuple[int, Json]:
         body = TakeBackSerializer(data=request.data)
         body.is_valid(raise_exception=True)
-        return 200, balance_json(*shared.take_back(caller(request), id, body.validated_data.get("spots", ())))
+        round, bets, wallet = shared.take_back(caller(request), id, body.validated_data.get("spots", ()))
+        return 200, RoundWithBalanceSerializer.of(round, bets, balance=wallet.balance)
 
     return answer_once(request, work)
 

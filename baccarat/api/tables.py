@@ -1,4 +1,5 @@
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as fields
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -8,8 +9,10 @@ from accounts.core.api.callers import caller
 from accounts.core.api.idempotency import KEY
 from accounts.core.api.paging import PAGE_PARAMETERS, OldestFirst, paged
 from baccarat import shoes
-from baccarat.api import serializers, shapes
-from baccarat.api.slips import balance_json, place_slip
+from baccarat.api.answers import Json, Serializer
+from baccarat.api.serializers import PlayedSerializer, ShoeSerializer
+from baccarat.api.slips import SlipSerializer, place_slip
+from baccarat.api.table_serializers import TableSerializer
 from baccarat.betting import sessions
 from baccarat.models import Table
 from baccarat.play import private
@@ -17,9 +20,19 @@ from baccarat.play.bets import Played
 from baccarat.records import access
 
 
-@extend_schema(
-    operation_id="tables_list", parameters=PAGE_PARAMETERS, responses=paged(serializers.TableSerializer)
-)
+class ClientSeedSerializer(Serializer):
+    client_seed = fields.CharField(
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        trim_whitespace=False,
+        max_length=private.MAX_CLIENT_SEED_LENGTH,
+        help_text="Printable characters.",
+    )
+    commitment = fields.CharField(required=False, allow_null=True, help_text="Refused if stale.")
+
+
+@extend_schema(operation_id="tables_list", parameters=PAGE_PARAMETERS, responses=paged(TableSerializer))
 @api_view(["GET"])
 def table_list(request: Request) -> Response:
     """Every table, oldest first."""
@@ -29,40 +42,39 @@ def table_list(request: Request) -> Response:
     )
 
 
-@extend_schema(responses=serializers.TableSerializer)
+@extend_schema(responses=TableSerializer)
 @api_view(["GET"])
 def table_detail(request: Request, slug: str) -> Response:
     """A table's rules, limits, roads and round in play."""
     return Response(_described(request, [access.table(slug)])[0])
 
 
-def _described(request: Request, tables: list[Table]) -> list[shapes.Json]:
+def _described(request: Request, tables: list[Table]) -> list[Json]:
     active, today = shoes.active_for(caller(request).pk), days.today()
-    return [shapes.table_json(table, active.get(table.pk), today, caller(request)) for table in tables]
+    return [TableSerializer.of(table, active.get(table.pk), today, caller(request)) for table in tables]
 
 
-@extend_schema(request=serializers.ClientSeedSerializer, responses=serializers.ShoeSerializer)
+@extend_schema(request=ClientSeedSerializer, responses=ShoeSerializer)
 @api_view(["POST"])
 def next_shoe(request: Request, slug: str) -> Response:
     """The caller's shoe that deals next at a private table. A client seed can be set until it begins."""
-    body = serializers.ClientSeedSerializer(data=request.data)
+    body = ClientSeedSerializer(data=request.data)
     body.is_valid(raise_exception=True)
     client_seed, commitment = body.validated_data.get("client_seed"), body.validated_data.get("commitment")
     seat = private.take_seat(caller(request), access.table(slug), client_seed, commitment)
-    return Response(shapes.shoe_json(seat.shoe))
+    return Response(ShoeSerializer.build(seat.shoe))
 
 
-@extend_schema(parameters=[KEY], request=serializers.SlipSerializer, responses=serializers.PlayedSerializer)
+@extend_schema(parameters=[KEY], request=SlipSerializer, responses=PlayedSerializer)
 @api_view(["POST"])
 def play(request: Request, slug: str) -> Response:
     """Bet, deal and settle one round at a private table."""
     return place_slip(request, lambda: access.table(slug), _played_json)
 
 
-def _played_json(played: Played) -> shapes.Json:
-    return balance_json(played.round, played.bets, played.seat.wallet) | {
-        "next_commitment": played.seat.shoe.commitment
-    }
+def _played_json(played: Played) -> Json:
+    round, bets, seat = played
+    return PlayedSerializer.of(round, bets, balance=seat.wallet.balance, next_commitment=seat.shoe.commitment)
 
 
 @extend_schema(request=None, responses={204: None})

@@ -114,16 +114,19 @@ class Coup(NamedTuple):
 
     def facts(self) -> dict[str, object]:
         """The public JSON form of a round."""
-        return {
-            "player": list(self.player),
-            "banker": list(self.banker),
-            "player_total": self.score.player,
-            "banker_total": self.score.banker,
-            "winner": self.score.winner.value,
-            "natural": self.score.natural,
-            "player_pair": bool(self.pairs.player),
-            "banker_pair": bool(self.pairs.banker),
-        }
+        return {"player": list(self.player), "banker": list(self.banker), **_result(self.score, self.pairs)}
+
+
+@cache
+def _result(score: Score, pairs: Pairs) -> dict[str, object]:
+    return {
+        "player_total": score.player,
+        "banker_total": score.banker,
+        "winner": score.winner.value,
+        "natural": score.natural,
+        "player_pair": bool(pairs.player),
+        "banker_pair": bool(pairs.banker),
+    }
 
 
 def deal(cards: Iterable[Card]) -> Coup:
@@ -152,6 +155,10 @@ def deal(cards: Iterable[Card]) -> Coup:
         raise OutOfCardsError(CoupProblem.TOO_FEW_CARDS()) from None
     score = _score(player_total, banker_total, len(player), len(banker))
     return Coup(player, banker, score, _pairs(pair_of(first, third), pair_of(second, fourth)))
+
+
+UNKNOWN_FACTS: dict[str, object] = dict.fromkeys(deal(["9s"] * 4).facts())
+"""The names in `Coup.facts`, each with None, for a round whose cards are not all known."""
 
 
 def hands(cards: Sequence[Card]) -> dict[Side, list[Card]]:

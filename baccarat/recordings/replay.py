@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from accounts.core import money
-from baccarat.engine.coup import Coup, OutOfCardsError, Pairs, Score, Winner, deal
+from baccarat.engine.coup import UNKNOWN_FACTS, Coup, OutOfCardsError, Pairs, Score, Winner, deal
 from baccarat.engine.payouts import Payout, settle
 from baccarat.engine.roads import Scoreboard
 from baccarat.engine.rules import Rules
@@ -17,7 +17,6 @@ from baccarat.engine.spots import SPOTS, PairSpot
 from baccarat.recordings.recording import Recording
 
 T = TypeVar("T")
-_UNKNOWN_FACTS = ("player", "banker", "player_total", "banker_total", "natural", "player_pair", "banker_pair")
 
 
 class Total(NamedTuple):
@@ -118,7 +117,8 @@ class Replay:
 
 @cache
 def _outcome_json(winner: Winner) -> str:
-    return json.dumps({**dict.fromkeys(_UNKNOWN_FACTS), "winner": winner.value, "bets": []})
+    unknown = {name: None for name in UNKNOWN_FACTS if name != "winner"}
+    return json.dumps({**unknown, "winner": winner.value, "bets": []})
 
 
 def _batches(items: Iterable[T]) -> Iterator[list[T]]:
