@@ -1,6 +1,6 @@
 """What a table tells its player about their own play, and the reality check's requests."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from math import ceil
 from typing import Any
 
@@ -20,12 +20,12 @@ from baccarat.betting import switch_checks
 
 
 def of(wallet: Wallet | None, moment: Moment) -> dict[str, Any]:
-    """Needs no query. Times are in milliseconds, and the page counts on from them. Staff have no wallet."""
-    seen = {"now": round(moment.now.timestamp() * 1000), "noTurbo": moment.house.no_turbo}
+    """Makes no query. Times are in milliseconds, and the page's clocks run on from them. Staff have no wallet."""
+    state = {"now": timestamp(moment.now), "noTurbo": moment.house.no_turbo}
     if wallet is None:
-        return seen
+        return state
     until_check = playtime.until_check(wallet, moment)
-    return seen | {
+    return state | {
         "played": _milliseconds(playtime.today(wallet, moment)),
         "countsFor": _milliseconds(playtime.counts_for(wallet, moment)),
         "checkIn": None if until_check is None else _milliseconds(until_check),
@@ -53,6 +53,11 @@ def barred(wallet: Wallet, moment: Moment) -> str:
     except Refusal as refusal:
         return refusal.detail
     return ""
+
+
+def timestamp(instant: datetime) -> int:
+    """In milliseconds, as JavaScript counts time."""
+    return round(instant.timestamp() * 1000)
 
 
 def _milliseconds(span: timedelta) -> int:

@@ -108,7 +108,7 @@ def stream(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def live_events(table_id: int) -> dict[str, str]:
-    """`changed` only tells the page to ask, so that its state arrives in order with its own requests."""
+    """`changed` only tells the page to fetch its state, so that states arrive in order with the page's own requests."""
     table = Table.objects.get(pk=table_id)
     return {
         "road": render_to_string("console/_road.html", _boards(table)),

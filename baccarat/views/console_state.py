@@ -9,7 +9,7 @@ from baccarat.engine.spots import SPOTS
 from baccarat.models import Round, Shoe, Table
 from baccarat.play import dealer
 from baccarat.rounds import lifecycle
-from baccarat.views import table_state
+from baccarat.views import round_state, table_state
 from baccarat.views.table_state import Json
 
 _NOTHING = lifecycle.Staked(0, 0)
@@ -23,7 +23,7 @@ def state(table: Table, viewer: User | None = None) -> Json:
         "closed": table_state.closed_notice(table, House.objects.get()),
         "shoe": _shoe(shoe, round) if shoe else None,
         "round": _round(round) if round else None,
-        "last": table_state.round_data(last) if last else None,
+        "last": round_state.public(last) if last else None,
         "void": _void(round, viewer) if round else None,
         "declined": _declined(round) if round else None,
         "hasBets": bool(staked),
@@ -55,7 +55,7 @@ def _shoe(shoe: Shoe, round: Round | None) -> Json:
 def _round(round: Round) -> Json:
     cards = round.cards.split()
     side = next_side(cards)
-    return table_state.round_data(round) | {
+    return round_state.public(round) | {
         "next": side,
         "outcome": "" if side else commentary.verdict(cards),
     }

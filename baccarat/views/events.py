@@ -13,7 +13,7 @@ from baccarat.play import shared
 
 SUBJECT_HEADER = "X-Live-Subject"
 SUBJECTS_HEADER = "X-Live-Subjects"
-"""Of a shared stream: each subject asked for, with commas between. One that was refused is left blank."""
+"""Lists a shared stream's subjects, separated by commas. A subject that was refused is left blank."""
 VIEWER_HEADER = "X-Live-Viewer"
 MAX_SUBJECTS = 32
 
@@ -37,7 +37,7 @@ class Subject(NamedTuple):
 
 
 def stream(request: HttpRequest, page: str, table_id: int | None = None) -> HttpResponse:
-    """The answer of a view, at an address that ends in `/events/`, that lets its caller watch.
+    """A view returns this to let its caller watch a page. The view's address must end in `/events/`.
 
     Give its route a name that ends in `_events`, so that a shared stream may carry it.
     """
@@ -49,7 +49,7 @@ def shared_stream(request: HttpRequest) -> HttpResponse:
     """Several streams in one. Each `watch` is the path of a stream, whose own view decides who may watch it."""
     paths = request.GET.getlist("watch")
     if not 0 < len(paths) <= MAX_SUBJECTS:
-        raise Refusal(Code.INVALID, f"Name 1 to {MAX_SUBJECTS} streams to watch.", field="watch")
+        raise Refusal(Code.INVALID, "Name 1 to {most} streams to watch.", field="watch", most=MAX_SUBJECTS)
     subjects = {path: _subject_at(request, path) for path in set(paths)}
     return _answer(request, SUBJECTS_HEADER, ",".join(subjects[path] for path in paths))
 

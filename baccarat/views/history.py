@@ -18,7 +18,7 @@ from baccarat.play import preferences
 from baccarat.records import access, history
 from baccarat.tables import paytable
 from baccarat.templatetags.cards import face
-from baccarat.views import table_state
+from baccarat.views import round_state
 
 PAGE_SIZE = 25
 RECENT_ROUNDS = 5
@@ -68,14 +68,14 @@ def _listing(player: User, filters: Mapping[str, Any], query: Mapping[str, Any],
 
 
 def _described(own: history.OwnRound) -> dict[str, Any]:
-    told = table_state.round_data(own.round)
-    steps = [step | {"face": face(step["card"])} for step in told["steps"]]
+    dealt = round_state.public(own.round)
+    steps = [step | {"face": face(step["card"])} for step in dealt["steps"]]
     return {
         "own": own,
         "round": own.round,
-        "told": told,
+        "dealt": dealt,
         "steps": steps,
         "hands": {side.value: [step for step in steps if step["side"] is side] for side in Side},
-        "spots": table_state.bets_data(own.bets),
+        "spots": round_state.stacks(own.bets),
         "is_settled": own.round.status == Round.Status.SETTLED,
     }

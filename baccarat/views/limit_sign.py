@@ -5,14 +5,14 @@ from typing import NamedTuple
 from baccarat.tables.paytable import Row
 
 
-class Line(NamedTuple):
+class SignLine(NamedTuple):
     bets: str
     limits: tuple[int, int] | None
     """None for side bets whose limits differ. The pay table has those."""
 
 
-def lines(rows: list[Row]) -> list[Line]:
-    """Bets with the same limits share a line, and every line names the bets that it is true of."""
+def lines(rows: list[Row]) -> list[SignLine]:
+    """Bets with the same limits share a line, and each line names the bets that it applies to."""
     names: dict[tuple[int, int] | None, list[str]] = {}
     for row in rows:
         if not row.is_side_bet:
@@ -20,5 +20,5 @@ def lines(rows: list[Row]) -> list[Line]:
     if side := {(row.minimum, row.maximum) for row in rows if row.is_side_bet}:
         names.setdefault(side.pop() if len(side) == 1 else None, []).append("side bets")
     if len(names) == 1:
-        return [Line("All bets", *names)]
-    return [Line(", ".join(bets), limits) for limits, bets in names.items()]
+        return [SignLine("All bets", *names)]
+    return [SignLine(", ".join(bets), limits) for limits, bets in names.items()]

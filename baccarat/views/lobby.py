@@ -22,7 +22,7 @@ from baccarat.views import drawing, events, limit_sign, table_state
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
-    if breaks.of_visitor(request.user):  # No table should tempt them.
+    if breaks.of_visitor(request.user):  # A player on a break is shown no tables.
         return render(request, "profile/on_break.html")
     cards = _cards(request.user.pk)
     context = {"cards": cards, "tables": _signature(cards), "events": ",".join(["tables", *_live(cards)])}

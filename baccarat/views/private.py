@@ -7,7 +7,7 @@ from accounts.core.web import signed_in
 from baccarat.models import Round
 from baccarat.play import private
 from baccarat.records import access
-from baccarat.views import slips, table_state
+from baccarat.views import private_state, slips
 
 
 @require_POST
@@ -17,11 +17,11 @@ def play(request: HttpRequest, slug: str) -> HttpResponse:
     round_id, played = slips.submit(request, lambda: access.table(slug))
     if played:
         round, bets, seat = played
-        shown = table_state.private_scene(round.table, seat, round, bets)
+        context = private_state.of_seat(round.table, seat, round, bets)
     else:  # A repeat shows the round that the key played, with the balance as it is now.
         round = Round.objects.select_related("table", "shoe").get(pk=round_id)
-        shown = table_state.current(signed_in(request), round.table, round)
-    return render(request, "table/_update.html", shown)
+        context = private_state.current(signed_in(request), round.table, round)
+    return render(request, "table/_update.html", context)
 
 
 @require_POST
@@ -29,4 +29,4 @@ def play(request: HttpRequest, slug: str) -> HttpResponse:
 def client_seed(request: HttpRequest, slug: str) -> HttpResponse:
     player, table = signed_in(request), access.table(slug)
     private.take_seat(player, table, request.POST.get("client_seed", ""), request.POST.get("commitment"))
-    return render(request, "table/_update.html", table_state.current(player, table))
+    return render(request, "table/_update.html", private_state.current(player, table))

@@ -10,9 +10,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from accounts.calendar import days
-from accounts.core import paging, prepared
+from accounts.core import paging
 from accounts.core.web import signed_in
-from accounts.models import Operation, Wallet
+from accounts.models import Operation
 from baccarat import shoes
 from baccarat.records import access, wallet_news
 from baccarat.views import table_state
@@ -25,9 +25,9 @@ def pulse(request: HttpRequest, slug: str) -> HttpResponse:
     """`since` is the last wallet entry that the page knows. `key` is that of a bet whose answer it never got."""
     user, table, moment = signed_in(request), access.table(slug), days.enter()
     since, key = paging.position(request.GET, "since"), request.GET.get("key", "")
-    # Before the wallet is read, so that a bet which has arrived is always in the stamp.
+    # Checked before the wallet is read, so that the stamp always includes a bet that is reported as arrived.
     arrived = bool(key) and key.isprintable() and Operation.objects.filter(user=user, key=key).exists()
-    wallet = next(iter(prepared.select(Wallet, "WHERE player_id = %s", user.pk)), None)
+    wallet = access.wallet_of(user)
     shoe = shoes.private_in_use(user.pk, table) if table.is_private else None
     state = table_state.freshness(table, wallet, shoe, moment) | {
         "arrived": arrived,

@@ -12,7 +12,7 @@ from baccarat import tables
 from baccarat.models import Table
 from baccarat.records import access, boards
 from baccarat.tables import paytable
-from baccarat.views import drawing, events, shared_state
+from baccarat.views import awareness, drawing, events, shared_state
 from baccarat.views.table_state import Json
 
 # Enough for every round of an eight-deck shoe.
@@ -26,7 +26,7 @@ _PARTS = ("name", "sign", "shoe", "tallies", "roads")
 @never_cache
 def page(request: HttpRequest, slug: str) -> HttpResponse:
     names = ",".join([*_PARTS, "state"])
-    return render(request, "scoreboard/page.html", _scene(_table(slug)) | {"events": names})
+    return render(request, "scoreboard/page.html", _context(_table(slug)) | {"events": names})
 
 
 @require_GET
@@ -35,10 +35,10 @@ def stream(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def live_events(table_id: int) -> dict[str, str]:
-    seen = _scene(Table.objects.get(pk=table_id))
-    parts = {name: render_to_string(f"scoreboard/_{name}.html", seen) for name in _PARTS}
+    context = _context(Table.objects.get(pk=table_id))
+    parts = {name: render_to_string(f"scoreboard/_{name}.html", context) for name in _PARTS}
     # The state goes last: the page holds the other parts back until it has shown that state's cards.
-    return parts | {"state": orjson.dumps(seen["state"]).decode()}
+    return parts | {"state": orjson.dumps(context["state"]).decode()}
 
 
 def _table(slug: str) -> Table:
@@ -47,19 +47,19 @@ def _table(slug: str) -> Table:
     return table
 
 
-def _scene(table: Table) -> Json:
-    seen = shared_state.public(table)
-    with boards.scoreboard(table, seen["boards_shoe"], days.today()) as scoreboard:
+def _context(table: Table) -> Json:
+    context = shared_state.public(table)
+    with boards.scoreboard(table, context["boards_shoe"], days.today()) as scoreboard:
         drawn = drawing.all_boards(
-            scoreboard, beads=BEAD_COLUMNS, columns=ROAD_COLUMNS, finished=seen["boards_finished"]
+            scoreboard, beads=BEAD_COLUMNS, columns=ROAD_COLUMNS, finished=context["boards_finished"]
         )
-    state = {name: seen["state"][name] for name in ("closed", "newShoe", "round", "last")}
+    state = {name: context["state"][name] for name in ("closed", "newShoe", "round", "last")}
     if state["round"]:
-        del state["round"]["staked"]  # A lone player's stakes are not for passers-by.
-    return seen | {
+        del state["round"]["staked"]  # With one player at the table, the totals would show their stakes.
+    return context | {
         "boards": drawn,
-        "sign": _sign(paytable.rows(seen["rules"])),
-        "state": state | {"now": round(days.now().timestamp() * 1000)},
+        "sign": _sign(paytable.rows(context["rules"])),
+        "state": state | {"now": awareness.timestamp(days.now())},
     }
 
 

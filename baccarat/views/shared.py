@@ -26,7 +26,7 @@ def _round_id(request: HttpRequest, slug: str) -> int:
 
 
 def _own_after(request: HttpRequest, round_id: int) -> HttpResponse:
-    """Money has moved, so this must not refuse. The round's own table is found whatever its address is now."""
+    """Money has moved, so this must not refuse. It finds the table by the round, in case the slug has changed."""
     return _own(request, Table.objects.get(rounds=round_id))
 
 
@@ -72,10 +72,10 @@ def stream(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def live_events(table_id: int) -> dict[str, str]:
-    seen = shared_state.public(Table.objects.get(pk=table_id))
+    context = shared_state.public(Table.objects.get(pk=table_id))
     # The state goes last: the page holds the boards back until it has shown that state's cards.
     return {
-        "boards": render_to_string("boards/_boards.html", seen),
-        "shoe": render_to_string("table/_shoe.html", seen),
-        "state": orjson.dumps(seen["state"]).decode(),
+        "boards": render_to_string("boards/_boards.html", context),
+        "shoe": render_to_string("table/_shoe.html", context),
+        "state": orjson.dumps(context["state"]).decode(),
     }

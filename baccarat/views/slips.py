@@ -16,7 +16,9 @@ def number(form: QueryDict, name: str) -> int:
     text = form.get(name, "")
     if not (text.isascii() and text.isdecimal() and len(text) < 19):
         raise Refusal(
-            Code.INVALID, f"That request does not give its {name.replace('_', ' ')}. Reload the page."
+            Code.INVALID,
+            "That request does not give its {name}. Reload the page.",
+            name=name.replace("_", " "),
         )
     return int(text)
 

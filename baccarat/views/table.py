@@ -5,12 +5,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.core import money
 from accounts.core.web import signed_in
 from baccarat.betting import sessions, switch_checks
 from baccarat.play import preferences
 from baccarat.records import access
 from baccarat.tables import paytable
-from baccarat.views import limit_sign, shared_state, table_state
+from baccarat.views import limit_sign, private_state, shared_state, table_state
 
 
 @require_safe
@@ -21,7 +22,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     if table.slug != slug:  # Not permanent, since the table may be given its old address again.
         return redirect(table)
     if table.is_private:
-        shown: table_state.Json = table_state.current(user, table) | {"rules": table.rule_set}
+        shown: table_state.Json = private_state.current(user, table) | {"rules": table.rule_set}
         mine = shown["state"]
     else:
         shown = shared_state.public(table)
@@ -29,7 +30,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     rules, chosen = shown["rules"], preferences.of(user)
     rows = paytable.rows(rules)
     setup = {
-        "currency": table_state.currency(),
+        "currency": {"symbol": money.symbol(), "places": money.places()},
         "preferences": chosen,
         "chips": paytable.chips(rules),
         "spots": {
@@ -65,7 +66,9 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @never_cache
 def state(request: HttpRequest, slug: str) -> HttpResponse:
-    return render(request, "table/_update.html", table_state.current(signed_in(request), access.table(slug)))
+    return render(
+        request, "table/_update.html", private_state.current(signed_in(request), access.table(slug))
+    )
 
 
 @require_POST

@@ -10,7 +10,7 @@ from tests.roles import scene
 
 @pytest.fixture
 def names(cast, settings, tmp_path):
-    """The scene of `who_may`."""
+    """The records that `who_may` names."""
     settings.MEDIA_ROOT = tmp_path
     with mock.patch("casino.reports.tasks.send_soon"):
         names = scene.build(cast)

@@ -46,7 +46,7 @@ class Request(NamedTuple):
 
 
 def working(operation, names):
-    """The requests of `who_may` for this operation. Each succeeds in a fresh scene."""
+    """The requests of `who_may` for this operation. Each succeeds on fresh test data."""
     pattern = re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", operation.path)
     return [
         Request(

@@ -27,7 +27,7 @@ def undone(contract, request):
 
 
 def fuzz(contract, operation, names):
-    """Each request meets the same scene, so that a failure can be repeated and shrunk."""
+    """Each request meets the same test data, so that a failure can be repeated and shrunk."""
     sent = []
 
     @settings(

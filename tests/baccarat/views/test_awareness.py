@@ -13,7 +13,7 @@ from accounts.models import AuditEvent, Wallet
 from accounts.protection import breaks, playtime
 from baccarat.betting import sessions
 from baccarat.play import private
-from baccarat.views import shared_state, table_state
+from baccarat.views import private_state, shared_state
 from tests.support import floor
 from tests.support.admin import office
 from tests.support.api import refusal
@@ -30,7 +30,9 @@ def morning(clock):
 
 
 def told(player, table):
-    own = table_state.current(player, table)["state"] if table.is_private else shared_state.own(player, table)
+    own = (
+        private_state.current(player, table)["state"] if table.is_private else shared_state.own(player, table)
+    )
     return own["awareness"]
 
 
@@ -65,7 +67,7 @@ def test_telling_it_after_a_round_reads_nothing_more(cast):
     play(cast.player, cast.super_six, player="1")
     round, bets, seat = play(cast.player, cast.super_six, player="1")
     with CaptureQueriesContext(connection) as queries:
-        table_state.private_scene(cast.super_six, seat, round, bets)
+        private_state.of_seat(cast.super_six, seat, round, bets)
     assert not [query for query in queries if re.search("accounts_|baccarat_session", query["sql"])]
 
 

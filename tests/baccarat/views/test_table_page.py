@@ -16,7 +16,7 @@ from baccarat.play import private, shared
 from baccarat.records import wallet_news
 from baccarat.tables import paytable, shoe_change, stopping
 from baccarat.terms import Limits, Terms
-from baccarat.views import limit_sign, table_state
+from baccarat.views import limit_sign, private_state
 from tests.support import floor
 from tests.support.cast import balance, play, play_to
 from tests.support.tables import rename, void
@@ -143,7 +143,7 @@ def test_every_change_but_the_players_own_bets_is_explained(cast):
 @pytest.mark.parametrize("noticed_by_the_worker", [False, True])
 def test_a_seeded_shoe_that_has_not_dealt_outlasts_an_idle_session(cast, clock, noticed_by_the_worker):
     first = play(cast.player, cast.signature, tie="1").round
-    assert not table_state.current(cast.player, cast.signature)["state"]["seedLapsed"]
+    assert not private_state.current(cast.player, cast.signature)["state"]["seedLapsed"]
     seeded = private.take_seat(cast.player, cast.signature, "mine").shoe
     clock.advance(IDLE)
     if noticed_by_the_worker:
@@ -152,15 +152,15 @@ def test_a_seeded_shoe_that_has_not_dealt_outlasts_an_idle_session(cast, clock, 
     assert (round.shoe.pk, round.shoe.client_seed) == (seeded.pk, "mine")
     assert round.session_id != first.session_id
     clock.advance(IDLE)  # That seed had its round, so there is nothing to tell.
-    assert not table_state.current(cast.player, cast.signature)["state"]["seedLapsed"]
+    assert not private_state.current(cast.player, cast.signature)["state"]["seedLapsed"]
 
 
 def test_a_seed_cut_short_is_told_of_unless_the_player_left(cast):
     private.take_seat(cast.player, cast.signature, "first")
     sessions.leave(cast.player, cast.signature)
-    assert not table_state.current(cast.player, cast.signature)["state"]["seedLapsed"]
+    assert not private_state.current(cast.player, cast.signature)["state"]["seedLapsed"]
     shoe_change.end_shoe(cast.manager, private.take_seat(cast.player, cast.signature, "mine").shoe, "Audit")
-    assert table_state.current(cast.player, cast.signature)["state"]["seedLapsed"]
+    assert private_state.current(cast.player, cast.signature)["state"]["seedLapsed"]
 
 
 def test_the_limit_sign_claims_no_limit_that_a_bet_does_not_have(cast):
