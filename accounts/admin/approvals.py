@@ -8,18 +8,13 @@ from django.contrib import admin
 from django.db.models import Q
 from django.http import HttpRequest
 
-from accounts import audit
 from accounts.admin import reviews
-from accounts.admin.common.actions import FormAction
+from accounts.admin.common.actions import FormAction, ReasonForm
 from accounts.admin.common.base import ReadOnlyAdmin
 from accounts.admin.common.columns import Column, Time, time_text
 from accounts.controls import approvals
 from accounts.core.web import signed_in
 from accounts.models import Approval, User
-
-
-class DeclineForm(forms.Form):
-    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
 
 
 def _review(user: User, approval: Approval) -> reviews.Review:
@@ -61,7 +56,7 @@ class Approve(_Decision):
 class Decline(_Decision):
     name = "decline"
     label = "Decline"
-    form_class = DeclineForm
+    form_class = ReasonForm
 
     def perform(self, request: HttpRequest, record: Approval, values: dict[str, Any]) -> str:
         declined = approvals.decline(signed_in(request), record.pk, values["reason"])

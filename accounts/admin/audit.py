@@ -7,7 +7,6 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.db import connection
 from django.db.models import CharField, Q, QuerySet
 from django.db.models.functions import Cast
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -27,25 +26,10 @@ from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
 from accounts.identity import players
 from accounts.models import Approval, AuditEvent, CashMovement, User
-from accounts.models.people import name_key
-
-# Hops along the index from one action to the next, where DISTINCT would read every row.
-_ACTIONS = """
-    WITH RECURSIVE seen (action) AS (
-        SELECT min(action) FROM accounts_auditevent
-        UNION ALL
-        SELECT (SELECT min(action) FROM accounts_auditevent WHERE action > seen.action)
-        FROM seen WHERE action IS NOT NULL
-    ) SELECT action FROM seen WHERE action IS NOT NULL
-"""
 
 
 def _in_words(action: str) -> str:
     return capfirst(action.replace("_", " "))
-
-
-def _user_named(name: str) -> User | None:
-    return User.objects.filter(username_key=name_key(name)).first()
 
 
 def _names(field: str, user: User) -> Q:
@@ -63,9 +47,7 @@ class ActionFilter(DropdownFilter):
     parameter_name = "what"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        with connection.cursor() as cursor:
-            cursor.execute(_ACTIONS)
-            return [(action, _in_words(action)) for (action,) in cursor.fetchall()]
+        return [(action, _in_words(action)) for action in reading.actions()]
 
     def has_output(self) -> bool:
         return True
@@ -88,7 +70,7 @@ class WhoFilter(_TypedFilter):
     parameter_name = "who"
 
     def condition(self, text: str) -> Q:
-        return Q(actor=user) if (user := _user_named(text)) else Q(pk__in=[])
+        return Q(actor=user) if (user := User.objects.named(text)) else Q(pk__in=[])
 
 
 class SubjectFilter(_TypedFilter):
@@ -100,7 +82,7 @@ class SubjectFilter(_TypedFilter):
         self.about = model_admin.about
 
     def condition(self, text: str) -> Q:
-        if user := _user_named(text):
+        if user := User.objects.named(text):
             return Q(_names("subject", user), *self.about(user), _connector=Q.OR)
         return Q(subject__icontains=text)
 
@@ -168,7 +150,7 @@ class AuditEventAdmin(ReadOnlyAdmin):
     def matches(self, term: str) -> Iterator[Q]:
         yield from super().matches(term)
         yield Q(action__icontains=term.replace(" ", "_"))
-        if user := _user_named(term):
+        if user := User.objects.named(term):
             yield Q(actor=user)
             yield from self.about(user)
         for field in ("subject", "reason", "before", "after"):

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
 from accounts import audit, cashier
-from accounts.admin.common.actions import FormAction
+from accounts.admin.common.actions import FormAction, ReasonForm
 from accounts.admin.common.base import ReadOnlyAdmin, Section
 from accounts.admin.common.columns import Amount, Column, Link, Time, time_text
 from accounts.admin.reviews import cautions
@@ -50,10 +50,6 @@ class AdjustmentForm(DepositForm):
 
 class PaymentForm(forms.Form):
     reference = _reference()
-
-
-class ReasonForm(forms.Form):
-    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
 
 
 def _balance(wallet: Wallet) -> str:

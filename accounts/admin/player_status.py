@@ -5,8 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from accounts import ledger
-from accounts.admin.cash import ReasonForm
-from accounts.admin.common.actions import EditAction, FormAction
+from accounts.admin.common.actions import EditAction, FormAction, ReasonForm
 from accounts.admin.common.stale import EditForm, Values
 from accounts.controls import approvals
 from accounts.core.web import signed_in

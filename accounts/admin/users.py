@@ -30,7 +30,7 @@ class NewUserForm(BaseUserCreationForm):  # type: ignore[type-arg]
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
-        if User.objects.filter(username_key=name_key(username)).exists():
+        if User.objects.named(username):
             raise forms.ValidationError("That name is taken.")
         return username
 
@@ -104,10 +104,7 @@ class UserAdmin(EditableAdmin):
     list_display = ("username", "role", "email", "is_active", Time("last_login", "last sign-in"))
     list_filter = ("role", "is_active")
     search_help_text = "Id, or start of a name"
-    form_actions = (
-        SetPassword(),
-        ResetTwoFactor(),
-    )
+    form_actions = (SetPassword(), ResetTwoFactor())
 
     def matches(self, term: str) -> Iterator[Q]:
         yield from super().matches(term)

@@ -1,19 +1,18 @@
 """Reading the audit log: its values as text, and its export."""
 
 import codecs
-import csv
-import io
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from django.db import connection
 from django.db.models import CharField, Max, QuerySet
 from django.db.models.expressions import RawSQL
 from django.utils.timezone import localtime
 
 from accounts import audit
 from accounts.core import rights
-from accounts.core.csv_cells import inert
+from accounts.core.csv_cells import csv_lines, inert
 from accounts.models import AuditEvent, User
 
 READ = "accounts.view_auditevent"
@@ -24,6 +23,15 @@ HEADINGS = "id time gaming_day who action subject_type subject_id subject reason
 _PLAYER_NAME = """
     SELECT username FROM accounts_user WHERE id = CASE jsonb_typeof(accounts_auditevent.after -> 'player')
         WHEN 'number' THEN (accounts_auditevent.after ->> 'player')::bigint END
+"""
+# Jumps along the index from one action to the next. DISTINCT would read every row.
+_ACTIONS = """
+    WITH RECURSIVE seen (action) AS (
+        SELECT min(action) FROM accounts_auditevent
+        UNION ALL
+        SELECT (SELECT min(action) FROM accounts_auditevent WHERE action > seen.action)
+        FROM seen WHERE action IS NOT NULL
+    ) SELECT action FROM seen WHERE action IS NOT NULL
 """
 # Stored keys never change, but the place in a shoe is now called a coup.
 _LABELS = {"final_round": "final coup", "last_side_bet_round": "last coup for side bets"}
@@ -40,6 +48,13 @@ class Change(NamedTuple):
             if self.before
             else f"{self.name}: {self.after}"
         )
+
+
+def actions() -> list[str]:
+    """Every action that the log holds, in alphabetical order."""
+    with connection.cursor() as cursor:
+        cursor.execute(_ACTIONS)
+        return [action for (action,) in cursor.fetchall()]
 
 
 def with_names(events: QuerySet[AuditEvent]) -> QuerySet[AuditEvent]:
@@ -107,6 +122,4 @@ def _cells(event: AuditEvent) -> list[str]:
 
 
 def _lines(rows: Iterable[list[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(inert, row) for row in rows)
-    return text.getvalue().encode()
+    return csv_lines(map(inert, row) for row in rows).encode()

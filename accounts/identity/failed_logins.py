@@ -55,4 +55,4 @@ def _source(request: HttpRequest | None) -> dict[str, object]:
 
 def _named(credentials: Mapping[str, Any]) -> User | None:
     typed = str(credentials.get("username") or "")
-    return User.objects.filter(username_key=name_key(typed)).first() if typed.isprintable() else None
+    return User.objects.named(typed) if typed.isprintable() else None

@@ -1,8 +1,6 @@
 """A wallet's entries over a range of gaming days, between its opening and closing balances."""
 
-import csv
-import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -13,7 +11,7 @@ from django.utils.timezone import localtime
 
 from accounts.calendar import days
 from accounts.core import money, paging, rights
-from accounts.core.csv_cells import inert
+from accounts.core.csv_cells import csv_lines, inert
 from accounts.core.refusals import Code, Refusal
 from accounts.ledger import descriptions
 from accounts.models import Entry, User, Wallet
@@ -79,11 +77,11 @@ def as_csv(statement: Statement) -> Iterator[str]:
     """Yield the file in pieces. Each is a query of its own, so a slow download keeps no transaction open."""
     # As in reports: Excel garbles other letters without a byte order mark, and some programs trip on one.
     mark = "\ufeff" if statement.entries.filter(memo__regex=r"[^\x01-\x7f]").exists() else ""
-    yield mark + _lines([COLUMNS, _balance_row("opening", statement.date_from, statement.opening)])
+    yield mark + csv_lines([COLUMNS, _balance_row("opening", statement.date_from, statement.opening)])
     for start in statement.sequences[::ROWS_PER_READ]:
         entries = statement.entries.filter(sequence__gte=start, sequence__lt=start + ROWS_PER_READ)
-        yield _lines(map(_entry_row, entries))
-    yield _lines([_balance_row("closing", statement.date_to, statement.closing)])
+        yield csv_lines(map(_entry_row, entries))
+    yield csv_lines([_balance_row("closing", statement.date_to, statement.closing)])
 
 
 def _balance_row(kind: str, day: date, balance: int) -> tuple[object, ...]:
@@ -101,9 +99,3 @@ def _entry_row(entry: Entry) -> tuple[object, ...]:
         money.to_text(entry.balance_after),
         settings.CASINO_CURRENCY,
     )
-
-
-def _lines(rows: Iterable[Iterable[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue()

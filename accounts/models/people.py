@@ -58,6 +58,9 @@ class UserManager(auth.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username_key=name_key(username or ""))
 
+    def named(self, username: str) -> "User | None":
+        return self.filter(username_key=name_key(username)).first()
+
     def create_superuser(
         self, username: str, email: str | None = None, password: str | None = None, **fields: Any
     ) -> "User":
@@ -112,7 +115,7 @@ class User(auth.AbstractUser):
         return map(self._in_this_generation, super().get_session_auth_fallback_hash())
 
     def _in_this_generation(self, auth_hash: str) -> str:
-        """The first is Django's own hash, which sessions stored by earlier releases hold."""
+        """Generation 0 keeps Django's own hash, so that sessions stored by earlier releases stay valid."""
         return f"{auth_hash}:{self.session_generation}" if self.session_generation else auth_hash
 
     def save(self, *args: Any, **kwargs: Any) -> None:

@@ -30,10 +30,8 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["accounts.core.api.rate.UserThrottle"],
     "DEFAULT_PARSER_CLASSES": ["accounts.core.api.json.Parser"],
     "DEFAULT_RENDERER_CLASSES": ["accounts.core.api.json.Renderer"],
-    "DEFAULT_PAGINATION_CLASS": "accounts.core.api.paging.NewestFirst",
     "DEFAULT_SCHEMA_CLASS": "accounts.core.api.schema.SchemaWithProblems",
     "EXCEPTION_HANDLER": "accounts.core.api.problems.handle",
-    "PAGE_SIZE": 50,
 }
 REST_KNOX = {"TOKEN_TTL": None}
 KNOX_TOKEN_MODEL = "accounts.ApiToken"

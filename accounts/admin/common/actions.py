@@ -11,6 +11,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.shortcuts import redirect
 
+from accounts import audit
 from accounts.admin.common.columns import admin_url
 from accounts.admin.common.stale import EditForm, Values
 from accounts.core import idempotency
@@ -27,6 +28,10 @@ _KEY_ADVICE = {
 }
 
 
+class ReasonForm(forms.Form):
+    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
+
+
 def attempt(form: forms.BaseForm, work: Callable[[], T]) -> T | None:
     """Do the work if the form is valid. A refusal becomes an error beside its field, and gives None."""
     if not form.is_valid():
@@ -40,7 +45,11 @@ def attempt(form: forms.BaseForm, work: Callable[[], T]) -> T | None:
 
 
 class FormAction(ABC):
-    """List an instance in an admin's `form_actions`. Its page is `admin:APP_MODEL_NAME`."""
+    """List an instance in an admin's `form_actions`. Its page is `admin:APP_MODEL_NAME`.
+
+    Unfold's own actions have no idempotency key, cannot show a refusal on their form, and answer only "forbidden"
+    when someone else has got there first.
+    """
 
     name: ClassVar[str]
     label: ClassVar[str]
@@ -56,9 +65,9 @@ class FormAction(ABC):
         return ""
 
     def lock(self, record: Any) -> Any:
-        """The record read afresh, under the first lock that the action takes, for `check`.
+        """Take the action's first lock and read the record again, so that `check` sees it as it is now.
 
-        An action that refuses for itself whatever has happened since the form was opened needs none.
+        This is not needed if the action itself refuses whatever may have changed since the form was opened.
         """
         return None
 
@@ -77,7 +86,7 @@ class FormAction(ABC):
         return self.form_class(data)
 
     def fingerprint(self, values: dict[str, Any]) -> object:
-        """What tells one request from another. A hash of it is stored."""
+        """The values that tell a repeat from a different request. A hash of them is stored with the key."""
         return values
 
     def view(self, request: HttpRequest, object_id: str, model_admin: Any) -> Any:

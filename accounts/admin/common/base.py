@@ -1,4 +1,4 @@
-"""The admin of records that are only read, on which the others build."""
+"""The base class of every admin in the back office: a list, and a page for each record."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -9,19 +9,18 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
 from django.utils.text import capfirst
 from unfold.admin import ModelAdmin
 
 from accounts.admin.common import periods
 from accounts.admin.common.actions import FormAction
 from accounts.admin.common.columns import Column, Link, Plain, admin_url
-from accounts.admin.common.lists import OLDER_THAN, NewestFirst, day_filter, newest
+from accounts.admin.common.lists import OLDER_THAN, NewestFirst, day_filter
+from accounts.core import paging
 from accounts.core.refusals import Refusal
 from accounts.core.typed import numerals
 from accounts.core.web import signed_in
 from accounts.models import User
-from accounts.models.people import name_key
 
 SECTION_ROWS = 20
 
@@ -37,7 +36,7 @@ class Section(NamedTuple):
 
 
 class ReadOnlyAdmin(ModelAdmin):
-    """Searched and read, never edited, whatever the user's rights.
+    """Records that staff can search and read but never edit, whatever their rights.
 
     Django lets an address filter on almost any column, shown or not, which would give a secret away
     one character at a time. Here it may use only `lookups` and the list's own filters.
@@ -119,31 +118,27 @@ class ReadOnlyAdmin(ModelAdmin):
         return Q(Q(pk__in=[]), *self.matches(term), _connector=Q.OR)
 
     def during(self, period: periods.Period) -> Q:
-        """The gaming day has an index, and the time has none."""
+        """Filter by gaming day as well as by time, because only the day has an index."""
         on_its_days = Q((f"{self.day_field}__range", period.days))
         return on_its_days & Q((f"{self.time_field}__range", period)) if self.time_field else on_its_days
 
     def matches(self, term: str) -> Iterator[Q]:
-        """Names become ids first, so that the large table is searched only through its indexes."""
+        """The conditions that a search term stands for. A name is turned into an id, so that an index is used."""
         if (pk := numerals.record_id(term, str(self.opts.verbose_name))) is not None:
             yield Q(pk=pk)
-        if self.player_field and (player := User.objects.filter(username_key=name_key(term)).first()):
+        if self.player_field and (player := User.objects.named(term)):
             yield self.of_player(player)
 
     def of_player(self, player: User) -> Q:
         return Q((self.player_field, player.pk))
 
-    def get_urls(self) -> list[URLPattern]:
-        own = [
-            path(
-                f"<int:object_id>/{action.name}/",
-                self.admin_site.admin_view(action.view),
-                {"model_admin": self},
-                name=f"{self.opts.app_label}_{self.opts.model_name}_{action.name}",
-            )
+    def get_custom_urls(self) -> tuple[Any, ...]:
+        """Unfold's hook. It guards each view as an admin page, and passes it `model_admin`."""
+        prefix = f"{self.opts.app_label}_{self.opts.model_name}"
+        return tuple(
+            (f"<int:object_id>/{action.name}/", f"{prefix}_{action.name}", action.view)
             for action in self.form_actions
-        ]
-        return [*own, *super().get_urls()]
+        )
 
     def get_record(self, request: HttpRequest, object_id: str) -> Any:
         if not self.has_view_permission(request):
@@ -188,13 +183,15 @@ class ReadOnlyAdmin(ModelAdmin):
             return None
         first, *rest = (other._column(request, each) for each in other.list_display)
         columns = [Link(label, "pk", first.short_description), *rest]
-        rows = newest(other.get_queryset(request).filter(which), SECTION_ROWS + 1)
+        rows, older = paging.read(
+            other.get_queryset(request).filter(which), "-pk", SECTION_ROWS, any_filter=True
+        )
         other.prepare_rows(rows)
         return Section(
             capfirst(other.opts.verbose_name_plural),
             [column.short_description for column in columns],
-            [[column(row) for column in columns] for row in rows[:SECTION_ROWS]],
-            len(rows) > SECTION_ROWS,
+            [[column(row) for column in columns] for row in rows],
+            older is not None,
             url,
         )
 

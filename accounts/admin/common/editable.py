@@ -1,8 +1,9 @@
-"""The admin of records that an action stores."""
+"""The base class of admins whose records can be added and changed."""
 
 from typing import Any
 
 from django import forms
+from django.contrib.admin import ModelAdmin
 from django.db import IntegrityError
 from django.db.models import Model
 from django.http import HttpRequest
@@ -15,7 +16,7 @@ from accounts.models import User
 
 
 class EditableAdmin(ReadOnlyAdmin):
-    """Added and changed through an action, which owns the transaction; never deleted."""
+    """Saves through an action and shows its refusal on the form, which Django's own view cannot. Never deletes."""
 
     form_template = "admin/office/form.html"
 
@@ -25,11 +26,8 @@ class EditableAdmin(ReadOnlyAdmin):
     def store(self, user: User, form: Any) -> Model:
         raise NotImplementedError
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm(f"{self.opts.app_label}.add_{self.opts.model_name}")
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.has_perm(f"{self.opts.app_label}.change_{self.opts.model_name}")
+    has_add_permission = ModelAdmin.has_add_permission
+    has_change_permission = ModelAdmin.has_change_permission
 
     def changeform_view(
         self,
@@ -46,7 +44,7 @@ class EditableAdmin(ReadOnlyAdmin):
         try:
             stored = attempt(form, lambda: self.store(signed_in(request), form))
         except IntegrityError:
-            # A twin request, as from a double click, took a unique name after this one was checked.
+            # Another request, perhaps from a double click, took a unique name after this form was checked.
             stored, form = None, self.build_form(request, record, request.POST)
             if form.is_valid():
                 raise
