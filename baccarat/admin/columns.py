@@ -1,4 +1,4 @@
-"""Cards and pay tables, as the back office shows them."""
+"""Cards, pay tables and links, as the back office shows them."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,6 +13,7 @@ from accounts.core import money
 from baccarat.engine.cards import total
 from baccarat.engine.odds import percent
 from baccarat.engine.spots import SPOTS
+from baccarat.models import Table
 from baccarat.models.rounds import FACE_DOWN
 from baccarat.tables import paytable
 from baccarat.templatetags.cards import face
@@ -74,3 +75,15 @@ class VerifyLink(Column):
 
     def show(self, value: int, row: Model) -> str:
         return format_html('<a class="record-link" href="{}">Verify</a>', reverse("verify", args=[value]))
+
+
+class ConsoleLink(Column):
+    """Leads from a dealer table to its console."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda table: table.slug if table.mode == Table.Mode.DEALER else "", "console")
+
+    def show(self, value: str, row: Model) -> str:
+        return format_html(
+            '<a class="record-link" href="{}">Dealer console</a>', reverse("console", args=[value])
+        )

@@ -17,8 +17,7 @@ from accounts.core.actions import action
 from accounts.core.web import signed_in
 from accounts.models import User
 from baccarat import tables
-from baccarat.admin.columns import TABLE, PayTable, shoe_handling
-from baccarat.admin.console_link import ConsoleLink
+from baccarat.admin.columns import TABLE, ConsoleLink, PayTable, shoe_handling
 from baccarat.admin.end_shoe import EndShoe
 from baccarat.admin.play import AtTableAdmin
 from baccarat.admin.table_form import TableForm, editable

@@ -26,9 +26,8 @@ def start_shoe(dealer: User, table_id: int, burn: str | None = None) -> Shoe:
     """End the table's shoe, begin another and open its first round."""
     table = _lock_table(dealer, table_id)
     moment = days.enter()
-    if (
-        table.state == Table.State.CLOSED
-    ):  # At a table that is only paused or stopped, a shoe can be made ready.
+    # A dealer may prepare a shoe at a table that is only paused or stopped.
+    if table.state == Table.State.CLOSED:
         checks.require_open(table, moment)
     batch = Batch()
     round = lifecycle.round_in_play(table)

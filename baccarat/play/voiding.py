@@ -11,7 +11,7 @@ from accounts.core import money, rights
 from accounts.core.actions import action
 from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
-from accounts.models import Approval, AuditEvent, Entry, User, Wallet
+from accounts.models import Approval, Entry, User, Wallet
 from baccarat import shoes
 from baccarat.models import Bet, Round, Session, Table
 from baccarat.rounds import announcements, lifecycle
@@ -39,9 +39,8 @@ def void(staff: User, round_id: int, reason: str) -> tuple[Round, Approval | Non
         announcements.announce(round.table_id)  # The dealer's console shows the request.
         return round, approvals.ask(staff, APPROVAL_KIND, round.pk, summary, reason)
     _void(round, staff, reason, approver=None)
-    if (
-        asked and asked.requested_by_id == staff.pk
-    ):  # They asked for it as a dealer, before their role changed.
+    # They asked for it as a dealer, before their role changed.
+    if asked and asked.requested_by_id == staff.pk:
         approvals.record_decision(asked, staff, Approval.Status.DECLINED, "No longer needed")
     elif asked:
         approvals.record_decision(asked, staff, Approval.Status.APPROVED)
@@ -57,8 +56,7 @@ def decide(approval: Approval, decider: User, approved: bool) -> None:
 
 def void_after_restore(round: Round) -> None:
     """The caller holds the table's lock."""
-    code = Round.VoidCode.RESTORED
-    _void(round, None, code.label, approver=None, code=code.value)
+    _void(round, None, Round.VoidCode.RESTORED, approver=None)
 
 
 def reverse_bets(
@@ -71,13 +69,12 @@ def reverse_bets(
         batch.change(bet, voided_day=moment.day)
 
 
-def _void(round: Round, staff: User | None, reason: str, approver: User | None, code: str = "") -> None:
-    table, was_in_play = round.table, round.in_play
+def _void(round: Round, staff: User | None, reason: Round.VoidCode | str, approver: User | None) -> None:
+    table, was_in_play, before = round.table, round.in_play, {"status": round.status}
     bets = list(round.bets.filter(voided_day=None).order_by("pk"))
     wallets = ledger.lock_all({bet.player_id for bet in bets})
     moment = days.enter()
     batch = Batch()
-    batch.add(_event(moment, round, bets, staff, reason, approver))
     reverse_bets(batch, bets, wallets, moment, "void")
     sessions = Session.objects.in_bulk({bet.session_id for bet in bets if bet.session_id})
     for bet in bets:
@@ -85,23 +82,16 @@ def _void(round: Round, staff: User | None, reason: str, approver: User | None, 
             batch.change(session, net=session.net - bet.returned + bet.stake)
     if round.status == Round.Status.CLOSED:
         _discard_cards(batch, round, moment)
-    batch.change(
-        round,
-        status=Round.Status.VOID,
-        due_at=None,
-        voided_at=moment.now,
-        voided_day=moment.day,
-        voided_by=staff,
-        void_reason=reason,
-        void_code=code,
+    lifecycle.mark_void(batch, round, moment, reason, staff)
+    batch.add(
+        audit.event(moment, staff, "round_voided", round, round.void_reason, before, _summary(bets, approver))
     )
     batch.change(table, voids=table.voids + 1)
     if was_in_play:
         lifecycle.open_next(batch, table, round.shoe, moment)
     batch.write()
-    if (
-        staff and approver
-    ):  # Only a settled bet can date from before its player changed between test and real.
+    # Only a settled bet can date from before its player changed between test and real.
+    if staff and approver:
         _keep_test_money_apart(round, bets, wallets, moment, staff, approver)
     announcements.announce(table.pk)
 
@@ -144,13 +134,10 @@ def _discard_cards(batch: Batch, round: Round, moment: Moment) -> None:
         shoes.use(batch, round.shoe, round, cards, moment.now)
 
 
-def _event(
-    moment: Moment, round: Round, bets: Sequence[Bet], staff: User | None, reason: str, approver: User | None
-) -> AuditEvent:
-    after = {
+def _summary(bets: Sequence[Bet], approver: User | None) -> dict[str, object]:
+    return {
         "status": Round.Status.VOID.value,
         "stakes_returned": money.to_text(sum(bet.stake for bet in bets)),
         "payouts_reversed": money.to_text(sum(bet.returned for bet in bets)),
         "approved_by": approver.username if approver else None,
     }
-    return audit.event(moment, staff, "round_voided", round, reason, {"status": round.status}, after)

@@ -17,6 +17,7 @@ from accounts.core import paging, prepared
 from accounts.core.actions import action
 from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
+from accounts.models import User
 from baccarat import shoes
 from baccarat.betting import sessions, settling
 from baccarat.engine.coup import Coup
@@ -177,16 +178,17 @@ def cancel_if_empty(batch: Batch, round: Round, moment: Moment, code: Round.Void
     """Withdraw an open round that nobody has a bet on. No card was dealt, so none is used."""
     if round.status != Round.Status.OPEN or open_bets(round).exists():
         return False
-    batch.change(
-        round,
-        status=Round.Status.VOID,
-        due_at=None,
-        voided_at=moment.now,
-        voided_day=moment.day,
-        void_reason=code.label,
-        void_code=code.value,
-    )
+    mark_void(batch, round, moment, code)
     return True
+
+
+def mark_void(
+    batch: Batch, round: Round, moment: Moment, why: Round.VoidCode | str, staff: User | None = None
+) -> None:
+    """`why` is the system's code, or the reason that a member of staff typed."""
+    code, reason = (why.value, why.label) if isinstance(why, Round.VoidCode) else ("", why)
+    batch.change(round, status=Round.Status.VOID, due_at=None, voided_at=moment.now, voided_day=moment.day)
+    batch.change(round, voided_by=staff, void_code=code, void_reason=reason)
 
 
 @action

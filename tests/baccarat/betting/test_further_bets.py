@@ -9,7 +9,7 @@ import pytest
 from django.core.management import call_command
 
 from accounts.core.refusals import Code, Refusal
-from baccarat.engine.spots import SPOTS, Line, ScoreSpot
+from baccarat.engine.spots import SPOTS, PayLine, ScoreSpot
 from baccarat.models import Table
 from baccarat.tables import paytable
 from baccarat.terms import Terms
@@ -21,7 +21,7 @@ NATURAL = ScoreSpot(
     "natural",
     "Natural",
     "Either hand has a natural",
-    {"eight": Line(Fraction(1), "on 8"), "nine": Line(Fraction(2), "on 9")},
+    {"eight": PayLine(Fraction(1), "on 8"), "nine": PayLine(Fraction(2), "on 9")},
     lambda score: ("nine" if 9 in (score.player, score.banker) else "eight") if score.natural else None,
 )
 
