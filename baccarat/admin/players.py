@@ -22,11 +22,11 @@ class PlayerAdmin(WalletAdmin):
 
     def get_sections(self, request: HttpRequest, record: Wallet) -> Iterator[Section | None]:
         if request.user.has_perm("baccarat.view_bet"):
-            rows = [_row(line) for line in player_totals.of(record.pk)]
+            rows = [_row(totals) for totals in player_totals.of(record.pk)]
             yield Section("All play", _HEADINGS, rows, has_more=False, url="")
         yield from super().get_sections(request, record)
 
 
-def _row(line: player_totals.Totals) -> list[str]:
-    amounts = line.turnover, line.average_bet, line.theoretical_win, line.actual_win
-    return ["Test" if line.is_test else "Real", f"{line.rounds:,}", *map(money.display, amounts)]
+def _row(totals: player_totals.Totals) -> list[str]:
+    amounts = totals.turnover, totals.average_bet, totals.theoretical_win, totals.actual_win
+    return ["Test" if totals.is_test else "Real", f"{totals.rounds:,}", *map(money.display, amounts)]

@@ -6,11 +6,11 @@ from django.db.models import Count, Sum
 
 from baccarat.models import Bet
 from baccarat.models.rounds import UNDECIDED
-from baccarat.models.tables import rule_set
+from baccarat.records import theoretical_win
 
 
 class Totals(NamedTuple):
-    """Of settled bets that were not voided. Wins are the house's."""
+    """Totals of the settled bets that were not voided. Both wins are the house's."""
 
     is_test: bool
     rounds: int
@@ -25,19 +25,19 @@ class Totals(NamedTuple):
 
 
 def of(player_id: int) -> list[Totals]:
-    """A line for real play and one for test play, where there was any."""
+    """One set of totals for real play and one for test play, leaving out either if there was none."""
     bets = Bet.objects.filter(player=player_id, settled_day__isnull=False, voided_day=None)
     spots = list(bets.values_list("is_test", "round__rules", "spot").annotate(Sum("stake"), Sum("returned")))
     rounds = dict(bets.values_list("is_test").annotate(Count("round", distinct=True)))
-    lines = []
-    # Play goes on between the two queries, so a line may be in only one of them.
+    totals = []
+    # Play goes on between the two queries, so real or test play may be in only one of them.
     for is_test in sorted(rounds.keys() & {row[0] for row in spots}):
         own = [row[1:] for row in spots if row[0] == is_test]
         turnover = sum(staked for _, _, staked, _ in own)
-        edge = sum(staked * (1 - rule_set(rules).terms.rtp[spot]) for rules, spot, staked, _ in own)
+        expected = theoretical_win.rounded(row[:3] for row in own)
         returned = sum(returned for *_, returned in own)
-        lines.append(Totals(is_test, rounds[is_test], turnover, round(edge), turnover - returned))
-    return lines
+        totals.append(Totals(is_test, rounds[is_test], turnover, expected, turnover - returned))
+    return totals
 
 
 def has_open_stakes(player_id: int) -> bool:

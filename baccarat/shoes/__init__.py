@@ -1,7 +1,6 @@
 """Shuffling and drawing, checking real cards, proofs, and the house edge in a part-dealt shoe."""
 
 from baccarat.shoes.software import (
-    SESSION_ENDED,
     active_for,
     begin,
     end,
@@ -17,7 +16,6 @@ from baccarat.shoes.software import (
 )
 
 __all__ = [
-    "SESSION_ENDED",
     "active_for",
     "begin",
     "end",

@@ -12,8 +12,6 @@ from baccarat.engine.coup import Coup
 from baccarat.engine.shuffle import SEED_BYTES, commitment
 from baccarat.models import Round, Session, Shoe, ShoeSeed, Table
 
-SESSION_ENDED = "The session ended"
-
 # Each LIMIT makes PostgreSQL use an index, even if the tables were tiny when it prepared the statement.
 _PRIVATE_IN_USE = f"""
     SELECT wanted.player_id, {", ".join(map(prepared.columns, (Table, Shoe, ShoeSeed, Session)))}
