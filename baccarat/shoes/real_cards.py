@@ -34,7 +34,7 @@ def read(text: str) -> Card:
     try:
         return notation.read_card(text)
     except notation.UnreadableCardsError as error:
-        raise Refusal(Code.WRONG_CARDS, "Unreadable card: {why}", field="cards", why=error) from None
+        raise Refusal(Code.WRONG_CARDS, "Unreadable card: {why}", field="cards", why=error.message) from None
 
 
 def check(round: Round, cards: Sequence[Card], *, whole: bool) -> None:
