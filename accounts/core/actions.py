@@ -43,3 +43,7 @@ def action(function: Callable[P, T]) -> Callable[P, T]:
             return function(*args, **kwargs)
 
     return run
+
+
+def is_in_action() -> bool:
+    return _in_action.get()

@@ -22,8 +22,8 @@ T = TypeVar("T")
 
 _CLAIM = """
     INSERT INTO accounts_operation (user_id, key, fingerprint, answer, created_at)
-    SELECT *, '', clock_timestamp()
-    FROM unnest((SELECT %s::bigint[]), (SELECT %s::text[]), (SELECT %s::bytea[]))
+    SELECT (claim ->> 0)::bigint, claim ->> 1, decode(claim ->> 2, 'hex'), '', clock_timestamp()
+    FROM jsonb_array_elements(%s::jsonb) claim
     ON CONFLICT DO NOTHING RETURNING user_id, key, id
 """
 
@@ -69,8 +69,10 @@ def claim(keys: Collection[Key]) -> dict[Key, Operation]:
     """
     if not keys:
         return {}
-    columns = [list(column) for column in zip(*sorted(keys), strict=True)]  # In one order, so none deadlock.
-    ids = {(user_id, text): pk for user_id, text, pk in prepared.rows(_CLAIM, columns)}
+    in_order = [
+        (key.user_id, key.text, key.fingerprint.hex()) for key in sorted(keys)
+    ]  # So that none deadlock.
+    ids = {(user_id, text): pk for user_id, text, pk in prepared.rows(_CLAIM, [as_stored(in_order)])}
     return {
         key: Operation.from_db(DEFAULT_DB_ALIAS, ["id"], [pk])
         for key in keys

@@ -17,7 +17,7 @@ from accounts import ledger, protection
 from accounts.calendar import days
 from accounts.calendar.days import Moment
 from accounts.core import idempotency, rights
-from accounts.core.actions import action
+from accounts.core.actions import action, is_in_action
 from accounts.core.batch import Batch
 from accounts.core.idempotency import Key
 from accounts.core.refusals import Code, Refusal
@@ -96,35 +96,38 @@ def play(ticket: Ticket) -> Played:
 @action
 def take(ticket: Ticket) -> Receipt:
     """Take one slip, waiting for its wallet if need be."""
-    outcome = _take_group([ticket], skip_locked_wallets=False)[ticket]
+    outcome = _take_group([ticket], alone=True)[ticket]
     if isinstance(outcome, Refusal):
         raise outcome
     return outcome
 
 
 def take_all(tickets: Sequence[Ticket]) -> Iterator[tuple[Ticket, Receipt | Exception]]:
-    """Take slips together, and give each outcome once it has committed. Call it outside any transaction.
+    """Take slips together, and give each outcome once it has committed.
 
     A group holds one slip of each player. Their next slip, or a second copy of the first, goes in the next group,
     and so sees what the first one did. A slip is taken alone, at the end, if its wallet is locked or its group fails.
+    A group does wait for a shared table's lock, and for a key that another transaction has claimed.
     """
+    if is_in_action():
+        raise RuntimeError("Each group commits by itself, so it cannot be part of another action.")
     if not all(ticket.key for ticket in tickets):
         raise ValueError("A group's commit can be lost, and only a key makes it safe to try its slips again.")
-    waiting, alone = list(tickets), list[Ticket]()
+    waiting, set_aside = list(tickets), list[Ticket]()
     while waiting:
         first_of_player: dict[int, Ticket] = {}
         for ticket in waiting:
             first_of_player.setdefault(ticket.player.pk, ticket)
         try:
-            outcomes = _take_group(list(first_of_player.values()), skip_locked_wallets=True)
+            outcomes = _take_group(list(first_of_player.values()), alone=False)
         except Exception:
             logger.warning("A group of slips failed, so each is taken alone", exc_info=True)
             outcomes = {}
         yield from outcomes.items()
         left = [ticket for ticket in waiting if ticket not in outcomes]
-        alone += [ticket for ticket in left if first_of_player[ticket.player.pk] not in outcomes]
+        set_aside += [ticket for ticket in left if first_of_player[ticket.player.pk] not in outcomes]
         waiting = [ticket for ticket in left if first_of_player[ticket.player.pk] in outcomes]
-    for ticket in alone:
+    for ticket in set_aside:
         try:
             outcome: Receipt | Exception = take(ticket)
         except Exception as error:
@@ -133,8 +136,8 @@ def take_all(tickets: Sequence[Ticket]) -> Iterator[tuple[Ticket, Receipt | Exce
 
 
 @action
-def _take_group(tickets: Sequence[Ticket], *, skip_locked_wallets: bool) -> dict[Ticket, Receipt | Refusal]:
-    """Each ticket is another player's. One whose wallet was skipped gets no outcome."""
+def _take_group(tickets: Sequence[Ticket], *, alone: bool) -> dict[Ticket, Receipt | Refusal]:
+    """No two tickets are the same player's. Unless it is alone, one whose wallet is locked gets no outcome."""
     outcomes: dict[Ticket, Receipt | Refusal] = {}
     claims = idempotency.claim([ticket.key for ticket in tickets if ticket.key])
     fresh = []
@@ -149,7 +152,7 @@ def _take_group(tickets: Sequence[Ticket], *, skip_locked_wallets: bool) -> dict
             outcomes[ticket] = refusal
 
     if fresh:
-        moment, contexts, gaps = _lock_and_read(fresh, outcomes, skip_locked_wallets)
+        moment, contexts, gaps = _lock_and_read(fresh, outcomes, alone)
         accepted = []
         for context in contexts:
             try:
@@ -162,20 +165,21 @@ def _take_group(tickets: Sequence[Ticket], *, skip_locked_wallets: bool) -> dict
                 gaps.add(context.round, context.wallet, context.ticket.slip.stakes)
         outcomes |= _write(accepted, moment, claims)
 
-    answered = {ticket.key for ticket, outcome in outcomes.items() if isinstance(outcome, Receipt)}
-    idempotency.release([claim for key, claim in claims.items() if key not in answered])
+    if not alone:  # A lone slip's refusal is raised, which rolls its claim back.
+        answered = {ticket.key for ticket, outcome in outcomes.items() if isinstance(outcome, Receipt)}
+        idempotency.release([claim for key, claim in claims.items() if key not in answered])
     return outcomes
 
 
 def _lock_and_read(
-    tickets: Sequence[Ticket], outcomes: dict[Ticket, Receipt | Refusal], skip_locked_wallets: bool
+    tickets: Sequence[Ticket], outcomes: dict[Ticket, Receipt | Refusal], alone: bool
 ) -> tuple[Moment, list[_Context], Gaps]:
     """The keys are claimed already. Tables come next, then wallets, then the day gate.
 
     A private table is not locked. It is read after the gate, which whoever changes it must pass alone.
     """
     rounds = lifecycle.lock_rounds({ticket.target for ticket in tickets if isinstance(ticket.target, int)})
-    wallets = ledger.lock_all([ticket.player.pk for ticket in tickets], skip_locked=skip_locked_wallets)
+    wallets = ledger.lock_all([ticket.player.pk for ticket in tickets], skip_locked=not alone)
     moment = days.enter()
 
     targets = {ticket.player.pk: ticket.target for ticket in tickets if ticket.player.pk in wallets}
@@ -192,7 +196,7 @@ def _lock_and_read(
         elif pk in held and isinstance(ticket.target, int):
             round = rounds[ticket.target]
             contexts.append(_Context(ticket, wallets[pk], round.table, round, round.shoe, held[pk]))
-        elif pk in wallets or not skip_locked_wallets:
+        elif pk in wallets or alone:
             outcomes[ticket] = Refusal(Code.NOT_FOUND, "There is no such round.")
     return moment, contexts, Gaps(rounds.values())
 
@@ -249,9 +253,7 @@ def _write(
             ledger.post(
                 batch, wallet, moment, STAKE, -bet.stake, str(bet), is_test=bet.is_test, bet_id=bet.pk
             )
-        if (
-            round.session
-        ):  # Only a private round has one. Other rounds are settled when their cards are dealt.
+        if round.session:  # Only a private round has one, and it settles at once.
             coup, pk = deal(round.cards.split()), wallet.pk
             settling.settle(batch, round, coup, bets, {pk: wallet}, {pk: round.session}, moment)
         played = Played(round, context.held + bets, Seat(wallet, next_shoe, moment))

@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from accounts.core.actions import action
 from accounts.core.idempotency import key_for
 from accounts.core.refusals import Refusal
 from accounts.models import Operation
@@ -118,3 +119,10 @@ def test_deciding_changes_nothing(cast, name):
 
     with mock.patch.object(bets, "_decide", watched), pytest.raises(Refusal, match="Decided"):
         bets.take(ticket(cast.player, table, banker="10"))
+
+
+def test_a_group_needs_keys_and_a_transaction_of_its_own(cast):
+    with pytest.raises(ValueError, match="only a key"):
+        outcomes([bets.Ticket(cast.player, cast.signature, slip(tie="1"))])
+    with pytest.raises(RuntimeError, match="commits by itself"):
+        action(outcomes)([ticket(cast.player, cast.signature, tie="1")])
