@@ -1,7 +1,8 @@
 """The private parts of other packages that the casino leans on.
 
 A package that renames one raises no error: our override is just never called. So each test looks for the
-override's effect. Kombu's are tested in tests/casino/ops/database/test_queue.py, and allauth's in tests/accounts/identity/login/.
+override's effect. Kombu's are tested in tests/casino/ops/database/test_queue.py,
+and allauth's in tests/accounts/identity/login/.
 """
 
 import inspect
