@@ -37,13 +37,18 @@ def request(
 ) -> Report:
     """Queue a report. `table` is a slug and `player` a username; empty means all."""
     rights.require(user, MAKE)
-    for field, value, choices in [("kind", kind, list(KINDS)), ("format", format, Report.Format.values)]:
-        if value not in choices:
-            raise Refusal(Code.INVALID, f"The {field} must be one of: {', '.join(choices)}.", field=field)
+    if kind not in KINDS:
+        raise Refusal(Code.INVALID, "The kind must be one of: {kinds}.", field="kind", kinds=", ".join(KINDS))
+    if format not in Report.Format.values:
+        formats = ", ".join(Report.Format.values)
+        raise Refusal(Code.INVALID, "The format must be one of: {formats}.", field="format", formats=formats)
     _check_period(first_day, last_day)
     if table and not KINDS[kind].by_table:
         raise Refusal(
-            Code.INVALID, f"A wallet belongs to no table, so the {kind} report takes none.", field="table"
+            Code.INVALID,
+            "A wallet belongs to no table, so the {kind} report takes none.",
+            field="table",
+            kind=kind,
         )
     now = days.now()
     report = Report.objects.create(
@@ -86,7 +91,9 @@ def retry(user: User, report_id: int) -> Report:
         status=Report.Status.QUEUED, queued_at=days.now(), attempts=0, error=""
     ):
         status = find(user, report_id).status
-        raise Refusal(Code.WRONG_STATE, f"Only a failed report can be retried, and this one is {status}.")
+        raise Refusal(
+            Code.WRONG_STATE, "Only a failed report can be retried, and this one is {status}.", status=status
+        )
     report = find(user, report_id)
     _queue(user, "report_retried", report)
     return report
@@ -107,7 +114,9 @@ def download(user: User, report_id: int) -> FileResponse:
     report = find(user, report_id)
     if report.status != Report.Status.DONE:
         raise Refusal(
-            Code.WRONG_STATE, f"This report has no file to download: its status is {report.status}."
+            Code.WRONG_STATE,
+            "This report has no file to download: its status is {status}.",
+            status=report.status,
         )
     if not report.file.storage.exists(report.file.name):
         raise Refusal(Code.NOT_FOUND, "This report's file is no longer in storage. Ask for the report again.")
@@ -137,16 +146,17 @@ def _record(user: User | None, what: str, report: Report) -> None:
 def _check_period(first_day: date, last_day: date) -> None:
     for field, day in [("from", first_day), ("to", last_day)]:
         if not EARLIEST_DAY <= day <= LATEST_DAY:
-            raise Refusal(
-                Code.INVALID, f"Choose days from {EARLIEST_DAY} to {LATEST_DAY}, not {day}.", field=field
-            )
+            message = "Choose days from {first} to {last}, not {day}."
+            raise Refusal(Code.INVALID, message, field=field, first=EARLIEST_DAY, last=LATEST_DAY, day=day)
     if last_day < first_day:
-        raise Refusal(
-            Code.INVALID, f"The last day, {last_day}, is before the first, {first_day}.", field="to"
-        )
+        message = "The last day, {last}, is before the first, {first}."
+        raise Refusal(Code.INVALID, message, field="to", first=first_day, last=last_day)
     if (last_day - first_day).days >= MAX_DAYS:
         raise Refusal(
-            Code.INVALID, f"A report covers at most {MAX_DAYS} days. Ask for it in parts.", field="to"
+            Code.INVALID,
+            "A report covers at most {days} days. Ask for it in parts.",
+            field="to",
+            days=MAX_DAYS,
         )
 
 
@@ -155,11 +165,11 @@ def _table(slug: str) -> Table:
         for name in ("slug", "former_slugs__slug"):
             if table := Table.objects.filter(**{name: slug}).first():
                 return table
-    raise Refusal(Code.INVALID, f"There is no table {slug!r}.", field="table")
+    raise Refusal(Code.INVALID, "There is no table {slug!r}.", field="table", slug=slug)
 
 
 def _player(username: str) -> User:
     players = User.objects.filter(wallet__isnull=False)
     if username.isprintable() and (player := players.filter(username_key=name_key(username)).first()):
         return player
-    raise Refusal(Code.INVALID, f"There is no player {username!r}.", field="player")
+    raise Refusal(Code.INVALID, "There is no player {username!r}.", field="player", username=username)
