@@ -90,9 +90,9 @@ def measure() -> Iterator[Figure]:
                     what, sites, login, [requests.get(path.format_map(site.blanks)) for site in sites]
                 )
         for who, whose in (("heavy", "heavy player"), ("new", "new player")):
-            for door, play in (("API", requests.private_round), ("page", requests.page_round)):
+            for route, play in (("API", requests.private_round), ("page", requests.page_round)):
                 yield _compare(
-                    f"Play by {door}, {whose}", sites, f"{who} {door}", [play("reshuffled") for _ in sites]
+                    f"Play by {route}, {whose}", sites, f"{who} {route}", [play("reshuffled") for _ in sites]
                 )
         # After that play, so that the shoes listed hold as many bets in one casino as in the other.
         yield _compare("Shoes", sites, "heavy page", [requests.get("/shoes/") for _ in sites])
@@ -105,7 +105,7 @@ def measure() -> Iterator[Figure]:
 
 @contextmanager
 def _in_own_process(bets: int) -> Iterator[pipes.Connection]:
-    """A process knows only one database. This one loads a casino, sends its Site, and keeps it up until told."""
+    """Load a casino, send its Site, and run it until told to stop. Each needs a process for its database."""
 
     def host() -> None:
         with running_casino() as stack:

@@ -41,6 +41,6 @@ def measure() -> Iterator[Figure]:
 
 
 def _open_pages(proxy: Proxy, viewers: list[Headers]) -> list[HTTPResponse]:
-    """Up to the first that is turned away."""
+    """Opens streams until one is refused."""
     streams = (proxy.watch("/lobby/events/", viewer) for viewer in islice(cycle(viewers), PAGES))
     return list(takewhile(bool, streams))

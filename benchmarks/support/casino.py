@@ -1,4 +1,4 @@
-"""A real `casino up`, with this process's Django on its database to set the scene and read the results."""
+"""A real `casino up`, with this process's Django on its database to add data and read the results."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -107,7 +107,7 @@ class History:
             visits[play.visit(table, party, self._chance.choice(ROUNDS_IN_A_VISIT))] = party
 
     def _close_days(self, today: date) -> None:
-        """Afresh, since play was added to days already closed. It also leaves beat no month of reports to make."""
+        """Close every day again, since play was added to closed days. This queues no reports."""
         with connection.cursor() as cursor:
             cursor.execute(f"DELETE FROM {ClosedDay._meta.db_table}")
         moved = {figures.day: figures for figures in books.every_day()}

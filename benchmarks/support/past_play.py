@@ -37,25 +37,25 @@ class PastPlay:
         self._to = {model: Loader(model) for model in models}
 
     def write(self) -> None:
-        """Only when no visit is going on."""
+        """Call this only between visits."""
         for loader in self._to.values():
             loader.write()
         Wallet.objects.bulk_update(self._wallets.values(), ["balance", "last_sequence"])
 
     def visit(self, table: Table, player_ids: list[int], rounds: int) -> Iterator[None]:
         """Each step plays one round. Closing it makes the players leave."""
-        stays = [self._sit(table, self._wallets[pk]) for pk in player_ids]
-        coups = self._coups(table, stays[0] if table.is_private else None)
+        sessions = [self._start_session(table, self._wallets[pk]) for pk in player_ids]
+        coups = self._coups(table, sessions[0] if table.is_private else None)
         try:
             for round, coup in islice(coups, rounds):
-                self._settle(table, round, coup, stays)
+                self._settle(table, round, coup, sessions)
                 yield
         finally:
             coups.close()
-            for stay in stays:
-                stay.update(ended_at=stay["last_played_at"], ending=Session.Ending.LEFT.value)
+            for session in sessions:
+                session.update(ended_at=session["last_played_at"], ending=Session.Ending.LEFT.value)
 
-    def _sit(self, table: Table, wallet: Wallet) -> Row:
+    def _start_session(self, table: Table, wallet: Wallet) -> Row:
         return self._to[Session].add(
             player_id=wallet.pk,
             table_id=table.pk,
@@ -108,7 +108,7 @@ class PastPlay:
             settled_day=self.day,
         )
 
-    def _settle(self, table: Table, round: Row, coup: Coup, stays: list[Row]) -> None:
+    def _settle(self, table: Table, round: Row, coup: Coup, sessions: list[Row]) -> None:
         terms, chance = table.rule_set.terms, self._chance
         if chance.random() < VOID_CHANCE:
             round.update(
@@ -119,23 +119,23 @@ class PastPlay:
                 void_reason="Disputed",
             )
             self._audit(self._manager, "round_voided", Round(pk=round["id"]), "Disputed", "settled", "void")
-        for stay in stays:
-            stay["last_played_at"] = self.now
+        for session in sessions:
+            session["last_played_at"] = self.now
             spots = [chance.choice(MAIN_SPOTS)]
             if chance.random() < SIDE_BET_CHANCE and terms.side_bets_open(round["number"]):
                 spots.append(chance.choice([spot for spot in terms.limits if spot not in MAIN_SPOTS]))
             for spot in spots:
                 stake = terms.limits[spot][0] * chance.choice((1, 2, 5, 5, 10, 25))
-                self._bet(round, stay, spot, stake, payouts.settle(terms.rules, spot, stake, coup))
+                self._bet(round, session, spot, stake, payouts.settle(terms.rules, spot, stake, coup))
 
-    def _bet(self, round: Row, stay: Row, spot: str, stake: int, payout: payouts.Payout) -> None:
-        wallet = self._wallets[stay["player_id"]]
+    def _bet(self, round: Row, session: Row, spot: str, stake: int, payout: payouts.Payout) -> None:
+        wallet = self._wallets[session["player_id"]]
         while wallet.balance < stake:
             self._deposit(wallet)
         bet = self._to[Bet].add(
             round_id=round["id"],
-            player_id=stay["player_id"],
-            session_id=stay["id"],
+            player_id=session["player_id"],
+            session_id=session["id"],
             spot=spot,
             stake=stake,
             result=payout.result.value,
@@ -156,7 +156,7 @@ class PastPlay:
             for entry in entries:
                 self._post(wallet, "reversal", -entry["amount"], cause | {"reverses_id": entry["id"]})
         else:
-            stay["net"] += payout.returned - stake
+            session["net"] += payout.returned - stake
 
     def _deposit(self, wallet: Wallet) -> None:
         cash = self._to[CashMovement].add(

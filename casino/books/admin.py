@@ -24,7 +24,7 @@ from casino.books.daily import Figures
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
 
-# The daily identity, read downwards. Each row is a label, the figure of a line, and whether it is a sum.
+# The daily identity, read downwards. Each row is a label, an attribute of MoneyFlow, and whether it is a sum.
 _IDENTITY = {
     "Owed to players at the start": [
         ("Wallets", "opening.wallets", False),
@@ -60,7 +60,7 @@ def _figure(path: str, title: str) -> Amount:
 def _balances(closed: ClosedDay) -> str:
     return (
         _fault("No")
-        if any(line.unexplained for line in Figures.from_record(closed).lines.values())
+        if any(flow.unexplained for flow in Figures.from_record(closed).lines.values())
         else "Yes"
     )
 
@@ -86,10 +86,10 @@ class ClosedDayAdmin(ReadOnlyAdmin):
 
     def render(self, request: HttpRequest, template: str, record: Any, **context: Any) -> HttpResponse:
         start, end = days.start_of(record.day), days.end_of(record.day)
-        lines = Figures.from_record(record).lines.values()
+        flows = Figures.from_record(record).lines.values()
         identity = {
             heading: [
-                (label, [attrgetter(path)(line) for line in lines], is_sum) for label, path, is_sum in rows
+                (label, [attrgetter(path)(flow) for flow in flows], is_sum) for label, path, is_sum in rows
             ]
             for heading, rows in _IDENTITY.items()
         }

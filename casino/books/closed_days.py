@@ -1,4 +1,4 @@
-"""Each day against the daily identity, and each closed day against its record."""
+"""Checks that each day's figures add up, and that each closed day still matches its record."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -14,10 +14,10 @@ from casino.books.differences import Difference
 def check_days() -> Iterator[Difference]:
     days = [daily.BEFORE_OPENING, *daily.every_day()]
     for figures in days:
-        for players, line in figures.lines.items():
-            if line.unexplained:
+        for players, flow in figures.lines.items():
+            if flow.unexplained:
                 yield Difference(
-                    f"Day {figures.day}", f"{to_text(line.unexplained)} of {players} money is unexplained"
+                    f"Day {figures.day}", f"{to_text(flow.unexplained)} of {players} money is unexplained"
                 )
     expected = days[1].day if days[1:] else None
     for closed in ClosedDay.objects.order_by("day").iterator():
@@ -35,8 +35,8 @@ def _changes(closed: ClosedDay, now: daily.Figures) -> str:
     try:
         changes = [
             f"{players} {name} from {to_text(recorded)} to {to_text(amount)}"
-            for players, line in daily.Figures.from_record(closed).lines.items()
-            for name, recorded in line.amounts.items()
+            for players, flow in daily.Figures.from_record(closed).lines.items()
+            for name, recorded in flow.amounts.items()
             if (amount := now.lines[players].amounts[name]) != recorded
         ]
     except (KeyError, TypeError, ValueError):

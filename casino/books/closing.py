@@ -13,19 +13,20 @@ from baccarat.betting import sessions
 from casino.books import daily
 from casino.reports import actions as reports
 
-# Play queues behind a closer that waits for the gate, so the closer gives up well before play would.
+# Closing takes the day gate exclusively, and bets wait behind it. So it gives up well before a bet would
+# time out, and the next scheduled run tries again.
 GATE_WAIT = "1s"
 
 
 def close_due() -> list[date]:
-    """Close every day that is over, oldest first. Gives those that this call closed."""
+    """Close every day that is over, oldest first. Returns the days that this call closed."""
     last = ClosedDay.objects.order_by("day").last()
     day = last.day + days.ONE_DAY if last else Entry.objects.aggregate(first=Min("gaming_day"))["first"]
     if day is None or day >= days.today():
         return []
     sessions.end_lapsed()
     sealed = _seal()
-    sessions.end_lapsed()  # Any begun by a round that was in flight.
+    sessions.end_lapsed()  # A round that was in progress may have begun another session.
     figures = daily.Figures.from_record(last) if last else daily.BEFORE_OPENING
     closed = []
     while day <= sealed:
@@ -38,7 +39,7 @@ def close_due() -> list[date]:
 
 @action
 def _seal() -> date:
-    """Wait for all that has stamped an earlier day. From here on, nothing can be dated to one."""
+    """Wait for every transaction that is dated before today. Afterwards, no new one can be."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT set_config('lock_timeout', %s, true)", [GATE_WAIT])
     yesterday = days.enter_alone().day - days.ONE_DAY

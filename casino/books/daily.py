@@ -1,4 +1,7 @@
-"""A gaming day's figures. Wallets come from the ledger and the rest from its causes, as a cross-check."""
+"""A gaming day's figures.
+
+Wallet balances come from the ledger, and the rest from bets and cash movements, so each checks the other.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,7 +15,7 @@ from accounts.calendar.days import ONE_DAY
 from accounts.core.snapshots import snapshot, stream
 from accounts.models import ClosedDay
 
-# Only write-once days are read, never a status that can change, so a closed day's figures stand for ever.
+# Each flow is dated by a column that is written only once, so a closed day's figures never change.
 _FLOWS = """
     SELECT day, is_test, name, sum(amount) AS amount FROM (
         SELECT gaming_day AS day, is_test, 'wallets' AS name, amount FROM accounts_entry
@@ -22,7 +25,7 @@ _FLOWS = """
                 sum(stake) AS stake, sum(stake - returned) AS win
             FROM baccarat_bet
             WHERE settled_day BETWEEN %(first)s AND %(last)s OR voided_day BETWEEN %(first)s AND %(last)s
-                -- Worded as the index of carried bets is. The rest were settled on the day they were placed.
+                -- This matches the partial index of carried bets. Other bets settled on the day they were placed.
                 OR placed_day BETWEEN %(first)s AND %(last)s AND (settled_day IS NULL OR settled_day > placed_day)
             GROUP BY placed_day, settled_day, voided_day, is_test
         ) bets, LATERAL (VALUES
@@ -57,8 +60,8 @@ class Holdings:
 
 
 @dataclass(frozen=True)
-class Line:
-    """One day of either real or test players."""
+class MoneyFlow:
+    """What was owed to either real or test players at each end of a day, and what moved in between."""
 
     opening: Holdings = Holdings()
     closing: Holdings = Holdings()
@@ -68,7 +71,7 @@ class Line:
     house_win: int = 0
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Line":
+    def from_json(cls, stored: dict[str, Any]) -> "MoneyFlow":
         ends: dict[str, Any] = {end: Holdings(**stored[end]) for end in ("opening", "closing")}
         return cls(**stored | ends)
 
@@ -89,14 +92,14 @@ class Line:
             named |= {f"{end} {name}": amount for name, amount in named.pop(end).items()}
         return {name.replace("_", " "): amount for name, amount in named.items()}
 
-    def followed_by(self, flows: Counter[str]) -> "Line":
+    def followed_by(self, flows: Counter[str]) -> "MoneyFlow":
         opening = self.closing
         closing = Holdings(
             opening.wallets + flows["wallets"],
             opening.open_stakes + flows["open_stakes"],
             opening.held_withdrawals + flows["held_withdrawals"],
         )
-        return Line(
+        return MoneyFlow(
             opening,
             closing,
             flows["deposits"],
@@ -109,15 +112,19 @@ class Line:
 @dataclass(frozen=True)
 class Figures:
     day: date
-    real: Line = Line()
-    test: Line = Line()
+    real: MoneyFlow = MoneyFlow()
+    test: MoneyFlow = MoneyFlow()
 
     @classmethod
     def from_record(cls, closed: ClosedDay) -> "Figures":
-        return cls(closed.day, Line.from_json(closed.figures["real"]), Line.from_json(closed.figures["test"]))
+        return cls(
+            closed.day,
+            MoneyFlow.from_json(closed.figures["real"]),
+            MoneyFlow.from_json(closed.figures["test"]),
+        )
 
     @property
-    def lines(self) -> dict[str, Line]:
+    def lines(self) -> dict[str, MoneyFlow]:
         return {"real": self.real, "test": self.test}
 
     def as_json(self) -> dict[str, Any]:

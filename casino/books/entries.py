@@ -1,4 +1,4 @@
-"""The ledger against itself and against its causes. The database compares, and returns only what differs."""
+"""Checks the ledger against wallets, bets and cash movements. Each query returns only what differs."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The daily totals that limits read, held against the entries."""
+"""Checks that the daily totals, which limits read, agree with the ledger's entries."""
 
 from collections.abc import Iterator
 

@@ -6,13 +6,13 @@ from casino.books.differences import Difference
 
 
 def reconcile() -> list[Difference]:
-    """Everything that is off in the books, as they stand at one instant. It holds up no play."""
+    """Every difference in the books, as they stand at one instant. Play does not wait for it."""
     with snapshot():
         return list(differences())
 
 
 def differences() -> Iterator[Difference]:
-    """The same one by one, for a caller that holds a snapshot."""
+    """Yield each difference as it is found. The caller must hold a snapshot."""
     yield from entries.check_wallets()
     yield from entries.check_bets()
     yield from entries.check_cash()

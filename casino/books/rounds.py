@@ -1,4 +1,4 @@
-"""Rounds against their bets, and against the engine."""
+"""Checks that rounds agree with their bets, and with what the engine makes of their cards."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -22,13 +22,13 @@ _STRAY_BETS = """
                 THEN 'is undecided in a finished round'
             WHEN bet.settled_day IS DISTINCT FROM round.settled_day THEN 'did not settle with its round'
             WHEN bet.voided_day IS DISTINCT FROM round.voided_day THEN 'was not voided with its round'
-            WHEN bet.settled_day IS NOT NULL AND (stay.player_id, stay.table_id, stay.gaming_day)
+            WHEN bet.settled_day IS NOT NULL AND (session.player_id, session.table_id, session.gaming_day)
                 IS DISTINCT FROM (bet.player_id, round.table_id, bet.settled_day)
                 THEN 'is in the session of another player, table or day'
         END AS problem
         FROM baccarat_bet bet
         LEFT JOIN baccarat_round round ON round.id = bet.round_id
-        LEFT JOIN baccarat_session stay ON stay.id = bet.session_id
+        LEFT JOIN baccarat_session session ON session.id = bet.session_id
     ) bets WHERE problem IS NOT NULL ORDER BY id
 """
 _SETTLED = """

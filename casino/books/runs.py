@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 def request(user: User) -> Reconciliation:
     """Queue a run for the worker. Asking again gives the user's run that has not finished."""
     rights.require(user, START)
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)  # A double click waits for its twin.
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)  # A second click waits here for the first.
     if waiting := Reconciliation.objects.filter(requested_by=user, finished_at=None).first():
         return waiting
     run = _new(Origin.STAFF, user)
@@ -61,7 +61,7 @@ def run_next() -> Reconciliation | None:
 
 
 def run_now(tell: Callable[[Difference], object]) -> Reconciliation:
-    """For the command. `tell` hears every difference, however many there are."""
+    """For the command. `tell` is called with every difference, even those that are too many to store."""
     run = _new(Origin.COMMAND)
     with snapshot():
         _check(run, tell)

@@ -1,4 +1,4 @@
-"""Rounds against the shuffle. Shoes may still be in play, so no difference names a seed or a card."""
+"""Checks rounds against the shuffle. Shoes may still be in play, so no difference names a seed or a card."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -12,7 +12,7 @@ from accounts.admin.common.columns import admin_url, view_permission
 from accounts.core import money
 from accounts.models import Approval, CashMovement, Reconciliation, User, Wallet
 from baccarat.play import voiding
-from casino.dashboard.tables import Standing
+from casino.dashboard.tables import TableStatus
 from casino.reports.models import Report
 
 SHOWN_OF_A_KIND = 5
@@ -25,7 +25,7 @@ class Item(NamedTuple):
     is_fault: bool
 
 
-def items(user: User, standings: Sequence[Standing], now: datetime) -> Iterator[Item]:
+def items(user: User, statuses: Sequence[TableStatus], now: datetime) -> Iterator[Item]:
     if user.has_perm("accounts.view_reconciliation"):
         run = Reconciliation.latest_finished()
         if run and (count := run.difference_count):
@@ -33,7 +33,7 @@ def items(user: User, standings: Sequence[Standing], now: datetime) -> Iterator[
             text = f"{run} found {count:,} difference{pluralize(count)}"
             yield Item("Failed reconciliation", text, url, is_fault=True)
     if user.has_perm("baccarat.view_round"):
-        for each in standings:
+        for each in statuses:
             if each.round and each.is_overdue(now):
                 url = admin_url("baccarat.round", "change", each.round.pk)
                 yield Item("Overdue round", f"{each.round} at {each.table}", url, is_fault=True)

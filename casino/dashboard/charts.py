@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.calendar import days
 from accounts.core import money
 from baccarat.models import Table
-from casino.dashboard.takings import HOUR, Line, Takings
+from casino.dashboard.takings import HOUR, Sums, Takings
 
 _SERIES = {
     "turnover": ("Turnover", "#94a3b8"),
@@ -75,7 +75,7 @@ def of_takings(takings: Takings, now: datetime) -> list[Chart]:
     ]
 
 
-def _data(labels: Sequence[str], points: Sequence[Line], *figures: str, as_line: bool = False) -> str:
+def _data(labels: Sequence[str], points: Sequence[Sums], *figures: str, as_line: bool = False) -> str:
     datasets = []
     for figure in figures:
         label, colour = _SERIES[figure]

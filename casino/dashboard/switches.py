@@ -78,14 +78,14 @@ def _ask(
     done: str,
     stops: QuerySet[AuditEvent] | None = None,
 ) -> HttpResponse:
-    """A form that resumes play is given the `stops`, so that it lifts none made after it was opened."""
+    """A form that resumes play is given the audit events of `stops`, and refuses if one is newer than itself."""
     form = ReasonForm(request.POST if request.method == "POST" else None)
     if stops is not None:
         form.opened_on(_latest(stops))
 
     def perform() -> str:
         act(form.cleaned_data["reason"])
-        if stops is not None:  # The action has taken the locks, and a refusal undoes it.
+        if stops is not None:  # Checked after the action, which takes the locks. A refusal rolls it back.
             latest = _latest(stops)
             form.require_fresh(latest, dict.fromkeys(latest))
         return done

@@ -1,4 +1,4 @@
-"""Each table as it stands."""
+"""What is happening at each table now."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -12,37 +12,41 @@ from baccarat.betting import exposure
 from baccarat.models import Bet, Round, Session, Shoe, Table
 from baccarat.models.rounds import IN_PLAY, UNDECIDED
 from baccarat.models.sessions import IDLE_LIMIT
-from casino.dashboard.takings import Line
+from baccarat.models.tables import why_no_bets
+from casino.dashboard.takings import Sums
 
 RUNNER_GRACE = timedelta(seconds=10)
 DEALER_GRACE = timedelta(minutes=10)
 
 
 @dataclass
-class Standing:
+class TableStatus:
     table: Table
-    all_stopped: bool
+    why_no_bets: str
     stop_reason: str
     round: Round | None
     shoe: Shoe | None
     players: set[int]
     bets: list[tuple[str, int]] = field(default_factory=list)
     first_bet_at: datetime | None = None
-    today: Line = field(default_factory=Line)
+    today: Sums = field(default_factory=Sums)
 
     @property
     def state(self) -> str:
-        return "stopped" if self.all_stopped and self.table.state == Table.State.OPEN else self.table.state
+        """A table's own pause is shown even while all gaming is stopped, because it outlasts that stop."""
+        if self.why_no_bets and self.table.state == Table.State.OPEN:
+            return self.why_no_bets
+        return self.table.state
 
     @property
     def activity(self) -> str:
         if self.round is None:
-            if self.state != Table.State.OPEN:
+            if self.why_no_bets:
                 return "Taking no bets"
             if self.table.is_private:
                 return "Each player has a shoe"
             return "Between rounds" if self.shoe else "Waiting for a shoe"
-        if self.state != Table.State.OPEN:
+        if self.why_no_bets:
             return "Finishing"
         if self.round.status == Round.Status.CLOSED:
             return "Dealing"
@@ -66,7 +70,7 @@ def live_sessions(now: datetime) -> QuerySet[Session]:
     return Session.objects.filter(ended_at=None, last_played_at__gt=now - IDLE_LIMIT)
 
 
-def standings(now: datetime, *, all_stopped: bool) -> list[Standing]:
+def statuses(now: datetime, *, all_stopped: bool) -> list[TableStatus]:
     rounds = {round.table_id: round for round in Round.objects.filter(IN_PLAY)}
     shoes = {shoe.table_id: shoe for shoe in Shoe.objects.filter(ended_at=None, player=None)}
     seated = defaultdict(set)
@@ -76,19 +80,24 @@ def standings(now: datetime, *, all_stopped: bool) -> list[Standing]:
         subject_type="baccarat.table", subject_id=Cast(OuterRef("pk"), CharField()), after__has_key="state"
     ).order_by("-at", "-pk")
     found = {
-        table.pk: Standing(
-            table, all_stopped, table.why or "", rounds.get(table.pk), shoes.get(table.pk), seated[table.pk]
+        table.pk: TableStatus(
+            table,
+            why_no_bets(table.state, all_stopped=all_stopped),
+            table.last_reason or "",
+            rounds.get(table.pk),
+            shoes.get(table.pk),
+            seated[table.pk],
         )
-        for table in Table.objects.annotate(why=Subquery(last_change.values("reason")[:1]))
+        for table in Table.objects.annotate(last_reason=Subquery(last_change.values("reason")[:1]))
     }
     at_round = {round.pk: found[table_id] for table_id, round in rounds.items()}
     bets = Bet.objects.filter(UNDECIDED, round__in=list(at_round)).order_by("placed_at")
     for round_id, player_id, spot, stake, at, is_test in bets.values_list(
         "round", "player", "spot", "stake", "placed_at", "is_test"
     ):
-        standing = at_round[round_id]
-        standing.players.add(player_id)
+        status = at_round[round_id]
+        status.players.add(player_id)
         if not is_test:
-            standing.bets.append((spot, stake))
-        standing.first_bet_at = standing.first_bet_at or at
+            status.bets.append((spot, stake))
+        status.first_bet_at = status.first_bet_at or at
     return [each for each in found.values() if each.round or each.table.state != Table.State.CLOSED]

@@ -19,7 +19,8 @@ _BETS = """
         greatest(0, floor(date_part('epoch', round.settled_at - %(start)s) / 3600))::int,
         sum(bet.stake)::bigint, sum(bet.stake - bet.returned)::bigint
     FROM (SELECT * FROM baccarat_round WHERE settled_day = %(day)s) round
-    -- FULL rules out a nested loop, which is quadratic and looks cheap while the statistics know nothing of today.
+    -- A FULL JOIN cannot be planned as a nested loop. The planner would choose one, and take quadratic time,
+    -- while its statistics have no rows for today.
     FULL JOIN (
         SELECT * FROM baccarat_bet WHERE settled_day = %(day)s AND voided_day IS DISTINCT FROM %(day)s
     ) bet ON bet.round_id = round.id
@@ -34,7 +35,9 @@ _BETS = """
 
 
 @dataclass
-class Line:
+class Sums:
+    """The stakes and house win of some bets, such as one hour's or one table's."""
+
     house_win: int = 0
     stakes: Counter[tuple[int, str]] = field(default_factory=Counter)
     """By rule version and spot."""
@@ -47,22 +50,22 @@ class Line:
     def theoretical_win(self) -> int:
         return theoretical_win.rounded((pk, spot, stake) for (pk, spot), stake in self.stakes.items())
 
-    def __add__(self, other: "Line") -> "Line":
+    def __add__(self, other: "Sums") -> "Sums":
         stakes = self.stakes.copy()
         stakes.update(other.stakes)  # Adding Counters with + would drop the negative stakes of corrections.
-        return Line(self.house_win + other.house_win, stakes)
+        return Sums(self.house_win + other.house_win, stakes)
 
 
 @dataclass
 class Takings:
     day: date
-    by_hour: list[Line]
-    """Real players' rounds of this day, as is `by_table`."""
-    by_table: dict[int, Line] = field(default_factory=lambda: defaultdict(Line))
-    corrections: Line = field(default_factory=Line)
-    real: Line = field(default_factory=Line)
+    by_hour: list[Sums]
+    """This and `by_table` hold only real players' rounds that settled on this day."""
+    by_table: dict[int, Sums] = field(default_factory=lambda: defaultdict(Sums))
+    corrections: Sums = field(default_factory=Sums)
+    real: Sums = field(default_factory=Sums)
     """Real players' rounds, with the `corrections` for voids of earlier days."""
-    test: Line = field(default_factory=Line)
+    test: Sums = field(default_factory=Sums)
 
     @property
     def theoretical_win_of_parts(self) -> int:
@@ -72,19 +75,19 @@ class Takings:
 
 def of_day(day: date) -> Takings:
     start = days.start_of(day)
-    takings = Takings(day, [Line() for _ in range(ceil((days.end_of(day) - start) / HOUR))])
+    takings = Takings(day, [Sums() for _ in range(ceil((days.end_of(day) - start) / HOUR))])
     with connection.cursor() as cursor:
         cursor.execute(_BETS, {"day": day, "start": start})
         rows = cursor.fetchall()
     for rules_id, spot, is_test, hour, stake, win in rows:
         if is_test:
-            lines = [takings.test]
+            counted_in = [takings.test]
         elif hour is None:
-            lines = [takings.real, takings.corrections]
+            counted_in = [takings.real, takings.corrections]
         else:
             at_table = takings.by_table[rule_set(rules_id).table_id]
-            lines = [takings.real, takings.by_hour[hour], at_table]
-        for line in lines:
-            line.stakes[rules_id, spot] += stake
-            line.house_win += win
+            counted_in = [takings.real, takings.by_hour[hour], at_table]
+        for sums in counted_in:
+            sums.stakes[rules_id, spot] += stake
+            sums.house_win += win
     return takings

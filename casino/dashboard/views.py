@@ -17,24 +17,24 @@ from baccarat.shoes import edges
 from casino.dashboard import attention, charts, tables, takings
 
 PRIVATE_SHOES_WATCHED = 12
-"""Pricing a shoe is slow, and an edge moves most in those that are dealt deepest."""
+"""Working out a shoe's edges is slow, so only the most deeply dealt are watched. Their edges move most."""
 
 
 def _floor(user: User) -> dict[str, Any]:
     with snapshot():
         now, stopped = days.now(), House.objects.get().stopped_reason
         sees_tables = user.has_perm("baccarat.view_table")
-        standings = tables.standings(now, all_stopped=bool(stopped)) if sees_tables else []
+        statuses = tables.statuses(now, all_stopped=bool(stopped)) if sees_tables else []
         context = {
             "now": now,
             "stopped_reason": stopped,
-            "standings": standings,
-            "attention": list(attention.items(user, standings, now)),
+            "table_statuses": statuses,
+            "attention": list(attention.items(user, statuses, now)),
             "sees_edges": edges.may_see(user),
         }
         if user.has_perm("baccarat.view_bet"):
             today = takings.of_day(days.day_of(now))
-            for each in standings:
+            for each in statuses:
                 each.today = today.by_table.get(each.table.pk, each.today)
             drawn = charts.of_takings(today, now)
             context |= {"takings": today, "charts": drawn, "chart_options": charts.OPTIONS}

@@ -1,4 +1,4 @@
-"""A header on every answer, by which a client tells the casino's word from a proxy's own error or holding page."""
+"""Adds a header to every response, so that a client can tell it from a proxy's own error or holding page."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any

@@ -50,7 +50,7 @@ class WithWholeBodies:
         return await self.site(scope, replay, send)
 
     async def _read(self, declared: int, receive: Receive) -> bytes | None:
-        """None if the client hung up, since half a form could name a smaller amount."""
+        """None if the client hung up. Part of a form must not be used: it could hold a shortened amount."""
         if declared > self.limit:
             raise _TooLarge
         body = bytearray()
@@ -65,7 +65,7 @@ class WithWholeBodies:
 
 
 async def refuse(scope: Message, send: Send, status: int, code: str, detail: str) -> None:
-    """Answer as the site would, without entering it."""
+    """Send the site's usual error response, without passing the request to Django."""
     request = HttpRequest()
     request.path_info = scope["path"]
     if b"hx-request" in dict(scope["headers"]):

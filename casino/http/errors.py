@@ -18,7 +18,7 @@ from accounts.identity.login.unsent import page_behind
 
 logger = logging.getLogger(__name__)
 
-WAYS_IN = {"account_login", "mfa_authenticate", "staff_login"}
+SIGN_IN_PAGES = {"account_login", "mfa_authenticate", "staff_login"}
 
 
 def is_api(request: HttpRequest) -> bool:
@@ -60,7 +60,7 @@ def too_many_attempts(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if outage := outage_behind(sys.exception()):  # One in middleware never reaches `Answers`.
+    if outage := outage_behind(sys.exception()):  # `Answers` does not catch errors in middleware.
         return unavailable(request, outage)
     return explain(request, 500, "server_error", "Something went wrong on our side. Please try again.")
 
@@ -75,9 +75,9 @@ def unavailable(request: HttpRequest, error: BaseException) -> HttpResponse:
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     if is_htmx(request):
         return HttpResponseClientRefresh()
-    # Each sign-in renews the token, and so outdates the forms in other tabs and a second press of its own.
+    # Signing in renews the CSRF token. That outdates the forms in other tabs, and a second press of Sign in.
     if (page := page_behind(request)) and settings.CSRF_COOKIE_NAME in request.COOKIES:
-        if request.user.is_authenticated and getattr(request.resolver_match, "url_name", "") in WAYS_IN:
+        if request.user.is_authenticated and getattr(request.resolver_match, "url_name", "") in SIGN_IN_PAGES:
             messages.info(request, f"You are already signed in as {request.user}.")
             return redirect("admin:index" if request.user.is_staff else settings.LOGIN_REDIRECT_URL)
         messages.warning(request, "That page was out of date, so nothing was sent. Please try again.")

@@ -1,7 +1,7 @@
-"""Django runs on two sets of threads: a narrow one for bets, and one for everything else.
+"""Django runs on two sets of threads: a small one for bets, and one for everything else.
 
 Downloads and password checks then never hold up a bet. Bets also go faster on few threads, since one that holds
-a table's lock must win the interpreter back after each statement.
+a table's lock must compete for the GIL after each statement.
 """
 
 from typing import Any

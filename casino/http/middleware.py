@@ -17,7 +17,7 @@ from casino.http.errors import explain, is_api, is_htmx, unavailable
 
 class Common(CommonMiddleware):
     def should_redirect_with_slash(self, request: HttpRequest) -> bool:
-        """Clients follow the redirect with a GET, and would take its 200 for a limit set or a break begun."""
+        """Never redirect an API write. A client would follow with a GET, and take its 200 for success."""
         is_write = is_api(request) and request.method != "GET"
         return not is_write and super().should_redirect_with_slash(request)
 

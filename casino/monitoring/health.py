@@ -32,6 +32,6 @@ def ready(request: HttpRequest) -> HttpResponse:
 
 
 def answer_probes(get_response: View) -> View:
-    """The first middleware: a probe comes over plain HTTP, to an address that is no allowed host."""
+    """This must be the first middleware, since probes use plain HTTP and a host outside ALLOWED_HOSTS."""
     probes: dict[str, View] = {"/healthz": ready, "/livez": alive, "/metrics": metrics.scrape}
     return lambda request: probes.get(request.path_info, get_response)(request)

@@ -31,7 +31,7 @@ beat = Heartbeat()
 
 
 def follow_worker(sender: Any, **_: object) -> None:
-    """The timer may have a thread of its own, so it only asks the loop that reads the broker to beat."""
+    """Beat from the loop that reads the broker. The timer's own thread would go on while that loop is stuck."""
     sender.timer.call_repeatedly(1, sender.call_soon, (beat,))
 
 

@@ -21,7 +21,7 @@ from accounts.core.counters import BUCKETS
 from accounts.core.refusals import Code
 from accounts.models import Reconciliation, Tally
 from baccarat.models import Table
-from casino.dashboard.tables import standings
+from casino.dashboard.tables import statuses
 from casino.http.errors import explain, unavailable
 from casino.reports.models import Report
 
@@ -39,10 +39,10 @@ def scrape(request: HttpRequest) -> HttpResponse:
 
 class _Casino(Collector):
     def collect(self) -> list[Metric]:
-        return [*_counted(), *_standing(days.now())]
+        return [*_counters(), *_gauges(days.now())]
 
 
-def _counted() -> Iterator[Metric]:
+def _counters() -> Iterator[Metric]:
     totals: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for name, label, total in Tally.objects.values_list("name", "label", "total"):
         totals[name][label] = total
@@ -72,8 +72,8 @@ def _counter(name: str, meaning: str, label: str, totals: dict[str, float]) -> M
     return counter
 
 
-def _standing(now: datetime) -> Iterator[Metric]:
-    overdue = sum(each.is_overdue(now) for each in standings(now, all_stopped=False))
+def _gauges(now: datetime) -> Iterator[Metric]:
+    overdue = sum(each.is_overdue(now) for each in statuses(now, all_stopped=False))
     yield GaugeMetricFamily("casino_overdue_rounds", "Rounds that should have moved on.", overdue)
 
     age = GaugeMetricFamily("casino_queue_age_seconds", "The wait of the oldest job.", labels=["kind"])

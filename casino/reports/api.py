@@ -84,7 +84,7 @@ def reports(request: Request) -> Response:
         return pages.get_paginated_response(ReportSerializer(page, many=True).data)
 
     def work() -> tuple[int, Any]:
-        rights.require(user, actions.MAKE)  # Before the body is judged.
+        rights.require(user, actions.MAKE)  # Before the body is validated.
         asked = NewReportSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
         return 202, dict(ReportSerializer(actions.request(user, **asked.validated_data)).data)

@@ -18,7 +18,7 @@ def _tables() -> list[tuple[str, str]]:
 
 
 class ReportForm(forms.Form):
-    """Only reads the input. `actions.request` judges it."""
+    """Only parses the input. `actions.request` validates it."""
 
     kind = forms.ChoiceField(
         label="Report",

@@ -32,12 +32,12 @@ SCRATCH = "scratch"
 _LOCK_BASE = 0x7270_7274 << 32
 
 logger = logging.getLogger(__name__)
-Line = psycopg.Connection[Any]
+LockConnection = psycopg.Connection[Any]
 
 
 def run(report_id: int) -> None:
-    with hold(report_id) as line:
-        if line is None:
+    with hold(report_id) as lock:
+        if lock is None:
             return
         report = Report.objects.get(pk=report_id)
         if not report.in_progress:
@@ -50,7 +50,7 @@ def run(report_id: int) -> None:
             return
         try:
             if _begin(report):
-                _make(report, line)
+                _make(report, lock)
         except Exception as error:
             if outage_behind(error):
                 # Its last commit may have gone through, so the files stay for the next attempt to judge.
@@ -61,18 +61,18 @@ def run(report_id: int) -> None:
 
 
 @contextmanager
-def hold(report_id: int) -> Iterator[Line | None]:
+def hold(report_id: int) -> Iterator[LockConnection | None]:
     """A connection that holds the report's lock, or None if a living worker has it.
 
-    It is outside the pool and the snapshot. So the lock goes the moment its process dies, even in the middle
-    of a long query, and progress written through it shows at once.
+    The connection is outside the pool and the snapshot. The lock is therefore freed as soon as the process
+    dies, even during a long query, and progress written through it is visible at once.
     """
-    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as line:
-        [(locked,)] = line.execute("SELECT pg_try_advisory_lock(%s)", [_LOCK_BASE + report_id])
-        yield line if locked else None
+    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as lock:
+        [(locked,)] = lock.execute("SELECT pg_try_advisory_lock(%s)", [_LOCK_BASE + report_id])
+        yield lock if locked else None
         # Closing would free it too, but only a moment later.
-        if not line.broken:
-            line.execute("SELECT pg_advisory_unlock_all()")
+        if not lock.broken:
+            lock.execute("SELECT pg_advisory_unlock_all()")
 
 
 def _own(report: Report) -> QuerySet[Report]:
@@ -82,7 +82,7 @@ def _own(report: Report) -> QuerySet[Report]:
 
 @transaction.atomic
 def _take_over(report: Report, **changes: Any) -> bool:
-    """The row comes before the last attempt's files: one that lost only its lock may have just finished."""
+    """Update the row before deleting files: an attempt that lost only its lock may have just finished."""
     if not _own(report).update(progress=0, **changes):
         return False
     _discard(report)
@@ -98,7 +98,7 @@ def _begin(report: Report) -> bool:
     return True
 
 
-def _make(report: Report, line: Line) -> None:
+def _make(report: Report, lock: LockConnection) -> None:
     kind = KINDS[report.kind]
     draft, pages_draft = _scratch(report) / f"draft.{report.format}", _scratch(report) / "pages"
     draft.parent.mkdir(mode=0o700, parents=True)
@@ -107,7 +107,7 @@ def _make(report: Report, line: Line) -> None:
         report.made_at = days.now()
         report.provisional = closed_through is None or closed_through < report.last_day
         totals = Totals(kind, report)
-        watched = _watch(rows, totals, kind.expected_rows(report), report, line)
+        watched = _watch(rows, totals, kind.expected_rows(report), report, lock)
         with closing(pages.keep(pages_draft, kind.columns, watched)) as kept:
             WRITERS[report.format](draft, report, kind, kept, totals)
     with draft.open("rb") as file, pages_draft.open("rb") as pages_file:
@@ -127,14 +127,16 @@ def _make(report: Report, line: Line) -> None:
         default_storage.delete(report.pages_name)
 
 
-def _watch(rows: Iterable[Row], totals: Totals, expected: int, report: Report, line: Line) -> Iterator[Row]:
+def _watch(
+    rows: Iterable[Row], totals: Totals, expected: int, report: Report, lock: LockConnection
+) -> Iterator[Row]:
     """Add up the rows as they pass, and publish progress. The last 5% stands for storing the file."""
     next_at = 0.0
     for row in rows:
         totals.add(row)
         if time.monotonic() >= next_at:
             percent = 5 + 90 * totals.rows // max(expected, totals.rows)
-            line.execute(
+            lock.execute(
                 "UPDATE reports_report SET progress = %s WHERE id = %s AND file = %s",
                 [percent, report.pk, report.file.name],
             )

@@ -31,7 +31,7 @@ class Cell(NamedTuple):
     url: str
 
 
-class Line(NamedTuple):
+class ShownRow(NamedTuple):
     cells: list[Cell]
     tags: list[str]
     """What sets the row apart, shown at its start: the columns that say so are far to the right."""
@@ -42,13 +42,13 @@ class ShownTotals(NamedTuple):
     notes: list[str]
 
 
-class Sheet(NamedTuple):
+class ShownPage(NamedTuple):
     page: "Page[int]"
-    rows: list[Line]
+    rows: list[ShownRow]
 
 
 def about(report: Report) -> dict[str, str]:
-    """The workbook's facts, with each time naming its zone. Programs read the workbook's as they are."""
+    """The workbook's facts, with a zone added to each time. The workbook's own stay fixed, for programs."""
     shown = facts.about(report)
     shown["A day starts at"] += f", {settings.TIME_ZONE} time"
     if report.made_at:
@@ -69,7 +69,7 @@ def totals(report: Report) -> dict[str, ShownTotals]:
     }
 
 
-def sheet(report: Report, number: str | None) -> Sheet | None:
+def sheet(report: Report, number: str | None) -> ShownPage | None:
     """One page of rows, or the nearest there is. None if there is nothing to show."""
     if report.status != Report.Status.DONE or not report.rows:
         return None
@@ -80,8 +80,9 @@ def sheet(report: Report, number: str | None) -> Sheet | None:
     except FileNotFoundError:
         return None
     columns = KINDS[report.kind].columns
-    return Sheet(
-        page, [Line([_cell(column, row.get(column.name)) for column in columns], _tags(row)) for row in rows]
+    return ShownPage(
+        page,
+        [ShownRow([_cell(column, row.get(column.name)) for column in columns], _tags(row)) for row in rows],
     )
 
 

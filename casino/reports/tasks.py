@@ -1,4 +1,4 @@
-"""The report row is the record of a job. A message is only a nudge, harmless to lose or repeat."""
+"""Report jobs. The database row is the record of a job, so a message can safely be lost or repeated."""
 
 import logging
 import threading
@@ -25,7 +25,10 @@ def make_report(report_id: int) -> None:
 
 @shared_task  # type: ignore[untyped-decorator]
 def requeue_stale() -> None:
-    """Nudge reports that have waited long, and running ones: their lock tells a dead worker from a slow."""
+    """Resend reports that have waited long, and running ones, whose worker may have died.
+
+    If the worker is alive it holds the report's lock, and the second job does nothing.
+    """
     now = days.now()
     stale = Report.objects.filter(
         Q(status=Report.Status.QUEUED, queued_at__lte=now - LOST_AFTER) | Q(status=Report.Status.RUNNING)
@@ -36,7 +39,11 @@ def requeue_stale() -> None:
 
 
 def send_soon(report_id: int) -> None:
-    """Send from a thread, so that a broker that is down or silent never holds up a request."""
+    """Send from a thread, so that a broker that is down or silent never holds up a request.
+
+    A timeout cannot replace the thread. The pgmq and Redis transports ignore Celery's publish timeout, and
+    no connection setting ends the wait for a PostgreSQL that stops answering on an open connection.
+    """
     if _senders.acquire(blocking=False):
         with_request_id = copy_context().run
         threading.Thread(

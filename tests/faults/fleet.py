@@ -74,8 +74,8 @@ class Fleet:
         self.start("postgres")
         with ThreadPoolExecutor() as threads:
             results = list(threads.map(lambda node: self.run("prepare", node=node), NODES))
-        scene = self.run("shell", "--no-imports", "-c", "from tests.faults.scene import build; build()")
-        self.logins = json.loads(scene.stdout)
+        built = self.run("shell", "--no-imports", "-c", "from tests.faults.population import build; build()")
+        self.logins = json.loads(built.stdout)
         return [result.stderr for result in results]
 
     def start(self, *parts):

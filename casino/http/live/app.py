@@ -22,7 +22,7 @@ from casino.http.live.topic import Topic, frame
 
 # A browser reconnects by itself, and its login is then checked again.
 LIFE_SECONDS = (240, 300)
-# Both are for one process, whose sockets and memory they protect. Many visitors may share an address.
+# These limits protect one process's sockets and memory. An address gets more, since visitors may share it.
 # A shared stream counts once for each of its subjects.
 STREAMS_PER_USER = 32
 STREAMS_PER_ADDRESS = 512
@@ -78,7 +78,7 @@ class WithLiveEvents:
 
 
 def _take_subjects(headers: dict[bytes, bytes]) -> dict[bytes, Subject | None]:
-    """Each subject, by the line that goes before its events. On a shared stream, their id says whose they are."""
+    """Each subject, keyed by the prefix of its events. On a shared stream that is an `id:` line."""
     if _SUBJECT in headers:
         return {b"": Subject.read(headers.pop(_SUBJECT).decode())}
     named = enumerate(headers.pop(_SUBJECTS).decode().split(","))
@@ -134,7 +134,7 @@ async def _run_hub(scope: Message, receive: Receive, send: Send) -> None:
 
 
 def _also_on(stopping: signal.Signals, callback: Callable[[], None]) -> None:
-    """The server waits for its connections before it tells the application to stop, so streams must hear first."""
+    """End streams on the signal itself: uvicorn waits for open connections before it announces a shutdown."""
     loop, servers_own = asyncio.get_running_loop(), signal.getsignal(stopping)
 
     def handle(number: int, frame: FrameType | None) -> None:

@@ -1,4 +1,4 @@
-"""One thing to watch. It is rendered once for all its viewers."""
+"""A live page, such as a table or the lobby. It is rendered once for all its viewers."""
 
 import asyncio
 import logging

@@ -10,7 +10,7 @@ from accounts.models import User
 
 
 class Command(changepassword.Command):
-    """Django's command, audited, and blind to letter case like the sign-in page."""
+    """Django's command, with an audit event. It ignores the name's letter case, as the sign-in page does."""
 
     def handle(self, *args: Any, **options: Any) -> str:
         name = options["username"] or getpass.getuser()

@@ -39,7 +39,7 @@ def back_up(path: Path, warn: Callable[[str], object]) -> archive.Manifest:
 
 
 def _audit(name: str) -> None:
-    """Whoever has the file can work out the cards to come."""
+    """A backup is audited because whoever has the file can work out the cards to come."""
     if not migrations_are_waiting():
         audit.record(None, "backup_started", name)
         return
@@ -54,7 +54,7 @@ def _audit(name: str) -> None:
 
 
 def _house() -> Any:
-    """Whichever columns it has."""
+    """The house row, read without its model, since migrations may be waiting."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT to_json(accounts_house)::text FROM accounts_house")
         return json.loads(cursor.fetchone()[0])

@@ -18,7 +18,7 @@ from casino.reports.models import Report
 
 
 def require_fit(manifest: archive.Manifest) -> None:
-    """Needs no database."""
+    """Refuse a backup from a newer release, or one made with other settings. This needs no database."""
     migrations = MigrationLoader(None).disk_migrations
     known = {*migrations, *(old for migration in migrations.values() for old in migration.replaces)}
     if set(manifest.migrations) - {f"{app}.{name}" for app, name in known}:
@@ -66,7 +66,7 @@ def _migrate() -> None:
 def _store_files(file: ZipFile, names: list[str], undo: ExitStack) -> None:
     for name in names:
         member = file.getinfo(archive.FILES + name)
-        # Names are random, so a file of that name is this one, or what an interrupted restore left of it.
+        # Names are random, so an existing file is either this one or a partial copy from an interrupted restore.
         if default_storage.exists(name):
             if default_storage.size(name) == member.file_size:
                 continue

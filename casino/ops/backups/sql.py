@@ -23,7 +23,7 @@ _OPTIONS = [
     "--encoding=UTF8",
     # Jobs are requeued from their own rows.
     "--exclude-schema=pgmq",
-    # A login that has ended since must not come back.
+    # A restore must not bring back a login that ended after the backup.
     "--exclude-table-data=django_session",
     "--exclude-table-data=accounts_tally",
 ]
@@ -46,7 +46,7 @@ def dump(into: IO[bytes]) -> None:
     server = connection.get_connection_params()
     for psycopgs_own in ("context", "cursor_factory", "prepare_threshold"):
         server.pop(psycopgs_own, None)
-    # Any user of the machine can read a command line.
+    # The password goes in the environment, since any user of the machine can read a command line.
     environment = os.environ | ({"PGPASSWORD": server.pop("password")} if "password" in server else {})
     command = [str(program), *_OPTIONS, f"--snapshot={snapshot}", f"--dbname={make_conninfo(**server)}"]
     with tempfile.TemporaryFile("w+", errors="replace") as errors:

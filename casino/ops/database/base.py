@@ -17,7 +17,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     ops_class = DatabaseOperations
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        """Once a request has waited in vain, the next ones wait only briefly, or they would queue for threads."""
+        """After one request times out, the next ones wait only briefly, so an outage does not use up the threads."""
         if not (pool := self.pool):
             return super().get_new_connection(conn_params)
         try:
@@ -40,7 +40,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
 
 def _has_unread_data(connection: Any) -> bool:
-    """A server has nothing to say to an idle connection but goodbye."""
+    """PostgreSQL writes to an idle connection only when it closes it, so unread data means a dead one."""
     socket = select.poll()
     socket.register(connection.fileno(), select.POLLIN)
     return bool(socket.poll(0))

@@ -34,6 +34,6 @@ def parameters(url: str, setting: str = "DATABASE_URL") -> dict[str, Any]:
         raise ImproperlyConfigured(advice)
 
     found = {"connect_timeout": 5, **_KEEPALIVES, **given}
-    # Each end of a connection keeps its own watch on the other.
+    # The server needs keepalives of its own, to notice a client that has vanished.
     servers = [f"-c tcp_{name.removeprefix('tcp_')}={found[name]}" for name in _KEEPALIVES]
     return found | {"options": " ".join([given.get("options", ""), *servers]).strip()}

@@ -32,5 +32,5 @@ def as_owner_of(folder: Path) -> dict[str, Any]:
 
 
 def reachable(folder: Path, descriptor: int) -> str:
-    """An inherited descriptor leads to the folder even below one closed to the server, like /root."""
+    """A path that the server can open, even if the folder is inside one that it cannot enter, such as /root."""
     return f"/proc/self/fd/{descriptor}" if os.geteuid() == 0 and HAS_PROC else str(folder)

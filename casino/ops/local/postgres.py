@@ -96,7 +96,7 @@ class Cluster:
         return installed[major]
 
     def _initialise(self, binaries: Path) -> None:
-        # Built aside and renamed, so that an interrupted first start never passes for a cluster.
+        # Built under another name and then renamed, so an interrupted first start leaves no half-made cluster.
         draft = self.folder / "data.new"
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(mode=0o700)
@@ -179,7 +179,7 @@ class Cluster:
                 with suppress(ProcessLookupError):
                     os.kill(pid, FAST_SHUTDOWN)
             time.sleep(0.05)
-        # PostgreSQL would take a zombie, or a stranger with a recycled id, for a running server.
+        # PostgreSQL would take a zombie, or another process with the same id, for a running server.
         if not _live_server(pid_file):
             pid_file.unlink(missing_ok=True)
 

@@ -53,9 +53,9 @@ def rows(report: Report) -> Generator[Row, None, None]:
     day = last_day_begun(report)
     if day < report.first_day:
         return
-    with fetch(_QUERY, report, last=day) as lines:
-        for line in lines:
-            yield line | {"gaming_day": day, "currency": settings.CASINO_CURRENCY}
+    with fetch(_QUERY, report, last=day) as found:
+        for row in found:
+            yield row | {"gaming_day": day, "currency": settings.CASINO_CURRENCY}
 
 
 KIND = Kind("liability", "Player liability", COLUMNS, rows, wallet_count, by_table=False)

@@ -84,7 +84,7 @@ _QUERY = f"""
         -- A session has a row even if no bet counts in it.
         SELECT gaming_day, false, id, is_test, NULL, NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
         FROM baccarat_session WHERE gaming_day BETWEEN %(first)s AND %(last)s AND {_WANTED}
-    ), tallies AS (
+    ), by_session AS (
         SELECT day AS gaming_day, correction, session_id AS session, is_test AS test_player,
             sum(rounds)::bigint AS rounds,
             sum(banker_wins)::bigint AS banker_wins,
@@ -101,41 +101,41 @@ _QUERY = f"""
             json_agg(json_build_array(rules_id, spot, staked)) FILTER (WHERE spot IS NOT NULL) AS stakes
         FROM by_spot GROUP BY day, correction, session_id, is_test
     )
-    SELECT tallies.*, person.username AS player, stay.table_id,
-        stay.gaming_day AS played_on, stay.started_at, stay.last_played_at, stay.ended_at
-    FROM tallies
-    JOIN baccarat_session stay ON stay.id = tallies.session
-    JOIN accounts_user person ON person.id = stay.player_id
-    ORDER BY tallies.gaming_day, correction, session, test_player
+    SELECT by_session.*, person.username AS player, session.table_id,
+        session.gaming_day AS played_on, session.started_at, session.last_played_at, session.ended_at
+    FROM by_session
+    JOIN baccarat_session session ON session.id = by_session.session
+    JOIN accounts_user person ON person.id = session.player_id
+    ORDER BY by_session.gaming_day, correction, session, test_player
 """
 
 
 def rows(report: Report) -> Generator[Row, None, None]:
     slugs = Slugs()
-    with fetch(_QUERY, report) as tallies:
-        for tally in tallies:
-            stakes = tally["stakes"] or ()
+    with fetch(_QUERY, report) as found:
+        for row in found:
+            stakes = row["stakes"] or ()
             versions = sorted({(rule_set(pk).version, rule_set(pk).style) for pk, _, _ in stakes})
             by_spot = dict.fromkeys(_STAKED_ON.values(), 0)
             for _, spot, staked in stakes:
                 by_spot[_STAKED_ON[spot]] += staked
             yield {
-                **tally,
+                **row,
                 **by_spot,
                 **theoretical_win_cells(stakes),
-                "table": slugs.on(tally["gaming_day"], tally["table_id"]),
+                "table": slugs.on(row["gaming_day"], row["table_id"]),
                 "rules": " + ".join(dict.fromkeys(style for _, style in versions)),
                 "rules_versions": " + ".join(f"v{version}" for version, _ in versions),
-                "ended_at": tally["ended_at"] or _lapsed_at(tally, report.made_at),
-                "house_win": tally["staked"] - tally["returned"],
+                "ended_at": row["ended_at"] or _lapsed_at(row, report.made_at),
+                "house_win": row["staked"] - row["returned"],
                 "currency": settings.CASINO_CURRENCY,
-                "row_type": "correction" if tally["correction"] else "session",
+                "row_type": "correction" if row["correction"] else "session",
             }
 
 
-def _lapsed_at(tally: dict[str, Any], now: datetime | None) -> datetime | None:
+def _lapsed_at(row: dict[str, Any], now: datetime | None) -> datetime | None:
     """The end a lapsed session will be given, so that its row does not depend on when that is noticed."""
-    lapses_at = Session(gaming_day=tally["played_on"], last_played_at=tally["last_played_at"]).lapses_at
+    lapses_at = Session(gaming_day=row["played_on"], last_played_at=row["last_played_at"]).lapses_at
     return lapses_at if now and lapses_at <= now else None
 
 

@@ -72,27 +72,27 @@ _QUERY = f"""
 
 def rows(report: Report) -> Generator[Row, None, None]:
     slugs = Slugs()
-    with fetch(_QUERY, report, spots=list(SPOTS)) as tallies:
-        for tally in tallies:
-            rules = rule_set(tally["rules_id"])
+    with fetch(_QUERY, report, spots=list(SPOTS)) as found:
+        for row in found:
+            rules = rule_set(row["rules_id"])
             yield {
-                **tally,
-                **theoretical_win_cells([(rules.pk, tally["spot"], tally["turnover"])]),
-                **(dict.fromkeys(_RATES) if tally["correction"] else _rates(tally, rules)),
-                "table": slugs.on(report.last_day, tally["table_id"]),
+                **row,
+                **theoretical_win_cells([(rules.pk, row["spot"], row["turnover"])]),
+                **(dict.fromkeys(_RATES) if row["correction"] else _rates(row, rules)),
+                "table": slugs.on(report.last_day, row["table_id"]),
                 "rules": rules.style,
                 "rules_version": rules.version,
-                "house_win": tally["turnover"] - tally["returned"],
+                "house_win": row["turnover"] - row["returned"],
                 "currency": settings.CASINO_CURRENCY,
-                "row_type": "correction" if tally["correction"] else "play",
+                "row_type": "correction" if row["correction"] else "play",
             }
 
 
-def _rates(tally: Row, rules: RuleSet) -> Row:
-    rtp = rules.terms.rtp[tally["spot"]]
-    actual = Fraction(tally["returned"], tally["turnover"])
-    variance = fresh_chances(rules.decks).variance(rules.terms.rules, tally["spot"])
-    reach = Fraction(_DEVIATIONS * sqrt(variance * int(tally["squared_stakes"])) / tally["turnover"])
+def _rates(row: Row, rules: RuleSet) -> Row:
+    rtp = rules.terms.rtp[row["spot"]]
+    actual = Fraction(row["returned"], row["turnover"])
+    variance = fresh_chances(rules.decks).variance(rules.terms.rules, row["spot"])
+    reach = Fraction(_DEVIATIONS * sqrt(variance * int(row["squared_stakes"])) / row["turnover"])
     shares = {
         "actual_rtp": actual,
         "theoretical_rtp": rtp,

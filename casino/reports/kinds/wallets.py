@@ -47,7 +47,7 @@ _QUERY = f"""
         FROM ({CARRIED_BETS}) bets, LATERAL (VALUES (placed_day, stake), (decided_day, -stake)) flow (day, amount)
         WHERE day BETWEEN %(first)s AND %(last)s
     ), daily AS (
-        -- All that came before the period is gathered on its eve.
+        -- Everything before the period is added up as the day before it, which gives the opening balance.
         SELECT player_id, is_test, greatest(day, %(first)s::date - 1) AS day,
             sum(amount * (kind <> 'open')::int) AS change,
             sum(amount * (kind = 'deposit')::int)::bigint AS deposits,
@@ -74,10 +74,10 @@ _QUERY = f"""
 
 
 def rows(report: Report) -> Generator[Row, None, None]:
-    still = dict.fromkeys((*_FLOWS, "change"), 0)
-    with fetch(_QUERY, report, last=last_day_begun(report)) as lines:
-        for line in lines:
-            row = line | still if line["idle_days"] else line
+    no_movement = dict.fromkeys((*_FLOWS, "change"), 0)
+    with fetch(_QUERY, report, last=last_day_begun(report)) as balances:
+        for found in balances:
+            row = found | no_movement if found["idle_days"] else found
             yield row | {
                 "opening": row["closing"] - row["change"],
                 "house_win": row["stakes"] - row["returns"] - row["reversals"] - row["open_stakes_change"],

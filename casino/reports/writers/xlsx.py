@@ -99,7 +99,7 @@ class _Book:
         )
 
     def add_totals(self, totals: Totals) -> None:
-        """Below the last row, over all sheets. Formulas carry values, for readers that do not compute."""
+        """Write totals of all sheets below the last row. Each formula's result is stored too, for programs."""
         for name, count in self.filled.items():
             self.workbook.get_worksheet_by_name(name).autofilter(0, 0, count, len(self.kind.columns) - 1)
         # A spreadsheet sorts and filters down to the first empty row, whatever range the filter names.

@@ -8,7 +8,7 @@ from accounts.controls import approvals
 from accounts.identity import players
 from accounts.models import Approval, ClosedDay
 from baccarat.models import Bet
-from casino.books import Figures, Holdings, Line, figures, reconcile
+from casino.books import Figures, Holdings, MoneyFlow, figures, reconcile
 from tests.casino.books.history import open_round, tamper, void
 from tests.support import floor
 from tests.support.cast import play_to
@@ -29,12 +29,12 @@ def test_empty_books_balance():
 def test_a_later_void_corrects_its_own_day_and_leaves_the_first_alone(cast, clock):
     won = play_to("banker", cast.player, cast.signature, banker="10.00", tie="1.00").round
     first = figures(FIRST)
-    assert first.real == Line(Holdings(), Holdings(100_850), deposits=100_000, house_win=-850)
+    assert first.real == MoneyFlow(Holdings(), Holdings(100_850), deposits=100_000, house_win=-850)
     clock.advance(days.ONE_DAY)
     void(cast, won)
     assert figures(FIRST) == first
-    assert figures(SECOND).real == Line(Holdings(100_850), Holdings(100_000), house_win=850)
-    assert figures(THIRD).real == Line(Holdings(100_000), Holdings(100_000))
+    assert figures(SECOND).real == MoneyFlow(Holdings(100_850), Holdings(100_000), house_win=850)
+    assert figures(THIRD).real == MoneyFlow(Holdings(100_000), Holdings(100_000))
     assert reconcile() == []
 
 
@@ -46,8 +46,8 @@ def test_stakes_open_at_the_cut_off_are_owed_and_not_won(cast, clock):
     floor.finish(settled.table)
     void(cast, voided)
     win = 2000 - Bet.objects.get(round=settled).returned
-    assert figures(FIRST).real == Line(Holdings(), Holdings(97_700, open_stakes=2300), deposits=100_000)
-    assert figures(SECOND).real == Line(Holdings(97_700, 2300), Holdings(100_000 - win), house_win=win)
+    assert figures(FIRST).real == MoneyFlow(Holdings(), Holdings(97_700, open_stakes=2300), deposits=100_000)
+    assert figures(SECOND).real == MoneyFlow(Holdings(97_700, 2300), Holdings(100_000 - win), house_win=win)
     assert reconcile() == []
 
 
@@ -61,8 +61,8 @@ def test_withdrawals_are_held_until_paid_or_declined(cast, clock):
     cashier.decline(cast.cashier, declined.pk, "No")
     approvals.approve(cast.finance, Approval.objects.get(status="pending").pk)
     evening = Holdings(99_877, held_withdrawals=123)
-    assert figures(FIRST).real == Line(Holdings(), evening, deposits=100_000)
-    assert figures(SECOND).real == Line(
+    assert figures(FIRST).real == MoneyFlow(Holdings(), evening, deposits=100_000)
+    assert figures(SECOND).real == MoneyFlow(
         evening, Holdings(95_897, 0, 3), paid_withdrawals=100, adjustments=-4000
     )
     assert reconcile() == []

@@ -14,6 +14,7 @@ from accounts.controls import approvals
 from accounts.identity import players
 from accounts.models import Reconciliation
 from baccarat.play import dealer, shared, voiding
+from baccarat.tables import stopping
 from casino.dashboard import attention, takings
 from casino.reports import actions
 from casino.reports.models import Report
@@ -51,11 +52,24 @@ def test_a_table_shows_its_players_stakes_and_worst_case(cast):
 
     page = office(cast.manager).get("/admin/")
 
-    (studio,) = page.context["standings"]
+    (studio,) = page.context["table_statuses"]
     assert (studio.activity, len(studio.players), studio.staked) == ("Betting", 2, 170_00)
     assert studio.worst_case == 250_00  # A tie: 90.00, and both other stakes back.
     assert "$250.00" in page.text
     assert "6 of 416 cards used" in page.text
+
+
+def test_a_table_that_takes_no_bets_says_why(cast):
+    def shown():
+        return [(each.state, each.activity) for each in floor(cast.manager)["table_statuses"]]
+
+    play_to("player", cast.player, cast.signature, banker="1.00")
+    bet(cast.rival, cast.studio, banker="10.00")
+    assert shown() == [("open", "Each player has a shoe"), ("open", "Betting")]
+    stopping.stop_table(cast.manager, cast.signature.pk, "Cleaning")
+    assert shown() == [("paused", "Taking no bets"), ("open", "Betting")]
+    stopping.stop_all(cast.manager, "Fire drill")
+    assert shown() == [("paused", "Taking no bets"), ("stopped", "Finishing")]
 
 
 def test_takings_keep_corrections_and_test_players_apart(cast, clock):
@@ -84,7 +98,7 @@ def test_takings_keep_corrections_and_test_players_apart(cast, clock):
     assert today.real.theoretical_win == round(70_00 * Fraction("0.010579") + 400_00 * Fraction("0.012351"))
     charts = {chart.name: json.loads(chart.data) for chart in shown["charts"]}
     assert charts["hours"]["datasets"][0]["data"][-4:] == [0, -95, -95, 305]
-    assert [each.today.turnover for each in shown["standings"]] == [500_00]
+    assert [each.today.turnover for each in shown["table_statuses"]] == [500_00]
     assert (charts["tables"]["labels"], charts["tables"]["datasets"][0]["data"]) == (["Signature"], [305])
     assert takings.of_day(yesterday.settled_day).real.house_win == 30_00
 
@@ -183,5 +197,5 @@ def test_test_money_is_no_part_of_a_tables_open_stakes(cast):
     players.flag_test(cast.manager, robot.pk, "Ours")
     cashier.deposit(cast.cashier, robot.pk, 100_00, "Test funds", "T1")
     bet(robot, cast.studio, banker="100.00")
-    (studio,) = office(cast.manager).get("/admin/").context["standings"]
+    (studio,) = office(cast.manager).get("/admin/").context["table_statuses"]
     assert (studio.activity, studio.staked, studio.worst_case) == ("Betting", 0, 0)
