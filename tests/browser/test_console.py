@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from accounts.models import Approval
 from casino import books
+from tests.browser.conftest import PHONE
 from tests.browser.looks import assert_accessible, assert_in_view_and_apart
 from tests.browser.table import button, chip, expect_rounds, sit, spot
 from tests.support.admin import office, submit
@@ -52,6 +53,12 @@ def test_a_dealer_runs_a_round_and_then_has_a_misdeal_voided(cast, visit):
     expect(prompt).to_contain_text("Banker draws next")
     assert_accessible(console)
     assert_in_view_and_apart(console, ".entry button, .tools button, .prompt, .hand, .stakes")
+    console.set_viewport_size(PHONE)
+    assert_in_view_and_apart(console, ".entry button, .prompt, .hand, .note, .stakes")
+    console.keyboard.type("1x\n3h\n")
+    expect(console.locator("#refusal")).to_contain_text("Also not entered: 3h")
+    assert_in_view_and_apart(console, ".entry button, .prompt, .hand, .note, #refusal")
+    console.keyboard.press("Escape")
     console.keyboard.type("As\n")
     expect(prompt).to_contain_text("Player wins, 9 over 5")
     button(console, "Confirm").click()
