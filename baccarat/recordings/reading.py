@@ -23,10 +23,17 @@ def read(data: bytes, encoding: str | None = None) -> Reading:
     """
     if workbooks.is_workbook(data):
         return _read_workbook(data)
-    text = rows.decode(data, encoding)
+    text, guessed = rows.decode(data, encoding)
     if text.count("\n") > MAX_LINES:
         raise UnreadableError(f"it has more than {MAX_LINES:,} lines; split it into shoes")
-    return _read_plain_cards(text) or _read_sheet(rows.of_text(text))
+    try:
+        return _read_plain_cards(text) or _read_sheet(rows.of_text(text))
+    except UnreadableError as error:
+        if not guessed:
+            raise
+        raise UnreadableError(
+            f"{error} The file's encoding was guessed to be {guessed}; if that is wrong, name it with --encoding"
+        ) from None
 
 
 def _read_plain_cards(text: str) -> Reading | None:

@@ -37,8 +37,12 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def decode(data: bytes, encoding: str | None) -> str:
-    """With plain line ends. Cards can look like noise to a detector, so it is asked only about unmarked text."""
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """Gives the text with plain line ends, and the name of its encoding if that had to be guessed.
+
+    Cards can look like noise to a detector, so it is asked only about a file that is not UTF-8 and has no mark.
+    """
+    guessed = ""
     if not encoding and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-32" if data.startswith(codecs.BOM_UTF32_LE) else "utf-16"
     try:
@@ -48,10 +52,11 @@ def decode(data: bytes, encoding: str | None) -> str:
     except LookupError:
         raise UnreadableError(f"there is no encoding called {encoding!r}") from None
     if "\0" in text and not encoding and (guess := charset_normalizer.from_bytes(data).best()):
-        text = str(guess)
+        text, guessed = str(guess), guess.encoding
     if "\0" in text:
-        raise UnreadableError(f"this is not {encoding or 'readable'} text; save it as UTF-8 text or as XLSX")
-    return _LINE_END.sub("\n", text.removeprefix("\ufeff"))
+        advice = "name its encoding with --encoding, or save it as UTF-8 text or as XLSX"
+        raise UnreadableError(f"this is not {encoding or 'readable'} text; {advice}")
+    return _LINE_END.sub("\n", text.removeprefix("\ufeff")), guessed
 
 
 def of_text(text: str) -> Iterator[Row]:

@@ -133,6 +133,17 @@ def test_an_encoding_can_be_named(run):
         run("4s", "--encoding=runes")
 
 
+def test_a_file_whose_encoding_is_in_doubt_is_refused_with_the_option_that_names_it(run):
+    short = "莊\n閒\n和\n莊".encode("big5")
+    for data in (short, bytes(range(256))):
+        with pytest.raises(CommandError, match="with --encoding"):
+            run(data)
+    assert json.loads(run(short, "--encoding=big5", "--json")[0])["tallies"]["rounds"] == 4
+    with pytest.raises(CommandError) as refused:
+        run("4s 5x")
+    assert "--encoding" not in str(refused.value)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
