@@ -6,6 +6,7 @@ import json
 import re
 from contextlib import suppress
 from decimal import Decimal
+from itertools import product
 from unittest import mock
 
 import pytest
@@ -184,13 +185,27 @@ def expected_reading(typed, meant, code, places):
     st.sampled_from(["0123456789", "０１２３４５６７８９", "٠١٢٣٤٥٦٧٨٩", "०१२३४५६७८९"]),
 )
 def test_a_typed_amount_is_exact_or_refused_for_a_cause(currency, whole, fraction, separators, digits):
+    assert_read_as_expected(currency, whole, fraction, separators, digits)
+
+
+@pytest.mark.parametrize("currency", LONE_SEPARATORS, ids=str)
+def test_every_kind_of_lone_separator_has_its_one_reading(currency):
+    """Random amounts meet some of these too seldom to be relied on."""
+    for whole, mark, fraction in product(
+        (0, 1, 999, 1000), ".,", ("5", "50", "500", "505", "5000", "5005", "0000")
+    ):
+        assert_read_as_expected(currency, whole, fraction, ("", mark))
+
+
+def assert_read_as_expected(currency, whole, fraction, separators, digits="0123456789"):
     (code, places), (gap, point) = currency, separators
     typed = f"{whole:,}".replace(",", gap) + (point + fraction if fraction else "")
     expected = expected_reading(typed, Decimal(f"{whole}.{fraction or 0}").scaleb(places), code, places)
     typed = typed.translate(str.maketrans("0123456789", digits))
     with override_settings(CASINO_CURRENCY=code):
         if isinstance(expected, str):
-            with pytest.raises(Refusal, match=expected):
+            # Anchored, since the refusal of an ambiguous amount may go on to say "finer than".
+            with pytest.raises(Refusal, match=f"^[^:]* is {expected}"):
                 money.from_typed(typed)
         else:
             assert money.from_typed(typed) == expected
