@@ -1,4 +1,7 @@
-"""The gaming day, and the gate that lets a day close for good while play goes on."""
+"""The gaming day, and the day gate: an advisory lock that lets a day be closed while play goes on.
+
+Every transaction that dates a row holds the lock in shared mode. Closing a day takes it exclusively.
+"""
 
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
@@ -8,6 +11,7 @@ from django.conf import settings
 from django.db import connection
 
 from accounts.calendar.house import require_same_settings
+from accounts.core import prepared
 from accounts.models import House
 
 ONE_DAY = timedelta(days=1)
@@ -49,25 +53,24 @@ def today() -> date:
 
 
 def enter() -> Moment:
-    """Pass the day gate, then read the clock. Last in the lock order, and held until the transaction ends."""
+    """Take the gate in shared mode until the transaction ends, then read the clock. Take other locks first."""
     return _through_gate("pg_advisory_xact_lock_shared")
 
 
 def enter_alone() -> Moment:
-    """Wait for every transaction that has stamped a day. Any that follows stamps this day or later."""
+    """Take the gate exclusively. This waits for every transaction that has entered, and holds up new ones."""
     return _through_gate("pg_advisory_xact_lock")
 
 
 def _through_gate(lock: str) -> Moment:
-    names = [field.attname for field in House._meta.concrete_fields]
     with connection.cursor() as cursor:
         # Two statements in one round trip. A single one would see the house as it was before the wait.
         cursor.execute(
-            f"SELECT {lock}({GATE_LOCK}); SELECT clock_timestamp(), {', '.join(names)} FROM accounts_house"
+            f"SELECT {lock}({GATE_LOCK}); SELECT clock_timestamp(), {prepared.columns(House)} FROM accounts_house"
         )
         cursor.nextset()
         instant, *values = cursor.fetchone()
-    house = House.from_db(connection.alias, names, values)
+    house = prepared.instance(House, values)
     require_same_settings(house)
     day = day_of(instant)
     if house.closed_through:  # A clock that was set back must not reopen a day.

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
+from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=Model)
 
@@ -31,9 +32,11 @@ def _cursor_for(server: psycopg.Connection[Any], sql: str) -> _Cursor:
 
 
 def rows(sql: str, params: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple[Any, ...]]:
-    """Run a statement whose text takes few forms, and which returns rows."""
+    """Run a statement that returns rows. Each different text is prepared, so pass every value as a parameter."""
     database = connections[DEFAULT_DB_ALIAS]  # Each use of `connection` would look this up again.
     database.ensure_connection()
+    if not isinstance(params, Mapping):
+        params = [_as_sent(each) for each in params]
     wrap: Any = database.make_debug_cursor if database.queries_logged else database.make_cursor
     with database.wrap_database_errors:
         cursor = _cursor_for(database.connection, sql)
@@ -43,16 +46,20 @@ def rows(sql: str, params: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple
 
 @cache
 def columns(model: type[Model]) -> str:
-    """Not `*`, which would break a prepared statement when a migration adds a column."""
+    """A model's columns, for a SELECT. With `*`, a migration that adds a column would break the statement."""
     return ", ".join(f'{model._meta.db_table}."{field.column}"' for field in model._meta.concrete_fields)
 
 
 def instance(model: type[M], values: Sequence[Any]) -> M:
-    """From the values of `columns(model)`."""
+    """Build a model instance from a row of `columns(model)`."""
     values = list(values)
     for place, convert in _converters(model):
         values[place] = convert(values[place], None, connection)
-    return model.from_db(DEFAULT_DB_ALIAS, (), values)
+    # Built as unpickling builds it, because the model's constructor would take a tenth of a bet's time.
+    row = model.__new__(model)
+    vars(row).update(zip(_attnames(model), values, strict=True), _state=ModelState())
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
 
 
 def instances(models: Sequence[type[Model]], values: Sequence[Any]) -> list[Any]:
@@ -68,6 +75,18 @@ def select(model: type[M], rest: str, *params: object) -> list[M]:
     """Instances of a model. `rest` is what follows its table's name."""
     sql = f"SELECT {columns(model)} FROM {model._meta.db_table} {rest}"
     return [instance(model, row) for row in rows(sql, params)]
+
+
+def _as_sent(param: Any) -> Any:
+    """A list of ids goes as an array's text, because psycopg is slow to adapt a list."""
+    if type(param) is list and all(type(each) is int for each in param):
+        return "{" + ",".join(map(str, param)) + "}"
+    return param
+
+
+@cache
+def _attnames(model: type[Model]) -> list[str]:
+    return [field.attname for field in model._meta.concrete_fields]
 
 
 @cache
