@@ -1,6 +1,6 @@
 """Counting for the metrics. A process counts in memory, and a thread adds that to the database now and then.
 
-So a round pays for no statement, and one scrape covers every process on every machine.
+So counting adds no query to a bet, and one scrape covers every process on every machine.
 """
 
 import logging
@@ -13,14 +13,17 @@ from threading import Event, Lock, Thread
 from django.conf import settings
 from django.db import Error, connection
 
+from accounts.models import MetricTotal
+
 PUBLISH_SECONDS = 5
 BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, float("inf"))
 
-# In order, so that two processes cannot deadlock.
-_ADD = """
-    INSERT INTO accounts_tally (name, label, total)
+_TABLE = MetricTotal._meta.db_table
+# The rows are written in order, so that two processes cannot deadlock.
+_ADD = f"""
+    INSERT INTO {_TABLE} AS stored (name, label, total)
     SELECT * FROM unnest(%s::text[], %s::text[], %s::float8[]) ORDER BY 1, 2
-    ON CONFLICT (name, label) DO UPDATE SET total = accounts_tally.total + excluded.total
+    ON CONFLICT (name, label) DO UPDATE SET total = stored.total + excluded.total
 """
 
 logger = logging.getLogger(__name__)
@@ -56,12 +59,12 @@ def publish() -> None:
 
 @contextmanager
 def publishing() -> Iterator[None]:
-    """For the life of a server process."""
+    """Publish the counts every few seconds, and once more on leaving. A server process runs inside this."""
     if not settings.CASINO_METRICS_TOKEN:
         yield
         return
     stop = Event()
-    thread = Thread(target=_publish_until, args=[stop], name="tallies", daemon=True)
+    thread = Thread(target=_publish_until, args=[stop], name="metrics", daemon=True)
     thread.start()
     try:
         yield

@@ -2,12 +2,14 @@ from accounts.models.cache import CacheEntry
 from accounts.models.cash import Approval, CashMovement, Handover
 from accounts.models.house import ClosedDay, House
 from accounts.models.ledger import Entry, Wallet
+from accounts.models.metrics import MetricTotal
 from accounts.models.people import Role, User
 from accounts.models.protection import Limit, PlayerDay
 from accounts.models.reconciliations import Reconciliation
 from accounts.models.records import AuditEvent, Operation
-from accounts.models.tallies import Tally
 from accounts.models.tokens import ApiToken, ApiUsage
+
+Tally = MetricTotal  # Its released name.
 
 __all__ = [
     "ApiToken",
@@ -21,6 +23,7 @@ __all__ = [
     "Handover",
     "House",
     "Limit",
+    "MetricTotal",
     "Operation",
     "PlayerDay",
     "Reconciliation",

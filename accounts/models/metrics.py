@@ -1,7 +1,7 @@
 from django.db import models
 
 
-class Tally(models.Model):
+class MetricTotal(models.Model):
     """A running total for the metrics, summed over every process. It is no part of the books."""
 
     pk = models.CompositePrimaryKey("name", "label")
@@ -10,6 +10,7 @@ class Tally(models.Model):
     total = models.FloatField()
 
     class Meta:
+        db_table = "accounts_tally"  # Its released name, which old code still uses during an upgrade.
         default_permissions = ()
 
     def __str__(self) -> str:
