@@ -100,12 +100,12 @@ class LastDayFilter(_TypedFilter):
     parameter_name = "to"
 
     def condition(self, text: str) -> Q:
-        last, first = (
-            require_day(text),
-            read_day(self.request.GET.get(FirstDayFilter.parameter_name, "").strip()),
-        )
+        last = require_day(text)
+        first = read_day(self.request.GET.get(FirstDayFilter.parameter_name, "").strip())
         if first and last < first:
-            raise Refusal(Code.INVALID, f"The last day, {last}, is before the first, {first}.")
+            raise Refusal(
+                Code.INVALID, "The last day, {last}, is before the first, {first}.", last=last, first=first
+            )
         return Q(gaming_day__lte=last)
 
 
@@ -186,7 +186,7 @@ class AuditEventAdmin(ReadOnlyAdmin):
             raise BadRequest from None
         if listing.problem:
             raise listing.problem
-        # As the address had them, which also keeps out characters that the database cannot store.
+        # The filters are recorded URL-encoded, which keeps out characters that the database cannot store.
         filters = {"filters": request.GET.urlencode()} if request.GET else {}
         return StreamingHttpResponse(
             reading.export(signed_in(request), listing.queryset, filters),

@@ -63,12 +63,13 @@ def _handover(cash: CashMovement) -> Handover | None:
 def _already_decided(cash: CashMovement) -> str:
     if cash.decided_at is None:
         return ""
-    outcome = cashier.progress(cash) if cash.kind == Kind.WITHDRAWAL else cash.status
+    outcome: str = cashier.outcome_of(cash)
     who, when = cash.decided_by, cash.decided_at
     if handover := _handover(cash):
         outcome = "handed over" if handover.done_at else "approved"
         who, when = handover.done_by or who, handover.done_at or when
-    reason = f" Reason: {cash.decision_note.rstrip('.')}." if outcome == Status.DECLINED else ""
+    was_declined = cashier.outcome_of(cash) == cashier.Outcome.DECLINED
+    reason = f" Reason: {cash.decision_note.rstrip('.')}." if was_declined else ""
     return f"{cash} was already {outcome} by {who} at {time_text(when)}.{reason}"
 
 
@@ -188,7 +189,7 @@ def _state(cash: Any) -> str:
         return "Awaits approval"
     if (handover := _handover(cash)) and not handover.done_at:
         return "To hand over"
-    return (cashier.progress(cash) if cash.kind == Kind.WITHDRAWAL else str(cash.status)).capitalize()
+    return cashier.outcome_of(cash).capitalize()
 
 
 @admin.register(CashMovement)

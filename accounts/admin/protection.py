@@ -15,22 +15,23 @@ from accounts.core.web import signed_in
 from accounts.models import Wallet
 from accounts.models.protection import SCOPES
 from accounts.protection import breaks, limits
+from accounts.protection.usage import LimitUsage
 
 _HEADINGS = ["limit", "in force", "player's own", "imposed", "used", "left", "resets", "asked to loosen"]
 
 
 def limits_section(wallet: Wallet) -> Section:
-    rows = [_row(each) for each in limits.standings(wallet.pk) if each.limit.in_force is not None]
+    rows = [_row(each) for each in limits.usage_of(wallet.pk) if each.limit.in_force is not None]
     return Section("Limits", _HEADINGS, rows, has_more=False, url="")
 
 
-def _row(standing: limits.Standing) -> list[str]:
-    limit, asked = standing.limit, standing.loosening
-    values = limit.in_force, limit.own, limit.imposed, standing.spent, standing.left
+def _row(usage: LimitUsage) -> list[str]:
+    limit, asked = usage.limit, usage.loosening
+    values = limit.in_force, limit.own, limit.imposed, usage.spent, usage.left
     return [
         str(limit).capitalize(),
         *("–" if value is None else limits.show(limit.scope, value) for value in values),
-        time_text(standing.resets_at),
+        time_text(usage.resets_at),
         f"To {limits.show(limit.scope, asked.to)}, from {time_text(asked.confirm_from)}" if asked else "–",
     ]
 

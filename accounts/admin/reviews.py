@@ -73,4 +73,4 @@ BY_KIND: dict[str, Callable[[User, int], Review]] = {
     cashier.APPROVAL_KIND: _of_cash,
     players.APPROVAL_KIND: _of_test_player,
 }
-"""Each takes the reader and the id of the approval's subject. An app adds its own kinds."""
+"""Each takes the reader and the id of the approval's subject. An app that registers a kind adds its review here."""

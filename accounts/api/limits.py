@@ -13,6 +13,7 @@ from accounts.core.api.schema import AmountField
 from accounts.core.refusals import Refusal
 from accounts.models.protection import SCOPES, Scope
 from accounts.protection import limits
+from accounts.protection.usage import LimitUsage
 
 _NAME = OpenApiParameter("name", location=OpenApiParameter.PATH, enum=list(SCOPES))
 
@@ -67,7 +68,7 @@ def own_limits(request: Request) -> Response:
         return _answer(
             limits.choose(player, {name: _read(name, sent) for name, sent in dict(request.data).items()})
         )
-    return _answer(limits.standings(player.pk))
+    return _answer(limits.usage_of(player.pk))
 
 
 @extend_schema(parameters=[_NAME], request=None, responses=LimitsSerializer)
@@ -85,13 +86,14 @@ def cancel(request: Request, name: str) -> Response:
 
 
 def _read(name: str, sent: object) -> int | None:
-    """One at a time, since a serializer would pass over a misspelt name and leave the player unprotected."""
+    """Read one limit. A serializer given them all would ignore a misspelt name, and so set no limit."""
     limits.scope_of(name)
     body = LimitValuesSerializer(data={name: sent})
     try:
         body.is_valid(raise_exception=True)
     except Refusal as refusal:
-        raise Refusal(refusal.code, refusal.detail, field=name) from None
+        refusal.field = name
+        raise
     value: int | None = body.validated_data[name]
     return value
 
@@ -103,17 +105,17 @@ def _written(scope: Scope, **values: int | None) -> dict[str, Any]:
     }
 
 
-def _answer(standings: Iterable[limits.Standing]) -> Response:
+def _answer(usages: Iterable[LimitUsage]) -> Response:
     in_force, pending, usage = {}, {}, {}
-    for standing in standings:
-        limit = standing.limit
+    for each in usages:
+        limit = each.limit
         if limit.in_force is None:
             continue
         in_force[limit.name] = limit.in_force
-        usage[limit.name] = {"resets_at": standing.resets_at} | _written(
-            limit.scope, own=limit.own, imposed=limit.imposed, used=standing.used, left=standing.left
+        usage[limit.name] = {"resets_at": each.resets_at} | _written(
+            limit.scope, own=limit.own, imposed=limit.imposed, used=each.used, left=each.left
         )
-        if asked := standing.loosening:
+        if asked := each.loosening:
             pending[limit.name] = asked._asdict() | _written(limit.scope, to=asked.to)
     shown = LimitsSerializer({"in_force": in_force, "pending": pending, "usage": usage}).data
     # A serializer would write null for each limit that is not set.

@@ -28,7 +28,7 @@ class WithdrawalSerializer(serializers.Serializer[Any]):
 
     @extend_schema_field(serializers.ChoiceField(["pending", "paid", "declined", "cancelled"]))
     def get_status(self, cash: CashMovement) -> str:
-        return cashier.progress(cash)
+        return cashier.outcome_of(cash).value
 
     def get_reference(self, cash: CashMovement) -> str:
         return cash.reference if cash.status == CashMovement.Status.DONE else ""

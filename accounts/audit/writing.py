@@ -18,7 +18,10 @@ def require_reason(reason: str) -> str:
     reason = " ".join(reason.split())
     if not reason or len(reason) > MAX_REASON_LENGTH or not reason.isprintable():
         raise Refusal(
-            Code.INVALID, f"Give a reason, in at most {MAX_REASON_LENGTH} characters.", field="reason"
+            Code.INVALID,
+            "Give a reason, in at most {most} characters.",
+            field="reason",
+            most=MAX_REASON_LENGTH,
         )
     return reason
 
@@ -58,5 +61,5 @@ def record(
     before: Values | None = None,
     after: Values | None = None,
 ) -> None:
-    """Passes the day gate, so call it after taking any table or wallet lock."""
+    """Store an event. This takes the day gate, so call it after taking any table or wallet lock."""
     event(days.enter(), actor, what, subject, reason, before, after).save()

@@ -4,6 +4,8 @@ A cash movement changes only under its wallet's lock. One that waits for a secon
 whose row is locked first.
 """
 
+from enum import StrEnum, auto
+
 from django.db.models import Q, QuerySet
 
 from accounts import audit, ledger, protection
@@ -12,6 +14,7 @@ from accounts.calendar.days import Moment
 from accounts.controls import approvals
 from accounts.core import money, rights
 from accounts.core.actions import action
+from accounts.core.money import Amount
 from accounts.core.refusals import Code, Refusal
 from accounts.models import Approval, CashMovement, Handover, User, Wallet
 from accounts.models.ledger import Kind as EntryKind
@@ -23,6 +26,36 @@ TO_HAND_OVER = Q(handover__isnull=False, handover__done_at=None)
 """Withdrawals that a second person has approved, and whose cash is still at the desk."""
 
 Kind, Status = CashMovement.Kind, CashMovement.Status
+
+
+class Outcome(StrEnum):
+    """A movement's status, in which a withdrawal is paid rather than done, and may have been cancelled."""
+
+    PENDING = auto()
+    DONE = auto()
+    PAID = auto()
+    DECLINED = auto()
+    CANCELLED = auto()
+
+
+_AUDIT_ACTIONS: dict[tuple[str, Outcome], str] = {
+    (Kind.DEPOSIT, Outcome.PENDING): "deposit_requested",
+    (Kind.DEPOSIT, Outcome.DONE): "deposit_done",
+    (Kind.DEPOSIT, Outcome.DECLINED): "deposit_declined",
+    (Kind.ADJUSTMENT, Outcome.PENDING): "adjustment_requested",
+    (Kind.ADJUSTMENT, Outcome.DONE): "adjustment_done",
+    (Kind.ADJUSTMENT, Outcome.DECLINED): "adjustment_declined",
+    (Kind.WITHDRAWAL, Outcome.PENDING): "withdrawal_requested",
+    (Kind.WITHDRAWAL, Outcome.PAID): "withdrawal_paid",
+    (Kind.WITHDRAWAL, Outcome.DECLINED): "withdrawal_declined",
+    (Kind.WITHDRAWAL, Outcome.CANCELLED): "withdrawal_cancelled",
+}
+_ALREADY_DECIDED = {
+    Outcome.DONE: "{cash} was already done.",
+    Outcome.PAID: "{cash} was already paid.",
+    Outcome.DECLINED: "{cash} was already declined.",
+    Outcome.CANCELLED: "{cash} was already cancelled.",
+}
 
 
 @action
@@ -71,11 +104,10 @@ def withdrawals_of(player: User) -> QuerySet[CashMovement]:
     return CashMovement.objects.filter(wallet_id=player.pk, kind=Kind.WITHDRAWAL)
 
 
-def progress(withdrawal: CashMovement) -> str:
-    """A withdrawal's status as its player knows it."""
-    if withdrawal.decided_by_id == withdrawal.wallet_id:
-        return "cancelled"
-    return "paid" if withdrawal.status == Status.DONE else str(withdrawal.status)
+def outcome_of(cash: CashMovement) -> Outcome:
+    if cash.kind == Kind.WITHDRAWAL and cash.status == Status.DONE:
+        return Outcome.PAID
+    return Outcome.CANCELLED if cash.was_cancelled else Outcome(cash.status)
 
 
 @action
@@ -85,7 +117,7 @@ def pay(cashier: User, cash_id: int, reference: str) -> CashMovement:
     reference = _require_reference(reference)
     cash, approval = _lock_pending(CashMovement.objects.filter(kind=Kind.WITHDRAWAL), cash_id)
     if approval:
-        raise Refusal(Code.WRONG_STATE, f"{cash} already waits for a second person.")
+        raise Refusal(Code.WRONG_STATE, "{cash} already waits for a second person.", cash=cash)
     _require_no_debt(cash.wallet)
     cash.reference = reference
     cash.save(update_fields=["reference"])
@@ -132,9 +164,11 @@ def decide(approval: Approval, decider: User, approved: bool) -> None:
 def write_off_test_money(
     asker: User, approver: User, wallet: Wallet, moment: Moment, amount: int, reference: str
 ) -> None:
-    """Adjust the test line of a real player's locked wallet, for two people who agreed to its cause."""
+    """Post a test-money adjustment to a real player's locked wallet. Two people have approved what caused it."""
     if amount < 0 and wallet.balance + amount < 0:
-        raise Refusal(Code.INSUFFICIENT_FUNDS, f"{wallet} is in debt. That must be cleared first.")
+        raise Refusal(
+            Code.INSUFFICIENT_FUNDS, "{player} is in debt. That must be cleared first.", player=wallet
+        )
     reason = "Test money stays out of a real wallet"
     cash = _request(asker, wallet, moment, Kind.ADJUSTMENT, amount, reason, reference, is_test=True)
     _complete(approver, cash, moment)
@@ -144,15 +178,15 @@ def _require_amount(amount: int, if_too_small: str) -> None:
     if amount <= 0:
         raise Refusal(Code.INVALID_AMOUNT, if_too_small, field="amount")
     if amount > money.MAX_AMOUNT:
-        largest = money.display(money.MAX_AMOUNT)
-        raise Refusal(Code.INVALID_AMOUNT, f"No amount may pass {largest}.", field="amount")
+        most = Amount(money.MAX_AMOUNT)
+        raise Refusal(Code.INVALID_AMOUNT, "No amount may pass {most}.", field="amount", most=most)
 
 
 def _require_reference(reference: str) -> str:
     reference = " ".join(reference.split())
     if not reference or len(reference) > MAX_REFERENCE_LENGTH or not reference.isprintable():
-        detail = f"Give a reference, in at most {MAX_REFERENCE_LENGTH} characters."
-        raise Refusal(Code.INVALID, detail, field="reference")
+        detail = "Give a reference, in at most {most} characters."
+        raise Refusal(Code.INVALID, detail, field="reference", most=MAX_REFERENCE_LENGTH)
     return reference
 
 
@@ -160,16 +194,14 @@ def _require_new(wallet: Wallet, kind: str, amount: int, reference: str) -> None
     """An idempotency key cannot catch one receipt typed into two forms, perhaps by two cashiers."""
     same = wallet.cash_movements.filter(kind=kind, amount=amount, reference__iexact=reference)
     if twin := same.exclude(status=Status.DECLINED).first():
-        detail = f"{twin} already has this amount and reference. If this is a new one, give it its own."
-        raise Refusal(Code.WRONG_STATE, detail, field="reference")
+        detail = "{cash} already has this amount and reference. If this is a new one, give it its own."
+        raise Refusal(Code.WRONG_STATE, detail, field="reference", cash=twin)
 
 
 def _require_no_debt(wallet: Wallet) -> None:
     if wallet.balance < 0:
-        raise Refusal(
-            Code.INSUFFICIENT_FUNDS,
-            f"The balance is {money.display(wallet.balance)}. Nothing can be withdrawn until that is repaid.",
-        )
+        detail = "The balance is {balance}. Nothing can be withdrawn until that is repaid."
+        raise Refusal(Code.INSUFFICIENT_FUNDS, detail, balance=Amount(wallet.balance))
 
 
 def _lock(among: QuerySet[CashMovement], cash_id: int) -> CashMovement:
@@ -181,20 +213,22 @@ def _lock(among: QuerySet[CashMovement], cash_id: int) -> CashMovement:
     cash.refresh_from_db()
     cash.wallet = wallet
     if cash.status != Status.PENDING:
-        outcome = progress(cash) if cash.kind == Kind.WITHDRAWAL else cash.status
+        detail = _ALREADY_DECIDED[outcome_of(cash)]
         if among.filter(TO_HAND_OVER, pk=cash_id).exists():
-            outcome = "approved, and waits to be handed over"
-        raise Refusal(Code.WRONG_STATE, f"{cash} was already {outcome}.")
+            detail = "{cash} was already approved, and waits to be handed over."
+        raise Refusal(Code.WRONG_STATE, detail, cash=cash)
     return cash
 
 
 def _lock_pending(among: QuerySet[CashMovement], cash_id: int) -> tuple[CashMovement, Approval | None]:
     approval = approvals.lock_pending(APPROVAL_KIND, cash_id)
     cash = _lock(among, cash_id)
-    # One asked for while we waited for the wallet cannot be locked now without breaking the lock order.
+    # An approval may have been asked for while we waited for the wallet. Locking it now would break the lock order.
     if approval is None and Approval.objects.filter(kind=APPROVAL_KIND, subject_id=cash_id).exists():
         raise Refusal(
-            Code.BUSY, f"{cash} has just been sent for approval, and nothing was changed. Try again."
+            Code.BUSY,
+            "{cash} has just been sent for approval, and nothing was changed. Try again.",
+            cash=cash,
         )
     return cash, approval
 
@@ -222,7 +256,9 @@ def _request(
         requested_day=moment.day,
     )
     if not (kind == Kind.DEPOSIT and amount <= moment.house.approval_threshold):  # That is done in one step.
-        audit.event(moment, asker, f"{kind}_requested", cash, reason, after=_facts(cash)).save()
+        audit.event(
+            moment, asker, _AUDIT_ACTIONS[kind, Outcome.PENDING], cash, reason, after=_facts(cash)
+        ).save()
     return cash
 
 
@@ -274,8 +310,8 @@ def _record(
     cash.decided_by, cash.decided_at, cash.decided_day = user, moment.now, moment.day
     cash.save()
     after = _facts(cash) | {"status": status, "balance": money.to_text(cash.wallet.balance)}
-    outcome = progress(cash) if cash.kind == Kind.WITHDRAWAL else status
-    audit.event(moment, user, f"{cash.kind}_{outcome}", cash, note or cash.reason, before, after).save()
+    what = _AUDIT_ACTIONS[cash.kind, outcome_of(cash)]
+    audit.event(moment, user, what, cash, note or cash.reason, before, after).save()
 
 
 def _facts(cash: CashMovement) -> dict[str, str]:

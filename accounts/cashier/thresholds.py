@@ -5,6 +5,7 @@ from accounts.calendar import days
 from accounts.cashier.movements import PERMISSION as HANDLES_CASH
 from accounts.core import money, rights
 from accounts.core.actions import action
+from accounts.core.money import Amount
 from accounts.core.refusals import Code, Refusal
 from accounts.models import House, User
 
@@ -16,7 +17,7 @@ def in_force(house: House) -> dict[str, int]:
 
 
 def lock() -> days.Moment:
-    """The gate comes first, as it does for closing a day, which also writes the house's row."""
+    """Take the day gate before the house's row. Closing a day takes both in that order too."""
     return days.enter()._replace(house=House.objects.select_for_update(no_key=True).get())
 
 
@@ -27,8 +28,8 @@ def change(staff: User, approval_threshold: int, large_win_threshold: int, reaso
     after = {"approval_threshold": approval_threshold, "large_win_threshold": large_win_threshold}
     for field, least in (("approval_threshold", 0), ("large_win_threshold", 1)):
         if not least <= after[field] <= money.MAX_AMOUNT:
-            detail = f"Give an amount from {money.display(least)} to {money.display(money.MAX_AMOUNT)}."
-            raise Refusal(Code.INVALID_AMOUNT, detail, field=field)
+            detail, most = "Give an amount from {least} to {most}.", Amount(money.MAX_AMOUNT)
+            raise Refusal(Code.INVALID_AMOUNT, detail, field=field, least=Amount(least), most=most)
     moment = lock()
     house, before = moment.house, in_force(moment.house)
     if before == after:

@@ -16,7 +16,7 @@ def in_force(house: House) -> dict[str, int]:
 
 
 def lock() -> days.Moment:
-    """Passing the day gate alone waits for every bet under way, and for any other change of the switches."""
+    """Take the day gate exclusively, which waits for every bet under way and any other change of the switches."""
     return days.enter_alone()
 
 
@@ -28,7 +28,9 @@ def change(
     rights.require(staff, PERMISSION)
     reason = audit.require_reason(reason)
     if min_round_seconds not in ROUND_SECONDS:
-        raise Refusal(Code.INVALID, f"Give 0 to {ROUND_SECONDS[-1]} seconds.", field="min_round_seconds")
+        raise Refusal(
+            Code.INVALID, "Give 0 to {most} seconds.", field="min_round_seconds", most=ROUND_SECONDS[-1]
+        )
     after = {
         "no_turbo": no_turbo,
         "min_round_seconds": min_round_seconds,

@@ -56,7 +56,7 @@ class WholeNumberField(forms.IntegerField):
 
 
 def limit_field(scope: Scope, **options: Any) -> forms.Field:
-    """Zero is a limit too."""
+    """The field for a limit's value, which may be zero."""
     label = scope.label.capitalize()
     if not scope.is_money:
         return WholeNumberField(label=f"{label}, in minutes", min_value=0, max_value=MAX_MINUTES, **options)

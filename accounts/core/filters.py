@@ -31,7 +31,7 @@ class DayRange(forms.Form):
     date_to = _day("To")
 
     def add_prefix(self, field_name: str) -> str:
-        """The query says `from` and `to`, as a report request does; Python reserves the first."""
+        """The query's names are `from` and `to`, but a field cannot be called `from` in Python."""
         return field_name.removeprefix("date_")
 
     def clean(self) -> None:
@@ -42,5 +42,5 @@ class DayRange(forms.Form):
     def read(self) -> dict[str, Any]:
         """The values, or a refusal that names the first at fault."""
         for field, errors in self.errors.items():
-            raise Refusal(Code.INVALID, str(errors[0]), field=self.add_prefix(field))
+            raise Refusal(Code.INVALID, "{error}", error=errors[0], field=self.add_prefix(field))
         return self.cleaned_data

@@ -1,4 +1,4 @@
-"""Amounts: whole minor units inside, decimal text outside. Nothing here rounds."""
+"""Converts amounts between whole minor units, as they are stored, and decimal text. Nothing here rounds."""
 
 import re
 from dataclasses import dataclass
@@ -39,7 +39,12 @@ def to_text(amount: int) -> str:
     >>> to_text(-7563)
     '-75.63'
     """
-    return f"{to_decimal(amount):f}"
+    return _text(amount, places())
+
+
+@lru_cache(maxsize=4096)
+def _text(amount: int, decimals: int) -> str:
+    return f"{Decimal(amount).scaleb(-decimals):f}"
 
 
 def display(amount: int) -> str:
@@ -62,7 +67,7 @@ class Amount:
 
 @lru_cache(maxsize=4096)
 def _display(amount: int, code: str, decimals: int) -> str:
-    # The decimals are the books', whatever Babel holds to be usual for the currency.
+    # Use the number of decimals stored with the books, even where Babel has another for the currency.
     pattern = f"¤#,##0.{'0' * decimals}".rstrip(".")
     return numbers.format_currency(to_decimal(amount), code, pattern, _LOCALE, currency_digits=False)
 
@@ -79,15 +84,28 @@ def from_text(text: object) -> int:
         raise Refusal(Code.INVALID_AMOUNT, _TOO_LONG)
     match = _PLAIN.fullmatch(text)
     if not match or not (match["whole"] or match["fraction"]):
-        raise Refusal(Code.INVALID_AMOUNT, f"{text!r} is not an amount; write it like {to_text(2550)}.")
+        raise Refusal(
+            Code.INVALID_AMOUNT,
+            "{text!r} is not an amount; write it like {example:f}.",
+            text=text,
+            example=to_decimal(2550),
+        )
     fraction = (match["fraction"] or "").rstrip("0")
     if len(fraction) > places():
         raise Refusal(
-            Code.INVALID_AMOUNT, f"{text} is finer than {to_text(1)}, the smallest amount there is."
+            Code.INVALID_AMOUNT,
+            "{text} is finer than {unit:f}, the smallest amount there is.",
+            text=text,
+            unit=to_decimal(1),
         )
     amount = int(f"0{match['whole']}{fraction.ljust(places(), '0')}")
     if amount > MAX_AMOUNT:
-        raise Refusal(Code.INVALID_AMOUNT, f"{text} is too large: no amount may pass {display(MAX_AMOUNT)}.")
+        raise Refusal(
+            Code.INVALID_AMOUNT,
+            "{text} is too large: no amount may pass {most}.",
+            text=text,
+            most=Amount(MAX_AMOUNT),
+        )
     return -amount if match["sign"] == "-" else amount
 
 
@@ -99,7 +117,7 @@ def from_typed(typed: str) -> int:
     """
     text = numerals.plain(typed)
     if not text:
-        raise Refusal(Code.INVALID_AMOUNT, f"Enter an amount, such as {to_text(2550)}.")
+        raise Refusal(Code.INVALID_AMOUNT, "Enter an amount, such as {example:f}.", example=to_decimal(2550))
     if len(text) > _MAX_TEXT:
         raise Refusal(Code.INVALID_AMOUNT, _TOO_LONG)
     return from_text(f"{typed_amounts.read(text, settings.CASINO_CURRENCY, places()):f}")

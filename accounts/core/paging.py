@@ -81,7 +81,7 @@ def _newest_matches(rows: QuerySet[Any], count: int, remaining: Mapping[str, Any
 def newest_with(rows: QuerySet[M], **key: int) -> M | None:
     """The row with the highest id among those with these values, which an index must have ahead of the id.
 
-    Given an equality, PostgreSQL may walk back by id alone, through every newer row. A range keeps it to the index.
+    The last value is matched as a range. With an equality, PostgreSQL may scan back by id through every newer row.
     """
     *leading, last = key
     same = {name: key[name] for name in leading} | {f"{last}__gte": key[last], f"{last}__lte": key[last]}

@@ -6,10 +6,12 @@ from accounts.models import User
 
 def require(user: User, *any_of: str) -> None:
     if not any(user.has_perm(permission) for permission in any_of):
-        raise Refusal(Code.FORBIDDEN, f"The {user.get_role_display().lower()} role does not allow that.")
+        raise Refusal(
+            Code.FORBIDDEN, "The {role} role does not allow that.", role=user.get_role_display().lower()
+        )
 
 
 def require_player(user: User) -> None:
-    """Not a permission, because a superuser has all of those."""
+    """This checks the role rather than a permission, because a superuser has every permission."""
     if not user.is_player:
         raise Refusal(Code.FORBIDDEN, "That is for players; staff accounts cannot play.")

@@ -29,7 +29,7 @@ def signed_in_player(request: HttpRequest) -> User:
 
 
 def posted_from(page: str) -> Callable[[View], View]:
-    """For an address that only takes a form. Whoever opens it, as after signing in, gets the form's page."""
+    """For a view that takes only POST. A GET, as after signing in, is redirected to the page with the form."""
 
     def decorate(view: View) -> View:
         post = require_POST(view)

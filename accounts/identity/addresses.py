@@ -33,7 +33,7 @@ def confirmed_users() -> QuerySet[User]:
 
 
 def owners(email: str) -> QuerySet[User]:
-    """Who has confirmed an address of this mailbox. Only accounts from before the rule can share one."""
+    """The users who have confirmed an address of this mailbox. Only accounts of early releases can share one."""
     spellings = [mailbox_of(Value(spelling)) for spelling in {email, normalise(email)}]
     return confirmed_users().alias(mailbox=mailbox_of(F("email"))).filter(mailbox__in=spellings)
 

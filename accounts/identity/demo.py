@@ -6,5 +6,5 @@ from accounts.models import User
 
 
 def is_on() -> bool:
-    """Both are needed, so that neither one setting nor a restored demo database relaxes a real casino."""
+    """It takes local mode and demo users, so a wrong setting or a restored demo alone relaxes nothing."""
     return bool(settings.CASINO_LOCAL) and User.objects.filter(is_demo=True).exists()

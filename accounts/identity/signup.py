@@ -34,12 +34,12 @@ def require_adult(born: date) -> None:
     if not 0 <= years <= OLDEST:
         raise Refusal(Code.INVALID, "Check the year of your date of birth.", field="date_of_birth")
     if years < settings.CASINO_MINIMUM_AGE:
-        detail = f"You must be at least {settings.CASINO_MINIMUM_AGE} to open an account."
-        raise Refusal(Code.INVALID, detail, field="date_of_birth")
+        detail = "You must be at least {age} to open an account."
+        raise Refusal(Code.INVALID, detail, field="date_of_birth", age=settings.CASINO_MINIMUM_AGE)
 
 
 def unconfirmed() -> QuerySet[User]:
-    """Sign-ups that nobody has ever been let into."""
+    """Players who have signed up, but have never confirmed their address or signed in."""
     never_in = User.objects.filter(role=Role.PLAYER, is_active=True, last_login=None)
     return never_in.exclude(email="").exclude(emailaddress__verified=True)
 
@@ -48,7 +48,7 @@ def unconfirmed() -> QuerySet[User]:
 def submit(player: User, born: date, password: str, *, own: User | None = None) -> User:
     """Register the player, or correct the unconfirmed sign-up that has the same name and password.
 
-    A mailbox that is taken makes no difference here, so that nothing reveals it. It can never be confirmed.
+    An address that another account has is accepted, so that the form does not reveal it. Confirming it will fail.
     `own` is a sign-up whose password this visitor has given before, so its name is not held against them.
     """
     key = name_key(player.username)
@@ -95,7 +95,7 @@ def _correct(player: User, email: str, born: date) -> User:
 
 
 def _release_name(player: User) -> None:
-    """The books never delete a user, so the sign-up is closed under a name that nobody can type."""
+    """Users are never deleted, so the old sign-up is deactivated and given a name that nobody can choose."""
     if ledger.lock(player.pk).cash_movements.exists() and not player.is_demo:
         return  # A cashier has taken somebody's money for it, so it keeps its name.
     before = {"username": player.username}

@@ -69,7 +69,7 @@ def revoke_all(actor: User | None, user: User, reason: str) -> None:
 
 
 def revoke_on_new_password(instance: User, created: bool, **_: object) -> None:
-    """Whoever knew the old password may have made a token. Hears every save, so no form can skip it."""
+    """Whoever knew the old password may have made a token. This runs on every save, so no form can skip it."""
     # Django holds the new password there until the save ends, and leaves it empty for a mere rehash.
     if not created and getattr(instance, "_password", None) is not None:
         revoke_all(None, instance, "The password changed")
@@ -78,13 +78,15 @@ def revoke_on_new_password(instance: User, created: bool, **_: object) -> None:
 def _make(user: User, name: str, secret: str) -> str:
     name = " ".join(name.split())
     if not name or len(name) > MAX_NAME_LENGTH or not name.isprintable():
-        raise Refusal(Code.INVALID, f"Give a name, in at most {MAX_NAME_LENGTH} characters.", field="name")
+        raise Refusal(
+            Code.INVALID, "Give a name, in at most {most} characters.", field="name", most=MAX_NAME_LENGTH
+        )
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     names = list(of(user).values_list("name", flat=True))
     if name in names:
         raise Refusal(Code.INVALID, "You already have a token of that name.", field="name")
     if len(names) >= MAX_TOKENS:
-        raise Refusal(Code.WRONG_STATE, f"You may have {MAX_TOKENS} tokens. Revoke one first.")
+        raise Refusal(Code.WRONG_STATE, "You may have {most} tokens. Revoke one first.", most=MAX_TOKENS)
     return _issue(user, user, name, secret)
 
 

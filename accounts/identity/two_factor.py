@@ -32,6 +32,6 @@ def reset(administrator: User | None, user: User, reason: str) -> None:
     reason = audit.require_reason(reason)
     removed, _ = Authenticator.objects.filter(user=user).delete()
     if not removed:
-        raise Refusal(Code.WRONG_STATE, f"{user} has no two-factor login.")
+        raise Refusal(Code.WRONG_STATE, "{user} has no two-factor login.", user=user)
     audit.record(administrator, "two_factor_reset", user, reason)
     tokens.revoke_all(administrator, user, "Two-factor login was reset")

@@ -16,7 +16,7 @@ def describe(entries: Sequence[Entry]) -> None:
     for entry in entries:
         if entry.cash_id:
             entry.description = _of_cash(entry, movements[entry.cash_id])
-        elif entry.bet_id in bets:
+        elif entry.bet_id and entry.bet_id in bets:
             entry.description = _of_bet(entry, bets[entry.bet_id])
         else:  # Reconciliation reports a missing bet, and staff then need to read this entry.
             entry.description = f"Bet {entry.bet_id}"

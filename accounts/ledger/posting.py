@@ -57,7 +57,7 @@ def post(
     cash: CashMovement | None = None,
     reverses_id: int | None = None,
 ) -> None:
-    """Add an entry to a batch. `is_test` is its cause's stamp, so that both ends of a bet are on one line."""
+    """Add an entry to a batch. Take `is_test` from its cause, so that a stake and its pay-out always agree."""
     cause = {"bet_id": bet_id, "cash_id": cash.pk if cash else None, "reverses_id": reverses_id}
     batch.add(_next_entry(wallet, moment, kind, amount, memo=memo, is_test=is_test, **cause))
 

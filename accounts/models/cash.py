@@ -63,7 +63,7 @@ class CashMovement(models.Model):
     @property
     def was_cancelled(self) -> bool:
         """A player who cancels their withdrawal is stored as having declined it."""
-        return self.decided_by_id == self.wallet_id
+        return bool(self.decided_by_id == self.wallet_id)
 
 
 class Handover(models.Model):

@@ -1,5 +1,5 @@
-"""What protects a player: limits, breaks and time played."""
+"""What protects a player: limits, breaks and time played. `enforcement.py` applies them to bets and deposits."""
 
-from accounts.protection.checks import admit_deposit, require_free_to_bet, require_room_for_stake
+from accounts.protection.enforcement import admit_deposit, require_free_to_bet, require_room_for_stake
 
 __all__ = ["admit_deposit", "require_free_to_bet", "require_room_for_stake"]

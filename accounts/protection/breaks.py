@@ -14,6 +14,7 @@ from accounts.models.ledger import BreakKind
 PERMISSION = "accounts.change_wallet"
 LONGEST = 36_525
 DAYS = {BreakKind.TIME_OUT: range(1, 42 + 1), BreakKind.EXCLUSION: range(183, LONGEST + 1)}
+_AUDIT_ACTIONS = {BreakKind.TIME_OUT: "time_out_started", BreakKind.EXCLUSION: "exclusion_started"}
 
 
 @action
@@ -40,7 +41,7 @@ def describe(wallet: Wallet) -> str:
 
 
 def current(wallet: Wallet) -> str:
-    """For showing, not for deciding: the break that the player is on, or nothing."""
+    """The player's present break in words, or nothing. It takes no lock, so use it only for display."""
     return describe(wallet) if wallet.break_until and days.now() < wallet.break_until else ""
 
 
@@ -52,8 +53,10 @@ def require_none(wallet: Wallet, moment: Moment) -> None:
     if is_on(wallet, moment):
         raise Refusal(
             Code.PLAYER_BLOCKED,
-            f"{describe(wallet)}: this account takes no bets or deposits before then.",
+            "{kind} until {until}: this account takes no bets or deposits before then.",
             facts={"until": wallet.break_until},
+            kind=BreakKind(wallet.break_kind).label,
+            until=wallet.break_until,
         )
 
 
@@ -70,11 +73,19 @@ def _start(actor: User, player_id: int, length_days: int, reason: str) -> Wallet
     wallet, moment = ledger.lock(player_id), days.enter()
     until = moment.now + timedelta(days=length_days)
     if wallet.break_until and until < wallet.break_until:
-        raise Refusal(Code.WRONG_STATE, f"{describe(wallet)}: a break cannot be shortened.", field="days")
+        raise Refusal(
+            Code.WRONG_STATE,
+            "{kind} until {until}: a break cannot be shortened.",
+            field="days",
+            kind=BreakKind(wallet.break_kind).label,
+            until=wallet.break_until,
+        )
     if is_on(wallet, moment) and wallet.break_kind == BreakKind.EXCLUSION:
         kind = BreakKind.EXCLUSION  # A few more days at its end must not turn it into a mere time-out.
     before = {"break": describe(wallet) if is_on(wallet, moment) else None}
     wallet.break_kind, wallet.break_until = kind, until
     wallet.save(update_fields=["break_kind", "break_until"])
-    audit.event(moment, actor, f"{kind}_started", wallet, reason, before, {"break": describe(wallet)}).save()
+    audit.event(
+        moment, actor, _AUDIT_ACTIONS[kind], wallet, reason, before, {"break": describe(wallet)}
+    ).save()
     return wallet

@@ -87,11 +87,11 @@ def check_of(player: User) -> Check:
 
 @action
 def choose_check(player: User, minutes: int | None) -> Wallet:
-    """None turns the check off. A change never puts off or cancels one that is due."""
+    """None turns the check off. A change never delays or cancels a check that is due."""
     rights.require_player(player)
     if minutes is not None and minutes not in CHECK_MINUTES:
-        detail = f"A reality check comes every {CHECK_MINUTES[0]} to {CHECK_MINUTES[-1]} minutes."
-        raise Refusal(Code.INVALID, detail, field="minutes")
+        detail = "A reality check comes every {least} to {most} minutes."
+        raise Refusal(Code.INVALID, detail, field="minutes", least=CHECK_MINUTES[0], most=CHECK_MINUTES[-1])
     wallet, moment = ledger.lock(player.pk), days.enter()
     if minutes == wallet.check_minutes:
         return wallet

@@ -3,14 +3,15 @@ from django.conf import settings
 
 from accounts.core import times
 from accounts.protection import breaks, limits
+from accounts.protection.usage import LimitUsage
 
 register = template.Library()
 register.filter("in_words", times.in_words)
 
 
 @register.filter
-def in_units_of(value: int | None, standing: limits.Standing) -> str:
-    return limits.show(standing.limit.scope, value)
+def in_units_of(value: int | None, usage: LimitUsage) -> str:
+    return limits.show(usage.limit.scope, value)
 
 
 @register.inclusion_tag("profile/_break_notice.html")

@@ -19,6 +19,7 @@ from accounts.core.web import posted_from, signed_in_player
 from accounts.models import User
 from accounts.models.protection import SCOPES
 from accounts.protection import limits, playtime
+from accounts.protection.usage import LimitUsage
 
 GROUPS = {
     "deposit": ("Deposits", "The most you can pay in. A withdrawal does not make room for more."),
@@ -65,13 +66,13 @@ def change(request: HttpRequest, name: str) -> HttpResponse:
     form = LimitForm(name, request.POST)
     try:
         if step == "confirm":
-            standings = limits.confirm(player, name)
+            usages = limits.confirm(player, name)
         elif step == "cancel":
-            standings = limits.cancel(player, name)
+            usages = limits.cancel(player, name)
         elif step == "remove":
-            standings = limits.choose(player, {name: None})
+            usages = limits.choose(player, {name: None})
         elif form.is_valid():
-            standings = limits.choose(player, {name: form.cleaned_data["value"]})
+            usages = limits.choose(player, {name: form.cleaned_data["value"]})
         else:
             return _render(request, player, {name: form})
     except Refusal as refusal:
@@ -80,7 +81,7 @@ def change(request: HttpRequest, name: str) -> HttpResponse:
             return _render(request, player, {name: form})
         messages.error(request, refusal.detail)
     else:
-        messages.success(request, _outcome(next(each for each in standings if each.limit.name == name)))
+        messages.success(request, _outcome(next(each for each in usages if each.limit.name == name)))
     return redirect("limits")
 
 
@@ -111,7 +112,7 @@ def check_interval(request: HttpRequest) -> HttpResponse:
 def _render(request: HttpRequest, player: User, refused: Mapping[str, LimitForm]) -> HttpResponse:
     rows = [
         (each, refused.get(each.limit.name) or LimitForm(each.limit.name))
-        for each in limits.standings(player.pk)
+        for each in limits.usage_of(player.pk)
     ]
     groups = [
         {
@@ -126,12 +127,12 @@ def _render(request: HttpRequest, player: User, refused: Mapping[str, LimitForm]
     return render(request, "profile/limits.html", context, status=400 if refused else 200)
 
 
-def _outcome(standing: limits.Standing) -> str:
-    limit = standing.limit
+def _outcome(usage: LimitUsage) -> str:
+    limit = usage.limit
     if limit.in_force is None:
         return f"You have no {limit}."
     value = limits.show(limit.scope, limit.in_force)
-    if standing.loosening:
-        ready = times.in_words(standing.loosening.confirm_from)
+    if usage.loosening:
+        ready = times.in_words(usage.loosening.confirm_from)
         return f"Your {limit} stays at {value} for now. You can confirm the change here from {ready}."
     return f"Your {limit} is {value}{'' if limit.in_force == limit.own else ', as set by the casino'}."

@@ -38,5 +38,5 @@ def _play(player_id: int, span: int) -> dict[str, Any]:
         "ever": spending.totals(player_id),
         "played": played,
         "chart": net_chart.draw({row.day: row.net for row in played}, since, span),
-        "in_force": [each for each in limits.standings(player_id) if each.limit.in_force is not None],
+        "in_force": [each for each in limits.usage_of(player_id) if each.limit.in_force is not None],
     }

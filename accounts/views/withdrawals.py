@@ -11,10 +11,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from accounts import cashier
-from accounts.core import money, rights
+from accounts.core import money
 from accounts.core.fields import AmountField
 from accounts.core.refusals import Code, Refusal
-from accounts.core.web import posted_from, signed_in, submit_once
+from accounts.core.web import posted_from, signed_in, signed_in_player, submit_once
 from accounts.models import CashMovement, User, Wallet
 
 RECENT = 3
@@ -37,9 +37,9 @@ def panel(request: HttpRequest) -> dict[str, Any]:
         "balance": Wallet.objects.get(pk=player.pk).balance,
         "withdrawal_form": WithdrawalForm(initial={"amount": request.session.pop(REFUSED_AMOUNT, None)}),
         "withdrawals": [
-            *((cash, cashier.progress(cash)) for cash in pending),
+            *((cash, cashier.outcome_of(cash)) for cash in pending),
             *((cash, "approved") for cash in approved),
-            *((cash, cashier.progress(cash)) for cash in decided[:RECENT]),
+            *((cash, cashier.outcome_of(cash)) for cash in decided[:RECENT]),
         ],
         "key": uuid.uuid4().hex,
     }
@@ -65,8 +65,7 @@ def cancel(request: HttpRequest, cash_id: int) -> HttpResponse:
 
 
 def _submit(request: HttpRequest, work: Callable[[User], str]) -> HttpResponse:
-    player = signed_in(request)
-    rights.require_player(player)
+    player = signed_in_player(request)
     try:
         messages.success(request, submit_once(request, lambda: work(player)))
     except Refusal as refusal:

@@ -47,7 +47,7 @@ ACCOUNT_RATE_LIMITS = {
     "login": "120/m/ip",
     "login_failed": "20/m/ip,5/5m/key",
     "signup_name": "5/5m/key",
-    # allauth's limit holds a mail back in silence. accounts.identity.login.emails applies these two, and says so.
+    # allauth's own limit drops a mail silently. accounts.identity.login.emails applies the next two, and says so.
     "confirm_email": None,
     "mail_link": "1/3m/key",
     "mail_address": "5/15m/key",
@@ -61,7 +61,7 @@ MFA_FORMS = {
 }
 MFA_TOTP_ISSUER = CASINO_NAME
 MFA_TOTP_TOLERANCE = 1
-# Its guard is against an unverified sign-up, which cannot sign in here. Left on, it forbids a change of address.
+# allauth's guard is meant for unverified sign-ups, who cannot sign in here. It would also forbid changing an address.
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 
 # allauth counts attempts and spent codes here, so every process must see the same cache.

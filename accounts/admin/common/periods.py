@@ -16,7 +16,7 @@ MINUTE = timedelta(minutes=1)
 LEEWAY = 5 * MINUTE
 """People remember a time only roughly."""
 
-# Wider than what is accepted, so that a slip is reported and not searched for as text.
+# These match more than is valid, so that a mistyped date is reported rather than searched for as text.
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DAY = re.compile(
     r"(?<!\S)(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}-\d{1,2}"
@@ -41,7 +41,7 @@ class Period(NamedTuple):
 
 
 def read_day(text: str) -> date | None:
-    """Also as the player's pages write it, since that is what a player quotes."""
+    """Read 2026-03-31, or 31 Mar 2026, which is how a player's pages show a day."""
     text = numerals.plain(text)
     for written in ("%d %b %Y", "%d %B %Y"):
         with suppress(ValueError):
@@ -55,7 +55,9 @@ def read_day(text: str) -> date | None:
 def require_day(text: str) -> date:
     if day := read_day(text):
         return day
-    raise Refusal(Code.INVALID, f"“{text}” is not a date. Write one as YYYY-MM-DD, such as 2026-03-31.")
+    raise Refusal(
+        Code.INVALID, "“{text}” is not a date. Write one as YYYY-MM-DD, such as 2026-03-31.", text=text
+    )
 
 
 def split(term: str) -> tuple[str, date | Period | None]:
@@ -78,8 +80,8 @@ def split(term: str) -> tuple[str, date | Period | None]:
 
 
 def _not_a_time(text: str) -> Refusal:
-    advice = "Write one as 14:05, or a period as 14:00-15:30."
-    return Refusal(Code.INVALID, f"“{text}” is not a time on the 24-hour clock. {advice}")
+    detail = "“{text}” is not a time on the 24-hour clock. Write one as 14:05, or a period as 14:00-15:30."
+    return Refusal(Code.INVALID, detail, text=text)
 
 
 def _period(day: date, first: str, last: str | None) -> Period:

@@ -24,7 +24,7 @@ def key_of(request: Request) -> idempotency.Key:
 
 
 def answer_once(request: Request, work: Callable[[], tuple[int, Any]], *, required: bool = True) -> Response:
-    """`work` validates, acts and gives the status and body, all of which a repeat skips."""
+    """`work` validates the request, acts, and returns the status and body. A repeat does not call it."""
     if HEADER in request.headers or required:
         status, body = idempotency.run_once(key_of(request), work)
     else:

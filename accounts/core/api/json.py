@@ -1,4 +1,4 @@
-"""JSON in and out through orjson, which is quicker and refuses broken Unicode at the door."""
+"""JSON in and out through orjson, which is quicker and refuses invalid Unicode."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -12,7 +12,7 @@ from rest_framework.renderers import BaseRenderer
 
 
 def time_text(instant: datetime | None) -> str | None:
-    """As a serializer writes it, for the answers that are built without one."""
+    """A time as DRF's serializers write it, for answers that are built without one."""
     return instant.astimezone(get_default_timezone()).isoformat().replace("+00:00", "Z") if instant else None
 
 
@@ -22,7 +22,7 @@ class Parser(BaseParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        # `body` holds to Django's limit on size, which reading the stream would pass by.
+        # Reading `body` applies Django's size limit, and reading the stream would not.
         text = parser_context["request"]._request.body if parser_context else stream.read()
         try:
             body = orjson.loads(text)

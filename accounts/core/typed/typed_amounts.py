@@ -80,7 +80,7 @@ class _Reader:
             return value.scaleb(zeros)
         if rest.isdecimal() and len(rest) < zeros and not rest.startswith("0"):
             # In speech 2万5 is 25,000.
-            raise _refusal(f"{self.text} is ambiguous: write it all in digits.")
+            raise Refusal(Code.INVALID_AMOUNT, "{text} is ambiguous: write it all in digits.", text=self.text)
         remainder = self._with_units(rest)
         if value != value.to_integral_value() or remainder >= 10**zeros:
             raise self._unreadable()
@@ -122,12 +122,22 @@ class _Reader:
     def _ambiguous(self, whole: str, fraction: str) -> Refusal:
         decimals = fraction.rstrip("0")
         if len(decimals) > self.places:
-            otherwise = f"as decimals it is finer than {Decimal(1).scaleb(-self.places):f}"
+            message = (
+                "{text} is ambiguous: write {digits} if the separator groups thousands; "
+                "as decimals it is finer than {unit:f}."
+            )
         else:
-            as_decimals = f"{whole}.{decimals.ljust(self.places, '0')}".rstrip(".")
-            otherwise = f"write {as_decimals} if it begins decimals"
-        return _refusal(
-            f"{self.text} is ambiguous: write {whole}{fraction} if the separator groups thousands; {otherwise}."
+            message = (
+                "{text} is ambiguous: write {digits} if the separator groups thousands; "
+                "write {as_decimals} if it begins decimals."
+            )
+        return Refusal(
+            Code.INVALID_AMOUNT,
+            message,
+            text=self.text,
+            digits=whole + fraction,
+            unit=Decimal(1).scaleb(-self.places),
+            as_decimals=f"{whole}.{decimals.ljust(self.places, '0')}".rstrip("."),
         )
 
     def _unreadable(self) -> Refusal:
@@ -139,15 +149,13 @@ class _Reader:
                 and word.lower() not in own
                 and (has_sign or numbers.is_currency(word.upper()))
             ):
-                return _refusal(f"{word} is another currency: amounts here are in {self.code}.")
-        return _refusal(
-            f"{self.text!r} is not an amount; write it like {Decimal(2550).scaleb(-self.places):f}."
+                message = "{word} is another currency: amounts here are in {currency}."
+                return Refusal(Code.INVALID_AMOUNT, message, word=word, currency=self.code)
+        message = "{text!r} is not an amount; write it like {example:f}."
+        return Refusal(
+            Code.INVALID_AMOUNT, message, text=self.text, example=Decimal(2550).scaleb(-self.places)
         )
 
 
 def _split_sign(text: str) -> tuple[str, str]:
     return (text[0], text[1:].lstrip()) if text.startswith(("-", "+")) else ("", text)
-
-
-def _refusal(detail: str) -> Refusal:
-    return Refusal(Code.INVALID_AMOUNT, detail)

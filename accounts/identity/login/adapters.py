@@ -65,9 +65,8 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         """allauth's own key would give each spelling of a name, at each host name, its own five guesses."""
-        if (
-            "username" not in credentials
-        ):  # A reset names each of the user's addresses, even unconfirmed ones.
+        # A password reset passes each of the user's addresses in place of a name, even unconfirmed ones.
+        if "username" not in credentials:
             return "nobody"
         return failed_logins.counter_of(credentials["username"])
 
@@ -125,7 +124,9 @@ class AccountAdapter(DefaultAccountAdapter):
         super().send_password_reset_mail(user, user.email, context)
 
     def send_notification_mail(self, *args: Any, **kwargs: Any) -> None:
-        with suppress(MailFailed):  # The change that it tells of is already made.
+        with suppress(
+            MailFailed
+        ):  # The change is already made, so a lost notice must not look like a failure.
             super().send_notification_mail(*args, **kwargs)
 
 

@@ -45,7 +45,10 @@ def awaiting_confirmation(request: HttpRequest) -> Any:
 
 
 def why_held_back(request: HttpRequest, address: EmailAddress) -> str:
-    """Counts one mail. The limit is per link, so that a stranger's typo does not keep the owner waiting."""
+    """Count one mail, or say why it may not be sent now.
+
+    The short limit is for each link, so that a stranger who mistypes an address cannot delay its owner.
+    """
     if not ratelimit.consume(request, action="mail_link", key=str(address.pk)):
         return (
             f"We sent no new email, because one went to {address.email} less than three minutes ago. "

@@ -24,7 +24,7 @@ class LoginForm(allauth.LoginForm):
 
 
 class StaffLoginForm(AuthenticationForm):
-    """The back office's form, counted together with the site's."""
+    """The back office's login form. Its failed attempts count towards the same limit as the site's."""
 
     def clean(self) -> dict[str, Any]:
         if not self.errors:
@@ -51,7 +51,7 @@ class SignupForm(allauth.SignupForm):
         return born
 
     def validate_unique_email(self, value: str) -> str:
-        """Left to the moment of confirming, so that an unconfirmed address keeps nobody out."""
+        """Uniqueness is checked when the address is confirmed, so that nobody can block another's address."""
         return value
 
     def save(self, request: HttpRequest) -> User:

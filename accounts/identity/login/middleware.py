@@ -1,4 +1,4 @@
-"""Whether a session still counts as a login: it must be in use, and staff's must have shown a second factor."""
+"""Signs out a session that has been idle too long, and holds staff to two-factor login."""
 
 import time
 from collections.abc import Callable
@@ -32,7 +32,7 @@ OPEN_BEFORE_ENROLMENT = {
 
 
 class GuardLogin:
-    """The checks are part of `request.user`, so no view can miss them and one that needs no user pays nothing."""
+    """The checks run when a view first reads `request.user`, so no view can skip them."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -68,7 +68,7 @@ def _user(request: Any) -> User | AnonymousUser:
 
 
 def _is_background(request: Any) -> bool:
-    """What an open page fetches by itself: polls, its state, and live events."""
+    """Whether an open page sent this by itself, as it does polls and live events. That is not activity."""
     return bool(request.method == "GET" and (request.htmx or request.path.endswith("/events/")))
 
 

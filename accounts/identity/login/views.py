@@ -41,7 +41,7 @@ class ConfirmationSent(allauth.EmailVerificationSentView):
 
 
 class ConfirmEmail(allauth.ConfirmEmailView):
-    """The link shows only who reads the mailbox, which may be a stranger's. It needs the password too."""
+    """Confirming needs the password as well as the link, because the link may have gone to a stranger."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         try:

@@ -10,7 +10,7 @@ from accounts.calendar import days
 from accounts.cashier import thresholds
 from accounts.controls import approvals
 from accounts.models import Approval, AuditEvent, PlayerDay
-from accounts.protection import limits
+from accounts.protection import enforcement, limits
 from baccarat.play import dealer, shared, voiding
 from casino import books
 from tests.support.cast import balance, play, play_to
@@ -202,7 +202,7 @@ def test_a_check_reads_the_same_few_rows_after_ten_years_of_play(cast):
     )
     wallet, moment = standing(cast.player, "daily_loss").limit.wallet, days.enter()
     with CaptureQueriesContext(connection) as queries:
-        limits.require_room(wallet, moment, {"loss": 1})
+        enforcement.require_within_limits(wallet, moment, {"loss": 1})
     plans = [run(f"EXPLAIN (ANALYZE, FORMAT JSON) {query['sql']}")[0][0][0]["Plan"] for query in queries]
     read = {
         plan["Relation Name"]: plan["Actual Rows"] + plan.get("Rows Removed by Filter", 0) for plan in plans

@@ -29,8 +29,8 @@ HTMX = {"HX-Request": "true"}
 def test_five_failures_stop_even_the_right_password(cast, client, caplog, page):
     manager = cast.manager
     for number, name in enumerate(["manager", "MANAGER", "ｍanager", "Manager", "manager"]):
-        door = ["/accounts/login/", "/admin/login/"][number % 2]
-        sign_in(client, name, "a guess", door, REMOTE_ADDR=f"192.0.2.{number}")
+        login_page = ["/accounts/login/", "/admin/login/"][number % 2]
+        sign_in(client, name, "a guess", login_page, REMOTE_ADDR=f"192.0.2.{number}")
     assert "Too many failed attempts" in sign_in(client, "manager", page=page, HTTP_HOST="localhost").text
     assert f"Failed login for user {manager.pk} from 192.0.2.4" in caplog.messages
     assert f"Too many failed logins for user {manager.pk} from 127.0.0.1" in caplog.messages

@@ -31,9 +31,9 @@ def test_a_form_sent_after_an_idle_sign_out_leads_back_to_its_page(cast, who, pa
     client, movements = office(user), CashMovement.objects.count()
     wait(client, 31)
     fields = {"amount": "10", "value": "10", "key": "1", "reason": "Cash", "reference": "R1"}
-    door = client.post(action.format(player=cast.player.pk), fields, headers=sent_from(page)).url
-    assert "nothing was sent" in client.get(door).text
-    assert sign_in(client, user.username, page=door).url == page
+    login_page = client.post(action.format(player=cast.player.pk), fields, headers=sent_from(page)).url
+    assert "nothing was sent" in client.get(login_page).text
+    assert sign_in(client, user.username, page=login_page).url == page
     assert "nothing was sent" in client.get(page).text
     assert "nothing was sent" not in client.get(page).text
     assert (CashMovement.objects.count(), Limit.objects.count()) == (movements, 0)
@@ -43,8 +43,8 @@ def test_a_form_sent_after_an_idle_sign_out_leads_back_to_its_page(cast, who, pa
     "headers", [{}, {"Referer": "http://elsewhere.example/"}, sent_from("//elsewhere.example/")]
 )
 def test_without_a_page_of_ours_to_return_to_the_form_finds_its_own(cast, client, headers):
-    door = client.post("/wallet/withdrawals/", headers=headers).url
-    page = sign_in(client, cast.player.username, page=door, follow=True)
+    login_page = client.post("/wallet/withdrawals/", headers=headers).url
+    page = sign_in(client, cast.player.username, page=login_page, follow=True)
     assert page.redirect_chain[-1][0] == "/wallet/"
     assert "nothing was sent" in page.text
 
@@ -57,10 +57,12 @@ def test_a_press_at_a_table_after_an_idle_sign_out_is_explained(cast):
 
 
 def test_a_form_from_before_the_last_sign_in_leads_back_to_its_page(cast):
-    client, door = Client(enforce_csrf_checks=True), "/accounts/login/"
-    old = form_values(client.get(door)) | {"login": cast.player.username, "password": PASSWORD}
-    client.post(door, old)
-    assert client.post(door, old, headers=sent_from(door)).url == "/"  # A second press of Sign in.
+    client, login_page = Client(enforce_csrf_checks=True), "/accounts/login/"
+    old = form_values(client.get(login_page)) | {"login": cast.player.username, "password": PASSWORD}
+    client.post(login_page, old)
+    assert (
+        client.post(login_page, old, headers=sent_from(login_page)).url == "/"
+    )  # A second press of Sign in.
 
     old |= {"amount": "10", "key": "1"}
     page = client.post("/wallet/withdrawals/", old, headers=sent_from("/wallet/"), follow=True)
