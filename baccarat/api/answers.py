@@ -59,8 +59,8 @@ def _writer(field: object) -> Callable[[Any], Any] | None:
             return time_text
         case serializers.CharField(allow_null=True) | serializers.ChoiceField(allow_null=True):
             return lambda text: text or None
-        case serializers.ListSerializer(child=AnswerSerializer() as child):
+        case serializers.ListSerializer(child=child) if isinstance(child, AnswerSerializer):
             return lambda items: [child.build(item) for item in items]
-        case serializers.DictField(child=child) if write := _writer(child):
+        case serializers.DictField() if write := _writer(field.child):
             return lambda values: {key: write(value) for key, value in values.items()}
     return None
