@@ -62,7 +62,7 @@ def in_dealing_order(sheet: Sheet) -> list[Recording]:
 
 
 def refuse_unnamed_hands(sheet: Sheet) -> None:
-    """Dealing one hand's cards and then the other's would give wrong winners, with no sign of a fault."""
+    """Refuses rows that look like two hands. Read in dealing order, they would silently give wrong winners."""
     if sheet.columns(Kind.CARDS) and not any(map(_mentions_a_side, sheet.names)):
         return
     rows = [row for row in sheet.body[:SAMPLE_ROWS] if any(map(cells.cards, row.cells))]

@@ -29,7 +29,7 @@ _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 class Row(NamedTuple):
     line: int
     cells: tuple[str, ...]
-    """The last is not empty."""
+    """Without the empty cells at the end of the row."""
     shoe: str = ""
     """From a line such as "Shoe 2" above it."""
 
@@ -95,7 +95,7 @@ def _clean(value: str) -> str:
 
 
 def _fit(text: str, separator: str) -> tuple[bool, int, int, int]:
-    """The right separator gives each hand a heading, frees the most play, and cuts the most lines alike."""
+    """Scores a separator: by a heading for each hand, then by the cards and outcomes found, then by even rows."""
     lines = islice(filter(str.strip, text.split("\n")), SAMPLE_ROWS)
     split = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
     sample = [row.cells for row in of_values(enumerate(split))]

@@ -61,7 +61,7 @@ class Sheet:
         return [cell for cell in map(row.at, self._winner_columns) if cells.outcomes(cell)]
 
     def leave_out(self, played: Collection[int], used: Collection[int], advice: str) -> None:
-        """Refuses a cell outside these columns that may be play: losing one would change all that follows."""
+        """Refuses a possible card or outcome outside these columns, since losing it would change later rounds."""
         for row in self.titles:
             if lost := next(filter(_has_cards, row.cells), None):
                 raise UnreadableError(

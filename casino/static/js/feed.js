@@ -3,7 +3,7 @@ import { reportLink } from "./connection.js";
 import { byId } from "./dom.js";
 import { SharedStream } from "./live/sharing.js";
 
-// The server speaks at least every fifteen seconds. A dead link often gives no other sign.
+// The server sends something at least every fifteen seconds. Silence is often the only sign of a dead connection.
 const SILENCE_MS = 20000;
 const RECONNECT_MS = 10000;
 
@@ -13,7 +13,7 @@ export function swapIn(name, html) {
   if (target) htmx.swap(target, html, { swapStyle: "innerHTML" });
 }
 
-/** Events without a handler are swapped in. `connected` hears once of each loss, and of each fresh start. */
+/** Events without a handler are swapped in. `connected` is called once when the stream is lost, and whenever it starts. */
 export function follow(handlers = {}, connected = () => {}) {
   const { shared, url, events } = byId("feed").dataset;
   const stream = new SharedStream(shared, { url: new URL(url, location).pathname, names: events.split(",") }, hear);
@@ -49,7 +49,7 @@ export function follow(handlers = {}, connected = () => {}) {
   }
 
   function connect() {
-    // A tab out of sight lets go, since the table should not deal to nobody.
+    // A hidden tab disconnects, so that a shared table does not keep dealing when nobody is watching.
     if (document.hidden) return disconnect();
     stream.join();
     expectNewsIn(RECONNECT_MS);

@@ -1,14 +1,14 @@
 // Sends a plain form once. On a second press the browser would drop the first answer, and with it
 // a new login or a new token.
 
-// Someone who stops a slow page may then press again.
+// After this long the form can be sent again, in case the user stopped a slow page.
 const PATIENCE_MS = 15_000;
 
 function release(form) {
   form.removeAttribute("aria-busy");
 }
 
-// On the window, so that a form's own script has had its turn.
+// Listens on the window, so that a form's own handlers run first.
 addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented || form.method !== "post") return;

@@ -32,7 +32,7 @@ export class Hands {
     this.nameRoundUnless(this.#roundId);
   }
 
-  /** Cards that lie on into the next round carry their own round's number, so that nobody quotes the wrong one. */
+  /** Cards left on the felt during the next round are labelled with their own round's number, to avoid confusion. */
   nameRoundUnless(currentId) {
     this.root.querySelector(".verdict").dataset.round = currentId === this.#roundId ? "" : `Round ${this.#roundId}: `;
   }

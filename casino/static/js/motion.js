@@ -4,7 +4,7 @@ import { sleep } from "./dom.js";
 const reduced = matchMedia("(prefers-reduced-motion: reduce)");
 const { dataset } = document.body;
 
-// Dealing with no pauses is faster than Turbo, so a house that forbids the one forbids the other.
+// Dealing without animations is even faster than Turbo, so a house that forbids Turbo forbids that too.
 const mayHurry = () => !("noTurbo" in dataset);
 const paced = (ms) => (dataset.speed === "turbo" && mayHurry() ? ms * 0.3 : ms);
 const switchedOff = () => (dataset.animations === "off" && mayHurry()) || document.hidden;

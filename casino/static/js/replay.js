@@ -10,7 +10,7 @@ const still = document.body.dataset.animations === "off";
 
 /** How many cards are on the felt, or on their way to it. */
 let position = 0;
-/** Stands for the current run of Play, so that one which was paused cannot resume beside the next. */
+/** Identifies the current run of Play, so that a paused run stops instead of continuing beside a new one. */
 let run = null;
 let drawing = Promise.resolve();
 

@@ -43,7 +43,7 @@ async function showCards(animated) {
   await hands.show(onTable, { animated: animated && !isVoid });
 }
 
-/** Staff choose the name and the bets, ids grow, and the screen cannot scroll, so the type gives way. */
+/** Shrinks the text to fit. Names, bets and ids vary in length, and the screen cannot scroll. */
 function fit() {
   for (const box of document.querySelectorAll("[data-fit]")) {
     for (let scale = 1; scale >= SMALLEST_FIT; scale -= 0.04) {
@@ -67,7 +67,7 @@ async function present() {
   presenting = false;
 }
 
-/** The state holds the time, so it ends every batch of events. */
+/** The state includes the time, so it always changes and is the last event of every batch. */
 function hearState(text) {
   heard.state = JSON.parse(text);
   if (caughtUp) clock.agreeWith(heard.state.now);
@@ -76,7 +76,7 @@ function hearState(text) {
 }
 
 function keepAwake() {
-  navigator.wakeLock?.request("screen").catch(() => {}); // A refusal only lets the screen sleep.
+  navigator.wakeLock?.request("screen").catch(() => {}); // If the browser refuses, the screen may sleep, and nothing else is affected.
 }
 
 clock.agreeWith(state.now);

@@ -1,9 +1,9 @@
-// Requests through htmx, with the swap left to the caller, so that no board changes before its time.
+// Sends requests through htmx. The caller swaps the answer in, so that no board shows a result before the cards do.
 import { reportLink } from "./connection.js";
 import { randomId, sleep } from "./dom.js";
 
 const TIMEOUT_MS = 10000;
-/** Refusals that decide nothing about the request. */
+/** After these refusals the request is still undecided, so it is sent again. */
 const TRY_AGAIN = ["busy", "too_slow"];
 
 export class Refused extends Error {
@@ -28,7 +28,7 @@ export function parse(html) {
   };
 }
 
-/** The finished request, or null if the casino did not answer. A proxy's own page says nothing of what became of a bet. */
+/** The finished request, or null if the casino did not answer. A proxy's error page counts as no answer. */
 async function attempt(method, url, values) {
   // htmx queues requests that share a source, so each gets its own.
   const source = document.body.appendChild(document.createElement("span"));

@@ -10,7 +10,7 @@ import { control, render, showNotice } from "./view.js";
 let state = readJson("first-state");
 let burning = false;
 let offline = false;
-/** Set once a card is refused. Later ones are turned away too, or each would slip into the place before its own. */
+/** Set when a card is refused. Later cards are then held back too, or each would take the refused card's place. */
 let halt = null;
 /** The id of the declined void that the dealer has read. */
 let declineRead = null;
@@ -38,7 +38,7 @@ const ask = (verb, values = {}) => outbox.post(verb, { round: state.round?.id ??
 function refused(message, request, dropped) {
   const lost = dropped.map(({ values }) => values?.card).filter(Boolean);
   if (request.values?.card || lost.length) halt = { message, lost };
-  // The burn card is still wanted, or its second try would become Player's first card.
+  // Keep asking for the burn card, or the dealer's second try would become Player's first card.
   if ([request, ...dropped].some(({ verb }) => verb === "burn")) burning = true;
   explain(halt ?? { message, lost });
 }
@@ -63,7 +63,7 @@ function enter(card) {
   else ask("card", { card, place: cardsEntered() });
 }
 
-/** Undo takes back the dealer's latest slip. Half a card or a refused one is that slip, and no dealt card is. */
+/** Undo removes a half-entered or refused card if there is one, and otherwise the last card dealt. */
 function undo() {
   const wasTypo = forgetHalfCard() || halt;
   carryOn();

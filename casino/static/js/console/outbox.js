@@ -2,11 +2,11 @@
 import { newKey, Refused, send } from "../transport.js";
 
 export class Outbox {
-  /** Each has not been answered; the first is on its way. One with no verb only asks for the state. */
+  /** Unanswered requests, of which the first is being sent. A request with no verb only asks for the state. */
   #queue = [];
   #listener;
 
-  /** `listener` hears of each state `answered`, each request `refused`, and whenever what waits has `changed`. */
+  /** `listener.answered` gets each new state, `refused` each refusal, and `changed` is called when the queue changes. */
   constructor(listener) {
     this.#listener = listener;
   }
@@ -50,7 +50,7 @@ export class Outbox {
         this.#listener.answered(answer.state);
         this.#queue.shift();
       } catch (error) {
-        // Whatever waited behind a refused request was meant for a table that is not as the dealer thought.
+        // Drop the requests queued behind a refused one, since the dealer made them expecting it to succeed.
         const [request, ...dropped] = this.#queue.splice(0, Infinity, ...(verb ? [{}] : []));
         this.#listener.refused(error instanceof Refused ? error.message : "That failed. Reload the page.", request, dropped);
       }

@@ -1,4 +1,4 @@
-// A finger that bounces, or a dealer who taps twice to be sure, means one press.
+// Treats a double tap, whether by accident or to be sure, as one press.
 const DOUBLE_TAP_MS = 800;
 
 let last = { button: null, at: 0 };

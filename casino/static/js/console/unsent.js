@@ -14,7 +14,7 @@ const VERBS = {
   withdraw: "Withdraw",
 };
 
-/** What the casino has not read yet may be no card at all, and is then left as it was typed. */
+/** An entry that the casino has not read yet may not be a valid card. If not, it is shown as it was typed. */
 const face = (text) => text.replace(/^(10|[2-9tjqka])([shdc])$/i, (_, rank, suit) => rank.toUpperCase().replace("T", "10") + SUITS[suit.toLowerCase()]);
 const describe = ({ verb, values }) => VERBS[verb] ?? `${verb === "burn" ? "Burn " : ""}${face(values.card)}`;
 

@@ -64,7 +64,7 @@ export function render(state, local) {
   const [open, dealing] = [round?.status === "open", round?.status === "closed"];
   prompt(state, local).forEach((text, index) => {
     const line = byId(["prompt", "advice"][index]);
-    if (line.textContent !== text) line.textContent = text; // Or a screen reader repeats it at every bet.
+    if (line.textContent !== text) line.textContent = text; // Only on a change, or a screen reader would repeat it at every bet.
   });
   byId("cloth").dataset.next = dealing && !burning && !offline ? (round.next ?? "complete") : "";
   byId("cloth").classList.toggle("offline", offline);

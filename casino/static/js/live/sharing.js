@@ -6,7 +6,7 @@ import { randomId } from "../dom.js";
 import { openStream } from "./stream.js";
 
 const GREET_EVERY_MS = 2000;
-/** A page that crashes or freezes says no goodbye. */
+/** A page that crashes or freezes cannot say that it has left, so it is dropped after missing this many greetings. */
 const GREETINGS_MISSED = 3;
 
 export class SharedStream {

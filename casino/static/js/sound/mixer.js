@@ -1,4 +1,4 @@
-// Every sound passes through here. Nothing exists, let alone plays, until the player first acts.
+// Every sound passes through here. No audio is set up or played until the player first acts.
 import { preferences } from "../table/preferences.js";
 
 const buses = new Map();
@@ -40,7 +40,7 @@ function update() {
   if (!context) return;
   for (const [name, node] of buses) {
     if (isOn(name)) continue;
-    // Dropped rather than muted, so that what was queued on it never comes back.
+    // The bus is dropped rather than muted, so that sounds already queued on it never play.
     node.disconnect();
     buses.delete(name);
   }

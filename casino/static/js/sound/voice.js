@@ -1,4 +1,4 @@
-// The dealer's voice: one line at a time, and never behind the table.
+// The dealer's voice. It speaks one line at a time, and skips lines that the game has moved past.
 import { byId } from "../dom.js";
 import { preferences } from "../table/preferences.js";
 import { bus, duck, watch } from "./mixer.js";
@@ -38,7 +38,7 @@ function load(clip, context) {
 function say(clip, kind) {
   if (!bus("voice")) return;
   waiting.push({ clip, kind, staleAt: performance.now() + PATIENCE[kind] });
-  // Not at once: without animations a whole round arrives together, and only its verdict is wanted.
+  // Wait a tick. Without animations a whole round arrives at once, and only its verdict should be spoken.
   setTimeout(speakNext);
 }
 
@@ -123,10 +123,10 @@ document.addEventListener("preference", ({ detail: name }) => {
   invite();
 });
 
-// The page's first call for bets comes before any sound is allowed, so it is made up for here.
+// The first call for bets comes before the browser allows sound, so it is repeated at the player's first action.
 function greet() {
   if (!greeted && bettingOpen && byId("felt").getAttribute("aria-busy") !== "true") invite();
 }
 
-// Once the action has had its effect, which may be to deal or to switch the voice off.
+// Greet only after the action has run, since it may deal a round or switch the voice off.
 for (const action of ["click", "keyup"]) addEventListener(action, () => setTimeout(greet), { capture: true });

@@ -1,4 +1,4 @@
-// The clock, time played and net in the bar, counted on from what the server last said.
+// The clock, time played and net result in the bar. The times run on from the server's last answer.
 import { showMeters } from "./meters.js";
 import { signed } from "./money.js";
 
@@ -10,7 +10,7 @@ function inWords(ms) {
 }
 
 export class Awareness {
-  /** The server's last word. */
+  /** The figures in the server's last answer. */
   told;
   #toldAt;
   #net = null;

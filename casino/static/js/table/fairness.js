@@ -33,7 +33,7 @@ async function setClientSeed(event) {
     if (!(error instanceof Refused)) throw error;
     say(error.message, "notice error");
   }
-  // Every seat of this player refreshes on this, the one in this tab too, unless it is dealing.
+  // This makes each of the player's open tables refresh, including this one unless it is dealing.
   new BroadcastChannel("balance").postMessage("changed");
 }
 

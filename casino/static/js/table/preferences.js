@@ -15,7 +15,7 @@ export function choose(name, value) {
   preferences[name] = document.body.dataset[name] = unsaved[name] = value;
   keep(UNSAVED, unsaved);
   document.dispatchEvent(new CustomEvent("preference", { detail: name }));
-  // In turn, so that the last choice is the one that stays.
+  // Choices are sent one at a time, so that the last one made is the last one stored.
   saving = saving.then(() => save(name));
 }
 
@@ -31,7 +31,7 @@ async function save(name) {
   keep(UNSAVED, unsaved);
 }
 
-/** A beacon outlives the page. Each choice has its own, so that one which is refused costs the others nothing. */
+/** A beacon is sent even after the page closes. Each choice has its own, so one refusal cannot lose the others. */
 function saveOnLeaving() {
   const csrfmiddlewaretoken = document.querySelector("[name=csrfmiddlewaretoken]").value;
   for (const [name, value] of Object.entries(unsaved)) {

@@ -7,7 +7,7 @@ import { setup } from "./setup.js";
 const SEED_LAPSED = "New shoe. Your client seed ended with the last one. Press the shoe to set another.";
 
 export class PrivateSeat extends Seat {
-  /** Counts deals, so that a refresh which set out before one is dropped. */
+  /** Counts deals, so that the answer to a refresh sent before a deal can be ignored. */
   #deals = 0;
 
   get revealing() {
@@ -31,7 +31,7 @@ export class PrivateSeat extends Seat {
   async start() {
     this.awareness.follow(this.state.awareness);
     const betWasLost = await this.connect();
-    // The round before must not pass for the answer to a lost bet.
+    // After a lost bet, hide the previous round, or the player would take it for that bet's result.
     if (betWasLost) this.render();
     else await this.#showLastRound();
     this.mentionNewRules();

@@ -38,7 +38,7 @@ export class RealityCheck {
     this.#asking = true;
     try {
       const answer = await send(method, document.body.dataset.realityCheckUrl);
-      // What arrived meanwhile may be newer than a reading, but not than an acknowledgement.
+      // Figures that arrived during a GET may be newer than its answer. The answer to a POST is always the newest.
       if (method === "POST" || this.#awareness.told === before) this.#awareness.follow(answer.state);
       return answer;
     } catch (error) {
@@ -51,7 +51,7 @@ export class RealityCheck {
   }
 }
 
-/** Whether this refusal is one that has a dialog, with a way forward. */
+/** Opens the dialog for this refusal, if it has one, and returns whether it did. */
 export function explain({ code, message }) {
   const ways = [...document.querySelectorAll("#not-placed [data-for]")];
   if (!ways.some((way) => way.dataset.for === code)) return false;

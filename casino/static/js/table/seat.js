@@ -16,7 +16,7 @@ import { Slip } from "./slip.js";
 
 const TICK_MS = 200;
 const NEW_SHOE = "New shoe. The roads show the finished one until it deals.";
-/** The table may have moved on by the time these are shown, so they say what became of the request. */
+/** The table may have changed by the time these refusals are shown, so they are reworded to describe the request. */
 const REWORDED = {
   too_fast: "The next round cannot start yet. Your chips will wait.",
   table_closed: "Play was stopped, so your bet was not placed.",
@@ -26,8 +26,8 @@ const REWORDED = {
 export const stakesOf = (bets) => Object.fromEntries(bets.map(({ spot, stake }) => [spot, stake]));
 
 /**
- * A mode of play extends this with `deal()` and `refresh()`. It says when it is `revealing` a result, which round
- * is `onTheFelt`, and what the casino last told it of the player's `own` part.
+ * Each kind of table has a subclass. It provides `deal()`, `refresh()` and three getters: `revealing` (whether a result
+ * is being shown), `onTheFelt` (the round on show) and `own` (the player's own data, as the casino last sent it).
  */
 export class Seat {
   state = readJson("first-state");
@@ -73,10 +73,10 @@ export class Seat {
     setInterval(() => (this.wait === this.#waitShown ? this.#keepAware() : this.render()), TICK_MS);
   }
 
-  /** Start keeping up with the casino. Tells whether the page was reloaded over a bet that never arrived. */
+  /** Starts polling the casino. Returns whether the page was reloaded while sending a bet that never arrived. */
   async connect() {
     this.pulse = new Pulse(this.own.sequence, this.slip, (pulse) => this.#hear(pulse));
-    // While a bet goes unanswered, a pulse that got through would take "No connection" down.
+    // Skip the pulse while a bet is unanswered, or a successful pulse would hide "No connection".
     this.pulse.start(() => this.busy && this.offline);
     this.#otherTabs.onmessage = () => this.refresh();
     if (!this.slip.unansweredKey) return false;
@@ -178,7 +178,7 @@ export class Seat {
     return this.state.newShoe ? NEW_SHOE : "";
   }
 
-  /** All that a refusal can rest on. Once any of it changes, the refusal may no longer be true. */
+  /** Everything that a refusal can depend on. When any of it changes, the refusal is taken off the screen. */
   get #situation() {
     const { closed, round, balance, commitment, sideBetsOpen } = this.state;
     return JSON.stringify([closed, round?.id, balance, commitment, sideBetsOpen, this.awareness.secondsToNextRound > 0]);
@@ -232,7 +232,7 @@ export class Seat {
     cue("refused");
   }
 
-  /** The server refused. The page has since caught up with it, so a reality check or a break shows by itself. */
+  /** Shows a refusal from the server. A reality check or a break needs no message, since the refreshed page shows it. */
   declined(refusal) {
     const { code, message, field } = refusal;
     if (code === "reality_check" || code === "player_blocked" || explain(refusal)) this.render();
@@ -290,7 +290,7 @@ export class Seat {
     else this.refuse("Side bets have stopped for this shoe, so they were left off.");
   }
 
-  /** Hand over the chips placed, as a form under the rules and shoe that this page shows. */
+  /** Returns the form for the chips placed, naming the rules and the shoe that this page shows. */
   handOver(more = {}) {
     notify("bet", "");
     ["wallet", "site"].forEach(closeIfRead);
@@ -313,7 +313,7 @@ export class Seat {
     if (this.showingPaid) showResult(round, this.state.balance, { fleeting, earlier: !animated });
   }
 
-  /** The odds printed on this page are out of date. The chips stay, for the player to play or not. */
+  /** Reloads because the odds on this page are out of date. Chips that were placed are kept. */
   reloadForNewRules() {
     location.hash = "new-rules";
     location.reload();

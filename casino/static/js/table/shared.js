@@ -31,7 +31,7 @@ export class SharedSeat extends Seat {
     const { round, last } = this.state;
     this.#adopt(this.#own);
     const betWasLost = await this.connect();
-    // The round before must not pass for the answer to a lost bet.
+    // After a lost bet, hide the previous result, or the player would take it for that bet's.
     if (betWasLost) this.#reported = stamp(this.#own.finished);
     const onTable = round?.steps.length ? round : last;
     if (onTable) await this.hands.show(onTable, { animated: false });
@@ -61,14 +61,14 @@ export class SharedSeat extends Seat {
     return inPlay && inPlay.id === this.state.round?.id ? stakesOf(inPlay.bets) : {};
   }
 
-  /** The player's own answer can be ahead of the events, and so hold a result that the felt has yet to show. */
+  /** Whether a result is still being shown. The player's own data can hold a result before the felt has shown it. */
   get revealing() {
     const { round } = this.state;
     const ownIsAhead = this.#own.finished?.id >= round?.id;
     return this.#presenting || round?.status === "closed" || ownIsAhead;
   }
 
-  /** More chips on the same round need no wait. */
+  /** The minimum time between rounds does not apply to more chips on the same round. */
   get wait() {
     return this.#lastRoundBetOn === this.state.round?.id ? 0 : super.wait;
   }
@@ -81,7 +81,7 @@ export class SharedSeat extends Seat {
     return super.canBet && this.#bettingIsOpen && "balance" in this.#own;
   }
 
-  /** Chips that were never confirmed are not in the round, so they wait off the felt until the next. */
+  /** Once betting closes, unconfirmed chips are hidden until the next round, since they are not in this one. */
   get stakes() {
     return this.#bettingIsOpen ? super.stakes : this.accepted;
   }
@@ -140,7 +140,7 @@ export class SharedSeat extends Seat {
   clearBet() {
     if (this.slip.total) return super.clearBet();
     const stakes = this.accepted;
-    // They pass through the slip, so that Undo puts them back on the spots, to be confirmed again.
+    // The stakes are added to the slip and cleared, so that Undo can put them back to be confirmed again.
     return this.#takeBack("all", () => {
       this.slip.add(stakes);
       this.slip.clear();
@@ -152,7 +152,7 @@ export class SharedSeat extends Seat {
     if (await this.#change("take-back/", form, onAccepted)) this.chipsTakenOff();
   }
 
-  /** Whether the server agreed. */
+  /** Sends a change to the player's bets, and returns whether the server accepted it. */
   async #change(url, form, onAccepted = () => {}) {
     this.busy = true;
     this.sweepChips();
@@ -261,7 +261,7 @@ export class SharedSeat extends Seat {
   /** Show the player's latest finished round, once. */
   async #reportFinished({ animated }) {
     const { finished, inPlay, balance } = this.#own;
-    // Their own answer can be ahead of the events, and the cards come first.
+    // The player's own data can arrive before the events. Wait until the cards have been shown.
     if (!finished || stamp(finished) === this.#reported || finished.id === this.state.round?.id) return;
     this.#reported = stamp(finished);
     const isLatest = finished.id === this.state.last?.id && this.state.round?.status !== "closed";

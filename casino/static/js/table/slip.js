@@ -63,7 +63,7 @@ export class Slip {
     return { ...form, key };
   }
 
-  /** The casino took the bet. Chips that have been changed since it was sent are another bet, and stay. */
+  /** The casino took the bet, so its chips are cleared. If the player has changed them since, they are kept. */
   taken() {
     if (JSON.stringify(this.#sent?.stakes) === JSON.stringify(this.stakes)) this.#store([]);
     this.#note(null);

@@ -61,7 +61,7 @@ export class Squeeze {
     showPeel(this.#grip.firstChild, this.#held.peel);
   }
 
-  /** Tells the table how far the card is peeled, a few times a second, until it is out of hand. */
+  /** Tells the table how far the card is peeled, a few times a second, until the card is turned. */
   async #report(held) {
     const flap = this.#grip.querySelector(".flap");
     for (let told = null; this.#held === held && told !== FULL; await sleep(held.peel === FULL ? 0 : 120)) {

@@ -1,4 +1,4 @@
-// What a tab remembers across a reload. Where the browser allows no storage, it only forgets.
+// What a tab remembers across a reload. If the browser allows no storage, nothing is remembered.
 
 export function recall(name) {
   try {

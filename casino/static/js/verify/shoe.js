@@ -28,7 +28,7 @@ export async function shuffle(seed, clientSeed, decks) {
 const pips = (card) => Math.min(RANKS.indexOf(card[0]) + 1, 10);
 const total = (hand) => hand.reduce((sum, card) => sum + pips(card), 0) % 10;
 
-/** The turned-up card included. */
+/** How many cards the burn takes, including the one that is turned up. */
 export const burnSize = (first) => 1 + pips(first);
 
 function bankerDraws(banker, playerThird) {
