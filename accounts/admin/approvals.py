@@ -83,8 +83,7 @@ class ApprovalAdmin(ReadOnlyAdmin):
         yield from super().matches(term)
         yield Q(summary__icontains=term)
 
-    def _around(self, request: HttpRequest, record: Approval) -> dict[str, Any]:
+    def record_context(self, request: HttpRequest, record: Approval) -> dict[str, Any]:
         is_waiting = record.status == Approval.Status.PENDING
-        return super()._around(request, record) | {
-            "review": is_waiting and _review(signed_in(request), record)
-        }
+        review = is_waiting and _review(signed_in(request), record)
+        return super().record_context(request, record) | {"review": review}

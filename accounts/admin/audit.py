@@ -103,9 +103,8 @@ class LastDayFilter(_TypedFilter):
         last = require_day(text)
         first = read_day(self.request.GET.get(FirstDayFilter.parameter_name, "").strip())
         if first and last < first:
-            raise Refusal(
-                Code.INVALID, "The last day, {last}, is before the first, {first}.", last=last, first=first
-            )
+            message = "The last day, {last}, is before the first, {first}."
+            raise Refusal(Code.INVALID, message, last=last, first=first)
         return Q(gaming_day__lte=last)
 
 
@@ -129,6 +128,7 @@ class AuditEventAdmin(ReadOnlyAdmin):
     )
     details = ("gaming_day",)
     list_select_related = ("actor",)
+    record_template = "admin/audit/event.html"
     list_filter_submit = True
     list_before_template = "admin/audit/_export.html"  # type: ignore[assignment]  # Unfold leaves it untyped.
     search_help_text = "Id, name, day or any text"
@@ -170,8 +170,7 @@ class AuditEventAdmin(ReadOnlyAdmin):
         if any(model._meta.label_lower == record.subject_type for model in self.admin_site._registry):
             link = Link(record.subject_type, "subject_id", "subject", "subject").seen_by(request.user)
             context["facts"] = list((dict(context["facts"]) | {"subject": link(record)}).items())
-        changes = reading.changes(record)
-        return super().render(request, "admin/audit/event.html", record, changes=changes, **context)
+        return super().render(request, template, record, changes=reading.changes(record), **context)
 
     def get_urls(self) -> list[URLPattern]:
         view: Any = self.admin_site.admin_view(require_GET(self.export))

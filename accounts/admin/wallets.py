@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin
 from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
@@ -14,7 +13,6 @@ from accounts.admin.common.base import ReadOnlyAdmin, Section
 from accounts.admin.common.columns import Amount, Column, Link, Time
 from accounts.admin.player_status import Block, FlagTest, Unblock, UnflagTest
 from accounts.admin.protection import ImposeLimits, StartBreak, limits_section
-from accounts.core.filters import DayRange
 from accounts.core.web import signed_in
 from accounts.ledger import descriptions, game, statement
 from accounts.models import Entry, Wallet
@@ -45,6 +43,7 @@ class WalletAdmin(ReadOnlyAdmin):
         Column(breaks.describe, "latest break"),
         Time("player.last_login", "last sign-in"),
     )
+    record_template = "admin/cash/player.html"
     list_select_related = ("player",)
     list_filter = ("is_test",)
     search_help_text = "Id, or start of a name"
@@ -73,30 +72,9 @@ class WalletAdmin(ReadOnlyAdmin):
         yield from super().matches(term)
         yield Q(player__username_key__startswith=name_key(term))
 
-    def changeform_view(
-        self,
-        request: HttpRequest,
-        object_id: str | None = None,
-        form_url: str = "",
-        extra_context: Any = None,
-    ) -> Any:
-        response = super().changeform_view(request, object_id)
-        response.template_name = "admin/cash/player.html"
-        response.context_data |= _statement(request, response.context_data["original"])
-        return response
-
-
-def _statement(request: HttpRequest, wallet: Wallet) -> dict[str, Any]:
-    form = DayRange(request.GET)
-    if not form.is_valid():
-        return {"form": form}
-    found = statement.of(signed_in(request), wallet.pk, **form.cleaned_data)
-    return {
-        "form": DayRange(initial={"date_from": found.date_from, "date_to": found.date_to}),
-        "statement": found,
-        "page": found.page(request.GET, STATEMENT_ROWS),
-        "day_start": settings.CASINO_DAY_START,
-    }
+    def record_context(self, request: HttpRequest, record: Wallet) -> dict[str, Any]:
+        shown = statement.page_context(signed_in(request), record.pk, request.GET, STATEMENT_ROWS)
+        return super().record_context(request, record) | shown
 
 
 class _BetLink(Column):

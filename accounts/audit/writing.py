@@ -6,7 +6,7 @@ from django.db.models import Model
 
 from accounts.calendar import days
 from accounts.core.actions import action
-from accounts.core.refusals import Code, Refusal
+from accounts.core.typed.text import require_line
 from accounts.models import AuditEvent, User
 
 MAX_REASON_LENGTH = 200
@@ -15,15 +15,7 @@ Values = Mapping[str, object]
 
 
 def require_reason(reason: str) -> str:
-    reason = " ".join(reason.split())
-    if not reason or len(reason) > MAX_REASON_LENGTH or not reason.isprintable():
-        raise Refusal(
-            Code.INVALID,
-            "Give a reason, in at most {most} characters.",
-            field="reason",
-            most=MAX_REASON_LENGTH,
-        )
-    return reason
+    return require_line(reason, "reason", MAX_REASON_LENGTH, "Give a reason, in at most {most} characters.")
 
 
 def event(

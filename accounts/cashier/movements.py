@@ -16,6 +16,7 @@ from accounts.core import money, rights
 from accounts.core.actions import action
 from accounts.core.money import Amount
 from accounts.core.refusals import Code, Refusal
+from accounts.core.typed.text import require_line
 from accounts.models import Approval, CashMovement, Handover, User, Wallet
 from accounts.models.ledger import Kind as EntryKind
 
@@ -166,9 +167,8 @@ def write_off_test_money(
 ) -> None:
     """Post a test-money adjustment to a real player's locked wallet. Two people have approved what caused it."""
     if amount < 0 and wallet.balance + amount < 0:
-        raise Refusal(
-            Code.INSUFFICIENT_FUNDS, "{player} is in debt. That must be cleared first.", player=wallet
-        )
+        message = "{player} is in debt. That must be cleared first."
+        raise Refusal(Code.INSUFFICIENT_FUNDS, message, player=wallet)
     reason = "Test money stays out of a real wallet"
     cash = _request(asker, wallet, moment, Kind.ADJUSTMENT, amount, reason, reference, is_test=True)
     _complete(approver, cash, moment)
@@ -183,11 +183,8 @@ def _require_amount(amount: int, if_too_small: str) -> None:
 
 
 def _require_reference(reference: str) -> str:
-    reference = " ".join(reference.split())
-    if not reference or len(reference) > MAX_REFERENCE_LENGTH or not reference.isprintable():
-        detail = "Give a reference, in at most {most} characters."
-        raise Refusal(Code.INVALID, detail, field="reference", most=MAX_REFERENCE_LENGTH)
-    return reference
+    message = "Give a reference, in at most {most} characters."
+    return require_line(reference, "reference", MAX_REFERENCE_LENGTH, message)
 
 
 def _require_new(wallet: Wallet, kind: str, amount: int, reference: str) -> None:
@@ -225,11 +222,8 @@ def _lock_pending(among: QuerySet[CashMovement], cash_id: int) -> tuple[CashMove
     cash = _lock(among, cash_id)
     # An approval may have been asked for while we waited for the wallet. Locking it now would break the lock order.
     if approval is None and Approval.objects.filter(kind=APPROVAL_KIND, subject_id=cash_id).exists():
-        raise Refusal(
-            Code.BUSY,
-            "{cash} has just been sent for approval, and nothing was changed. Try again.",
-            cash=cash,
-        )
+        message = "{cash} has just been sent for approval, and nothing was changed. Try again."
+        raise Refusal(Code.BUSY, message, cash=cash)
     return cash, approval
 
 

@@ -28,9 +28,8 @@ def change(
     rights.require(staff, PERMISSION)
     reason = audit.require_reason(reason)
     if min_round_seconds not in ROUND_SECONDS:
-        raise Refusal(
-            Code.INVALID, "Give 0 to {most} seconds.", field="min_round_seconds", most=ROUND_SECONDS[-1]
-        )
+        message = "Give 0 to {most} seconds."
+        raise Refusal(Code.INVALID, message, field="min_round_seconds", most=ROUND_SECONDS[-1])
     after = {
         "no_turbo": no_turbo,
         "min_round_seconds": min_round_seconds,

@@ -84,28 +84,16 @@ def from_text(text: object) -> int:
         raise Refusal(Code.INVALID_AMOUNT, _TOO_LONG)
     match = _PLAIN.fullmatch(text)
     if not match or not (match["whole"] or match["fraction"]):
-        raise Refusal(
-            Code.INVALID_AMOUNT,
-            "{text!r} is not an amount; write it like {example:f}.",
-            text=text,
-            example=to_decimal(2550),
-        )
+        message = "{text!r} is not an amount; write it like {example:f}."
+        raise Refusal(Code.INVALID_AMOUNT, message, text=text, example=to_decimal(2550))
     fraction = (match["fraction"] or "").rstrip("0")
     if len(fraction) > places():
-        raise Refusal(
-            Code.INVALID_AMOUNT,
-            "{text} is finer than {unit:f}, the smallest amount there is.",
-            text=text,
-            unit=to_decimal(1),
-        )
+        message = "{text} is finer than {unit:f}, the smallest amount there is."
+        raise Refusal(Code.INVALID_AMOUNT, message, text=text, unit=to_decimal(1))
     amount = int(f"0{match['whole']}{fraction.ljust(places(), '0')}")
     if amount > MAX_AMOUNT:
-        raise Refusal(
-            Code.INVALID_AMOUNT,
-            "{text} is too large: no amount may pass {most}.",
-            text=text,
-            most=Amount(MAX_AMOUNT),
-        )
+        message = "{text} is too large: no amount may pass {most}."
+        raise Refusal(Code.INVALID_AMOUNT, message, text=text, most=Amount(MAX_AMOUNT))
     return -amount if match["sign"] == "-" else amount
 
 

@@ -6,9 +6,8 @@ from accounts.models import User
 
 def require(user: User, *any_of: str) -> None:
     if not any(user.has_perm(permission) for permission in any_of):
-        raise Refusal(
-            Code.FORBIDDEN, "The {role} role does not allow that.", role=user.get_role_display().lower()
-        )
+        message = "The {role} role does not allow that."
+        raise Refusal(Code.FORBIDDEN, message, role=user.get_role_display().lower())
 
 
 def require_player(user: User) -> None:

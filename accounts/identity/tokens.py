@@ -9,6 +9,7 @@ from accounts import audit
 from accounts.core import idempotency
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
+from accounts.core.typed.text import require_line
 from accounts.models import ApiToken, User
 
 MAX_TOKENS = 10
@@ -76,11 +77,7 @@ def revoke_on_new_password(instance: User, created: bool, **_: object) -> None:
 
 
 def _make(user: User, name: str, secret: str) -> str:
-    name = " ".join(name.split())
-    if not name or len(name) > MAX_NAME_LENGTH or not name.isprintable():
-        raise Refusal(
-            Code.INVALID, "Give a name, in at most {most} characters.", field="name", most=MAX_NAME_LENGTH
-        )
+    name = require_line(name, "name", MAX_NAME_LENGTH, "Give a name, in at most {most} characters.")
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     names = list(of(user).values_list("name", flat=True))
     if name in names:

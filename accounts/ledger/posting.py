@@ -36,12 +36,8 @@ def lock(player_id: int) -> Wallet:
 
 def require_funds(wallet: Wallet, amount: int) -> None:
     if amount > wallet.balance:
-        raise Refusal(
-            Code.INSUFFICIENT_FUNDS,
-            "That needs {amount}, and the balance is {balance}.",
-            amount=Amount(amount),
-            balance=Amount(wallet.balance),
-        )
+        message = "That needs {amount}, and the balance is {balance}."
+        raise Refusal(Code.INSUFFICIENT_FUNDS, message, amount=Amount(amount), balance=Amount(wallet.balance))
 
 
 def post(

@@ -12,6 +12,7 @@ from django.utils.timezone import localtime
 from accounts.calendar import days
 from accounts.core import money, paging, rights
 from accounts.core.csv_cells import csv_lines, inert
+from accounts.core.filters import DayRange
 from accounts.core.refusals import Code, Refusal
 from accounts.ledger import descriptions
 from accounts.models import Entry, User, Wallet
@@ -40,12 +41,6 @@ class Statement:
             wallet_id=self.player_id, sequence__gte=self.sequences.start, sequence__lt=self.sequences.stop
         ).order_by("sequence")
 
-    def page(self, query: Mapping[str, Any], size: int) -> paging.Page:
-        """One page of the entries, newest first, each with its description."""
-        page = paging.page(self.entries, "sequence", query, size)
-        descriptions.describe(page.rows)
-        return page
-
     @property
     def filename(self) -> str:
         return f"statement-{self.player_id}-{self.date_from}-to-{self.date_to}.csv"
@@ -71,6 +66,22 @@ def of(reader: User, player_id: int, date_from: date | None = None, date_to: dat
     before, opening = latest.filter(gaming_day__lt=date_from).first() or (0, 0)
     last, closing = latest.filter(gaming_day__lte=date_to).first() or (0, 0)
     return Statement(player_id, date_from, date_to, opening, closing, range(before + 1, last + 1))
+
+
+def page_context(reader: User, player_id: int, query: Mapping[str, Any], size: int) -> dict[str, Any]:
+    """For wallet/_statement.html, on the site and in admin. If the days are wrong, it holds only their form."""
+    form = DayRange(query)
+    if not form.is_valid():
+        return {"form": form}
+    found = of(reader, player_id, **form.cleaned_data)
+    page = paging.page(found.entries, "sequence", query, size)
+    descriptions.describe(page.rows)
+    return {
+        "form": DayRange(initial={"date_from": found.date_from, "date_to": found.date_to}),
+        "statement": found,
+        "page": page,
+        "day_start": settings.CASINO_DAY_START,
+    }
 
 
 def as_csv(statement: Statement) -> Iterator[str]:

@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
@@ -6,9 +5,8 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.core import rights
 from accounts.core.filters import DayRange
-from accounts.core.web import signed_in
+from accounts.core.web import signed_in, signed_in_player
 from accounts.ledger import statement
 from accounts.views import withdrawals
 
@@ -19,20 +17,9 @@ PAGE_SIZE = 50
 @login_required
 @never_cache
 def page(request: HttpRequest) -> HttpResponse:
-    player, form = signed_in(request), DayRange(request.GET)
-    rights.require_player(player)
-    if not form.is_valid():
-        return render(
-            request, "wallet/statement.html", withdrawals.panel(request) | {"form": form}, status=400
-        )
-    found = statement.of(player, player.pk, **form.cleaned_data)
-    context = {
-        "form": DayRange(initial={"date_from": found.date_from, "date_to": found.date_to}),
-        "statement": found,
-        "page": found.page(request.GET, PAGE_SIZE),
-        "day_start": settings.CASINO_DAY_START,
-    }
-    return render(request, "wallet/statement.html", withdrawals.panel(request) | context)
+    player = signed_in_player(request)
+    context = statement.page_context(player, player.pk, request.GET, PAGE_SIZE) | withdrawals.panel(request)
+    return render(request, "wallet/statement.html", context, status=400 if context["form"].errors else 200)
 
 
 @require_safe
@@ -42,10 +29,7 @@ def download(request: HttpRequest) -> HttpResponse | StreamingHttpResponse:
     player, form = signed_in(request), DayRange(request.GET)
     if not form.is_valid():
         return page(request)  # It shows what is wrong beside the days.
-    return csv_response(statement.of(player, player.pk, **form.cleaned_data))
-
-
-def csv_response(found: statement.Statement) -> StreamingHttpResponse:
+    found = statement.of(player, player.pk, **form.cleaned_data)
     return StreamingHttpResponse(
         statement.as_csv(found),
         content_type="text/csv; charset=utf-8",

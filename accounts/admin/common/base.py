@@ -52,6 +52,7 @@ class ReadOnlyAdmin(ModelAdmin):
     day_field = ""
     time_field = ""
 
+    record_template = "admin/office/record.html"
     change_list_template = "admin/office/list.html"
     actions = None
     list_per_page = 50
@@ -161,9 +162,7 @@ class ReadOnlyAdmin(ModelAdmin):
         columns = [self._column(request, each) for each in (*self.list_display, *self.details)]
         facts = [(column.short_description, column(record)) for column in columns]
         around = self._around(request, record)
-        return self.render(
-            request, "admin/office/record.html", record, title=str(record), facts=facts, **around
-        )
+        return self.render(request, self.record_template, record, title=str(record), facts=facts, **around)
 
     def render(
         self, request: HttpRequest, template: str, record: Model | None, **context: Any
@@ -200,7 +199,10 @@ class ReadOnlyAdmin(ModelAdmin):
         return shown
 
     def _around(self, request: HttpRequest, record: Any) -> dict[str, Any]:
-        """The buttons above a record and the lists below it."""
+        return self.record_context(request, record)
+
+    def record_context(self, request: HttpRequest, record: Any) -> dict[str, Any]:
+        """What a record's page shows besides its fields: the buttons above it and the lists below it."""
         return {
             "buttons": [
                 (action.label, admin_url(self.opts.label_lower, action.name, record.pk))

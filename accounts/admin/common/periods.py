@@ -55,9 +55,8 @@ def read_day(text: str) -> date | None:
 def require_day(text: str) -> date:
     if day := read_day(text):
         return day
-    raise Refusal(
-        Code.INVALID, "“{text}” is not a date. Write one as YYYY-MM-DD, such as 2026-03-31.", text=text
-    )
+    message = "“{text}” is not a date. Write one as YYYY-MM-DD, such as 2026-03-31."
+    raise Refusal(Code.INVALID, message, text=text)
 
 
 def split(term: str) -> tuple[str, date | Period | None]:

@@ -39,11 +39,8 @@ class EditForm(forms.Form):
             if not self.opened_as:  # The page came from an earlier release, which sent none.
                 raise Refusal(_STALE, "This form is out of date, so nothing was saved.")
             labels = ", ".join(str(self[name].label) if name in self.fields else name for name in unseen)
-            raise Refusal(
-                _STALE,
-                "This has changed since you opened it ({fields}), so nothing was saved.",
-                fields=labels,
-            )
+            message = "This has changed since you opened it ({fields}), so nothing was saved."
+            raise Refusal(_STALE, message, fields=labels)
 
     @property
     def is_stale(self) -> bool:
