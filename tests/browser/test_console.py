@@ -54,6 +54,8 @@ def test_a_dealer_runs_a_round_and_then_has_a_misdeal_voided(cast, visit):
     assert_accessible(console)
     assert_in_view_and_apart(console, ".entry button, .tools button, .prompt, .hand, .stakes")
     console.set_viewport_size(PHONE)
+    # The cards slide to their new places.
+    console.evaluate("Promise.allSettled(document.getAnimations().map(animation => animation.finished))")
     assert_in_view_and_apart(console, ".entry button, .prompt, .hand, .note, .stakes")
     console.keyboard.type("1x\n3h\n")
     expect(console.locator("#refusal")).to_contain_text("Also not entered: 3h")
