@@ -19,7 +19,7 @@ from prometheus_client.utils import floatToGoString
 from accounts.calendar import days
 from accounts.core.counters import BUCKETS
 from accounts.core.refusals import Code
-from accounts.models import Reconciliation, Tally
+from accounts.models import MetricTotal, Reconciliation
 from baccarat.models import Table
 from casino.dashboard.tables import statuses
 from casino.http.errors import explain, unavailable
@@ -44,7 +44,7 @@ class _Casino(Collector):
 
 def _counters() -> Iterator[Metric]:
     totals: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    for name, label, total in Tally.objects.values_list("name", "label", "total"):
+    for name, label, total in MetricTotal.objects.values_list("name", "label", "total"):
         totals[name][label] = total
 
     rounds = CounterMetricFamily("casino_rounds", "Rounds settled.", labels=["mode"])

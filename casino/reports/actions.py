@@ -13,7 +13,6 @@ from accounts.core import rights
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User
-from accounts.models.people import name_key
 from baccarat.models import Table
 from casino.reports import tasks
 from casino.reports.kinds import KINDS
@@ -169,7 +168,6 @@ def _table(slug: str) -> Table:
 
 
 def _player(username: str) -> User:
-    players = User.objects.filter(wallet__isnull=False)
-    if username.isprintable() and (player := players.filter(username_key=name_key(username)).first()):
+    if username.isprintable() and (player := User.objects.named(username)) and hasattr(player, "wallet"):
         return player
     raise Refusal(Code.INVALID, "There is no player {username!r}.", field="player", username=username)

@@ -15,7 +15,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from accounts.calendar import days
 from accounts.core import counters
-from accounts.models import CacheEntry, Tally
+from accounts.models import CacheEntry, MetricTotal
 from baccarat.play.runner import Runner
 from casino.celery import app
 from casino.monitoring import heartbeat
@@ -30,7 +30,7 @@ BEARER = {"Authorization": "Bearer scraper"}
 def scrape(db, client, settings):
     settings.CASINO_METRICS_TOKEN = "scraper"
     counters.publish()
-    Tally.objects.all().delete()
+    MetricTotal.objects.all().delete()
 
     def samples():
         counters.publish()
