@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from accounts import cashier
 from accounts.controls import approvals
+from accounts.ledger import descriptions
 from accounts.models import Approval, AuditEvent, CashMovement, Entry, User, Wallet
 from baccarat.engine.proof import read_proof
 from baccarat.engine.verify import verify
@@ -95,6 +96,9 @@ def test_a_backup_restores_reconciles_and_gives_the_same_closed_days(release):
 
     assert reconcile() == []
     assert changes_to_closed_days(release) == []
+    entries = list(Entry.objects.all())
+    descriptions.describe(entries)
+    assert [entry.description for entry in entries] == [entry.memo for entry in entries]
     refunded = release.stored["balances"]["player1"] + 12_00
     assert balances() == release.stored["balances"] | {"player1": refunded}
     report = release.stored["report"]

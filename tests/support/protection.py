@@ -14,7 +14,7 @@ def switch(cast, **on):
 
 
 def standing(player, name):
-    return next(each for each in limits.standings(player.pk) if each.limit.name == name)
+    return next(each for each in limits.usage_of(player.pk) if each.limit.name == name)
 
 
 def refused(action, *args, **stakes):
