@@ -1,4 +1,5 @@
 import re
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
@@ -8,7 +9,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
@@ -111,10 +112,17 @@ class ReportAdmin(ModelAdmin):
             '<a class="record-link" href="{0}" aria-label="Download {1}">{1}</a>', url, report.format.upper()
         )
 
-    def get_custom_urls(self) -> tuple[Any, ...]:
-        """Unfold's hook. It guards each view as an admin page."""
-        views = {"progress": _progress, "download": _download, "retry": _retry}
-        return tuple((f"<int:pk>/{name}/", f"reports_report_{name}", view) for name, view in views.items())
+    def get_urls(self) -> list[URLPattern]:
+        views: dict[str, Callable[..., Any]] = {
+            "progress": require_GET(_progress),
+            "download": require_GET(_download),
+            "retry": require_POST(_retry),
+        }
+        own = [
+            path(f"<int:pk>/{name}/", self.admin_site.admin_view(view), name=f"reports_report_{name}")
+            for name, view in views.items()
+        ]
+        return [*own, *super().get_urls()]
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):
@@ -176,8 +184,7 @@ def _refused(request: HttpRequest, pk: int, refusal: Refusal) -> HttpResponse:
     return redirect(_PAGE, pk)
 
 
-@require_GET
-def _progress(request: HttpRequest, pk: int, **_: object) -> HttpResponse:
+def _progress(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         report = actions.find(signed_in(request), pk)
     except Refusal as refusal:
@@ -187,16 +194,14 @@ def _progress(request: HttpRequest, pk: int, **_: object) -> HttpResponse:
     return render(request, "admin/reports/_progress.html", {"report": report})
 
 
-@require_GET
-def _download(request: HttpRequest, pk: int, **_: object) -> HttpResponseBase:
+def _download(request: HttpRequest, pk: int) -> HttpResponseBase:
     try:
         return actions.download(signed_in(request), pk)
     except Refusal as refusal:
         return _refused(request, pk, refusal)
 
 
-@require_POST
-def _retry(request: HttpRequest, pk: int, **_: object) -> HttpResponse:
+def _retry(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         actions.retry(signed_in(request), pk)
     except Refusal as refusal:
