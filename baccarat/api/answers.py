@@ -26,6 +26,10 @@ class AnswerSerializer(Serializer):
     @classmethod
     def build(cls, instance: object, **given: object) -> Json:
         """Each field's value is the one given here, or comes from `read_<field>(instance)`, or from its `source`."""
+        return cls._build(instance, given)
+
+    @classmethod
+    def _build(cls, instance: object, given: Json) -> Json:
         blank, reads, writes = _plan(cls, *given)
         answer = blank | given
         for name, read in reads:
@@ -60,7 +64,8 @@ def _writer(field: object) -> Callable[[Any], Any] | None:
         case serializers.CharField(allow_null=True) | serializers.ChoiceField(allow_null=True):
             return lambda text: text or None
         case serializers.ListSerializer(child=child) if isinstance(child, AnswerSerializer):
-            return lambda items: [child.build(item) for item in items]
+            build = child._build
+            return lambda items: [build(item, {}) for item in items]
         case serializers.DictField() if write := _writer(field.child):
             return lambda values: {key: write(value) for key, value in values.items()}
     return None

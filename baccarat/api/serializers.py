@@ -65,7 +65,7 @@ class RoundSerializer(AnswerSerializer):
     def of(cls, round: Round, bets: Iterable[Bet] = (), **given: object) -> Json:
         """The fields from `player` to `banker_pair` come from `Coup.facts`, which `casino replay` also prints."""
         facts = coup.facts() if (coup := round.coup) else _facts_so_far(round)
-        return cls.build(round, bets=bets, **facts, **given)
+        return cls._build(round, {"bets": bets, **facts, **given})
 
 
 def _facts_so_far(round: Round) -> Json:
