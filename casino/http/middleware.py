@@ -1,12 +1,14 @@
-"""Redirects that suit htmx and the API, and the catching of refusals and outages."""
+"""Redirects and headers that suit htmx and the API, and the catching of refusals and outages."""
 
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
+from csp.middleware import CSPMiddleware
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.middleware.common import CommonMiddleware
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -20,6 +22,12 @@ class Common(CommonMiddleware):
         """Never redirect an API write. A client would follow with a GET, and take its 200 for success."""
         is_write = is_api(request) and request.method != "GET"
         return not is_write and super().should_redirect_with_slash(request)
+
+
+class ContentSecurityPolicy(CSPMiddleware):
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        """django-csp builds its policy before it looks at the address, which wastes time on every API request."""
+        return response if is_api(request) else super().process_response(request, response)
 
 
 class Answers:

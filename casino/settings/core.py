@@ -56,7 +56,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "casino.http.middleware.ContentSecurityPolicy",
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.identity.login.middleware.GuardLogin",
     "allauth.account.middleware.AccountMiddleware",
