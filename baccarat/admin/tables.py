@@ -73,8 +73,8 @@ class TableAdmin(EditableAdmin):
             yield in_use._replace(title="Shoes in use")
         yield from super().get_sections(request, record)
 
-    def _around(self, request: HttpRequest, record: Table) -> dict[str, Any]:
-        around, ending = super()._around(request, record), EndShoe()
+    def record_context(self, request: HttpRequest, record: Table) -> dict[str, Any]:
+        context, ending = super().record_context(request, record), EndShoe()
         shoe = lifecycle.active_shoe(record)
         # The button names the shoe, so that a form left open can never end the next one.
         if (
@@ -82,8 +82,8 @@ class TableAdmin(EditableAdmin):
             and request.user.has_perm(ending.permission)
             and not ending.obstacle(signed_in(request), shoe)
         ):
-            around["buttons"].append((ending.label, admin_url("baccarat.shoe", ending.name, shoe.pk)))
-        return around
+            context["buttons"].append((ending.label, admin_url("baccarat.shoe", ending.name, shoe.pk)))
+        return context
 
     @action
     def store(self, user: User, form: TableForm) -> Table:

@@ -161,8 +161,8 @@ class ReadOnlyAdmin(ModelAdmin):
         self.prepare_rows([record])
         columns = [self._column(request, each) for each in (*self.list_display, *self.details)]
         facts = [(column.short_description, column(record)) for column in columns]
-        around = self._around(request, record)
-        return self.render(request, self.record_template, record, title=str(record), facts=facts, **around)
+        context = self.record_context(request, record)
+        return self.render(request, self.record_template, record, title=str(record), facts=facts, **context)
 
     def render(
         self, request: HttpRequest, template: str, record: Model | None, **context: Any
@@ -197,9 +197,6 @@ class ReadOnlyAdmin(ModelAdmin):
     def _column(self, request: HttpRequest, column: Any) -> Column:
         shown: Column = Plain(self.model, column) if isinstance(column, str) else column.seen_by(request.user)
         return shown
-
-    def _around(self, request: HttpRequest, record: Any) -> dict[str, Any]:
-        return self.record_context(request, record)
 
     def record_context(self, request: HttpRequest, record: Any) -> dict[str, Any]:
         """What a record's page shows besides its fields: the buttons above it and the lists below it."""

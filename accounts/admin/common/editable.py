@@ -58,5 +58,5 @@ class EditableAdmin(ReadOnlyAdmin):
             form=form,
             submit_label="Save",
             back=admin_url(self.opts.label_lower, "changelist"),
-            **(self._around(request, record) if record else {}),
+            **(self.record_context(request, record) if record else {}),
         )
