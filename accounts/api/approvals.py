@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from accounts.audit.writing import MAX_REASON_LENGTH
 from accounts.controls import approvals
 from accounts.core import rights
-from accounts.core.api.callers import caller
+from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import KEY, answer_once
 from accounts.core.api.paging import PAGE_PARAMETERS, OldestFirst, paged
 from accounts.models import Approval
@@ -20,9 +20,7 @@ class ReasonSerializer(serializers.Serializer[Any]):
 
 
 def read_reason(request: Request) -> str:
-    body = ReasonSerializer(data=request.data)
-    body.is_valid(raise_exception=True)
-    return str(body.validated_data["reason"])
+    return str(read_body(request, ReasonSerializer)["reason"])
 
 
 class ApprovalSerializer(serializers.Serializer[Any]):

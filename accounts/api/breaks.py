@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.core import rights
-from accounts.core.api.callers import caller
+from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import OPTIONAL_KEY, answer_once
 from accounts.models import Wallet
 from accounts.protection import breaks
@@ -40,9 +40,8 @@ def own_break(request: Request) -> Response:
 
 
 def _take(request: Request) -> tuple[int, dict[str, Any]]:
-    body = NewBreakSerializer(data=request.data)
-    body.is_valid(raise_exception=True)
-    return 201, _shown(breaks.take(caller(request), body.validated_data["days"]))
+    body = read_body(request, NewBreakSerializer)
+    return 201, _shown(breaks.take(caller(request), body["days"]))
 
 
 def _shown(wallet: Wallet) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.core.api.callers import caller
+from accounts.core.api.callers import caller, read_body
 from accounts.core.api.schema import AmountField
 from accounts.protection import playtime
 
@@ -34,9 +34,8 @@ class RealityCheckSerializer(IntervalSerializer):
 def reality_check(request: Request) -> Response:
     """The caller's reality check: its interval, whether it is due, and what it shows."""
     if request.method == "PUT":
-        body = IntervalSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        playtime.choose_check(caller(request), body.validated_data["minutes"])
+        body = read_body(request, IntervalSerializer)
+        playtime.choose_check(caller(request), body["minutes"])
     return _shown(request)
 
 

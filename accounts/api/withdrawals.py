@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts import cashier
-from accounts.core.api.callers import caller
+from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import KEY, answer_once
 from accounts.core.api.paging import PAGE_PARAMETERS, NewestFirst, paged
 from accounts.core.api.schema import AmountField
@@ -61,9 +61,8 @@ def cancel(request: Request, id: int) -> Response:
 
 
 def _request(request: Request) -> tuple[int, dict[str, Any]]:
-    body = NewWithdrawalSerializer(data=request.data)
-    body.is_valid(raise_exception=True)
-    return 201, _shown(cashier.request_withdrawal(caller(request), body.validated_data["amount"]))
+    body = read_body(request, NewWithdrawalSerializer)
+    return 201, _shown(cashier.request_withdrawal(caller(request), body["amount"]))
 
 
 def _shown(cash: CashMovement) -> dict[str, Any]:

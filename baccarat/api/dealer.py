@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.core import rights
-from accounts.core.api.callers import caller
+from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import KEY, OPTIONAL_KEY, answer_once
 from accounts.core.refusals import Code, Refusal
 from baccarat.api.answers import Json, Serializer
@@ -35,9 +35,8 @@ def start_shoe(request: Request, slug: str) -> Response:
     """End the table's shoe, start another and open its first round."""
 
     def work() -> tuple[int, Json]:
-        body, table = NewShoeSerializer(data=request.data), access.table(slug)
-        body.is_valid(raise_exception=True)
-        shoe = dealer.start_shoe(caller(request), table.pk, body.validated_data.get("burn"))
+        table, body = access.table(slug), read_body(request, NewShoeSerializer)
+        shoe = dealer.start_shoe(caller(request), table.pk, body.get("burn"))
         round = lifecycle.round_in_play(table)
         return 200, StartedShoeSerializer.build(shoe, round=round and RoundSerializer.of(round))
 

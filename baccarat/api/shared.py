@@ -6,7 +6,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.core.api.callers import caller
+from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import KEY, answer_once
 from baccarat.api.answers import Json, Serializer
 from baccarat.api.serializers import RoundWithBalanceSerializer
@@ -50,9 +50,8 @@ def take_back(request: Request, id: int) -> Response:
     """Take the caller's bets off a round that is still open."""
 
     def work() -> tuple[int, Json]:
-        body = TakeBackSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        round, bets, wallet = shared.take_back(caller(request), id, body.validated_data.get("spots", ()))
+        body = read_body(request, TakeBackSerializer)
+        round, bets, wallet = shared.take_back(caller(request), id, body.get("spots", ()))
         return 200, RoundWithBalanceSerializer.of(round, bets, balance=wallet.balance)
 
     return answer_once(request, work)
@@ -62,6 +61,5 @@ def take_back(request: Request, id: int) -> Response:
 @api_view(["POST"])
 def squeeze(request: Request, id: int) -> Response:
     """As the largest bettor on a side, peel its next card."""
-    body = SqueezeSerializer(data=request.data)
-    body.is_valid(raise_exception=True)
-    return Response({"card": reveal.squeeze(caller(request), id, **body.validated_data)})
+    body = read_body(request, SqueezeSerializer)
+    return Response({"card": reveal.squeeze(caller(request), id, **body)})

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.calendar import days
-from accounts.core.api.callers import caller
+from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import KEY
 from accounts.core.api.paging import PAGE_PARAMETERS, OldestFirst, paged
 from baccarat import shoes
@@ -58,9 +58,8 @@ def _described(request: Request, tables: list[Table]) -> list[Json]:
 @api_view(["POST"])
 def next_shoe(request: Request, slug: str) -> Response:
     """The caller's shoe that deals next at a private table. A client seed can be set until it begins."""
-    body = ClientSeedSerializer(data=request.data)
-    body.is_valid(raise_exception=True)
-    client_seed, commitment = body.validated_data.get("client_seed"), body.validated_data.get("commitment")
+    body = read_body(request, ClientSeedSerializer)
+    client_seed, commitment = body.get("client_seed"), body.get("commitment")
     seat = private.take_seat(caller(request), access.table(slug), client_seed, commitment)
     return Response(ShoeSerializer.build(seat.shoe))
 

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.core import rights
-from accounts.core.api.callers import caller
+from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import OPTIONAL_KEY, answer_once
 from accounts.core.api.json import Renderer
 from accounts.core.api.paging import PAGE_PARAMETERS, NewestFirst, paged
@@ -85,9 +85,8 @@ def reports(request: Request) -> Response:
 
     def work() -> tuple[int, Any]:
         rights.require(user, actions.MAKE)  # Before the body is validated.
-        asked = NewReportSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        return 202, dict(ReportSerializer(actions.request(user, **asked.validated_data)).data)
+        asked = read_body(request, NewReportSerializer)
+        return 202, dict(ReportSerializer(actions.request(user, **asked)).data)
 
     return answer_once(request, work, required=False)
 
