@@ -9,7 +9,7 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.db.models import CharField, Q, QuerySet
 from django.db.models.functions import Cast
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from django.urls import URLPattern, path
 from django.utils.text import Truncator, capfirst
 from django.views.decorators.http import require_GET
@@ -166,11 +166,13 @@ class AuditEventAdmin(ReadOnlyAdmin):
         yield subject_among(Approval.objects.filter(asked))
         yield Q(action="large_win", after__player=user.pk)
 
-    def render(self, request: HttpRequest, template: str, record: Any, **context: Any) -> HttpResponse:
-        if any(model._meta.label_lower == record.subject_type for model in self.admin_site._registry):
-            link = Link(record.subject_type, "subject_id", "subject", "subject").seen_by(request.user)
-            context["facts"] = list((dict(context["facts"]) | {"subject": link(record)}).items())
-        return super().render(request, template, record, changes=reading.changes(record), **context)
+    def get_details(self, request: HttpRequest, record: AuditEvent) -> list[Any]:
+        has_page = any(model._meta.label_lower == record.subject_type for model in self.admin_site._registry)
+        subject = Link(record.subject_type, "subject_id", "subject", "subject") if has_page else "subject"
+        return [subject if each == "subject" else each for each in super().get_details(request, record)]
+
+    def record_context(self, request: HttpRequest, record: AuditEvent) -> dict[str, Any]:
+        return super().record_context(request, record) | {"changes": reading.changes(record)}
 
     def get_urls(self) -> list[URLPattern]:
         view: Any = self.admin_site.admin_view(require_GET(self.export))

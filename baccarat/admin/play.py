@@ -28,7 +28,7 @@ from baccarat.play import voiding
 from baccarat.rounds import lifecycle
 from baccarat.shoes import edges
 
-_SHOWN_WITH_THE_CARDS = ("player hand", "banker hand", "winner")
+_SHOWN_WITH_THE_CARDS = (Hand("player"), Hand("banker"), Column(lambda round: round.winner.title(), "winner"))
 
 
 class AtTableAdmin(ReadOnlyAdmin):
@@ -123,9 +123,7 @@ class RoundAdmin(AtTableAdmin):
         Link("baccarat.shoe", "shoe_id", "shoe"),
         Column("number", "coup"),
         "status",
-        Hand("player"),
-        Hand("banker"),
-        Column(lambda round: round.winner.title(), "winner"),
+        *_SHOWN_WITH_THE_CARDS,
     )
     details = (
         Cards("cards", "cards in dealing order"),
@@ -142,6 +140,7 @@ class RoundAdmin(AtTableAdmin):
     list_filter = ("table", "status")
     lookups = ("shoe", "session", WithdrawnFilter.parameter_name)
     form_actions = (VoidRound(),)
+    record_template = "admin/rounds/round.html"
     list_before_template = "admin/rounds/_above_list.html"  # type: ignore[assignment]  # Unfold leaves it untyped.
     search_help_text = "Round, player, table, day, time"
     day_field = "settled_day"
@@ -160,23 +159,12 @@ class RoundAdmin(AtTableAdmin):
     def get_sections(self, request: HttpRequest, record: Round) -> Iterator[Section | None]:
         yield self.section(request, "accounts.approval", Q(kind=voiding.APPROVAL_KIND, subject_id=record.pk))
 
-    def changeform_view(
-        self,
-        request: HttpRequest,
-        object_id: str | None = None,
-        form_url: str = "",
-        extra_context: Any = None,
-    ) -> Any:
-        page = super().changeform_view(request, object_id)
-        shown = page.context_data
-        page.template_name = "admin/rounds/round.html"
-        shown |= dispute.context(signed_in(request), shown["original"])
-        shown["facts"] = [
-            (label, value)
-            for label, value in shown["facts"]
-            if value != NOTHING and label not in _SHOWN_WITH_THE_CARDS
-        ]
-        return page
+    def get_details(self, request: HttpRequest, record: Round) -> list[Any]:
+        details = [each for each in super().get_details(request, record) if each not in _SHOWN_WITH_THE_CARDS]
+        return [each for each in details if self._column(request, each)(record) != NOTHING]
+
+    def record_context(self, request: HttpRequest, record: Round) -> dict[str, Any]:
+        return super().record_context(request, record) | dispute.context(signed_in(request), record)
 
     def get_urls(self) -> list[URLPattern]:
         find = self.admin_site.admin_view(self.find)

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, Q
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
@@ -79,31 +79,34 @@ class ClosedDayAdmin(ReadOnlyAdmin):
     )
     search_help_text = "YYYY-MM-DD"
     day_field = "day"
+    record_template = "admin/books/day.html"
 
     def matches(self, term: str) -> Iterator[Q]:
         """A closed day has no id."""
         return iter(())
 
-    def render(self, request: HttpRequest, template: str, record: Any, **context: Any) -> HttpResponse:
+    def get_details(self, request: HttpRequest, record: ClosedDay) -> list[Column]:
         start, end = days.start_of(record.day), days.end_of(record.day)
-        flows = Figures.from_record(record).lines.values()
-        identity = {
+        return [
+            Time(lambda _: start, "from"),
+            Time(lambda _: end, "to"),
+            Column(lambda _: f"{(end - start).total_seconds() / 3600:g}", "hours"),
+            Time("closed_at", "closed"),
+            Column(_balances, "balances"),
+        ]
+
+    def record_context(self, request: HttpRequest, record: ClosedDay) -> dict[str, Any]:
+        context, flows = super().record_context(request, record), Figures.from_record(record).lines.values()
+        context["identity"] = {
             heading: [
                 (label, [attrgetter(path)(flow) for flow in flows], is_sum) for label, path, is_sum in rows
             ]
             for heading, rows in _IDENTITY.items()
         }
-        context["facts"] = [
-            ("from", Time(lambda _: start)(record)),
-            ("to", Time(lambda _: end)(record)),
-            ("hours", f"{(end - start).total_seconds() / 3600:g}"),
-            ("closed", Time("closed_at")(record)),
-            ("balances", _balances(record)),
-        ]
         if request.user.has_perm("reports.view_report"):
             made = Report.objects.filter(requested_by=None, last_day=record.day).order_by("pk")
             context["reports"] = [(KINDS[report.kind].title, report.pk) for report in made]
-        return super().render(request, "admin/books/day.html", record, identity=identity, **context)
+        return context
 
 
 def _outcome(run: Reconciliation) -> str:
@@ -128,6 +131,7 @@ class ReconciliationAdmin(ReadOnlyAdmin):
     search_help_text = "Id or YYYY-MM-DD"
     day_field = "gaming_day"
     time_field = "requested_at"
+    record_template = "admin/books/reconciliation.html"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(runs.START)
@@ -138,9 +142,4 @@ class ReconciliationAdmin(ReadOnlyAdmin):
         form = forms.Form(request.POST if request.method == "POST" else None)
         if run := attempt(form, lambda: runs.request(signed_in(request))):
             return redirect(admin_url(self.opts.label_lower, "change", run.pk))
-        return super().render(request, "admin/books/start.html", None, title="Reconcile now", form=form)
-
-    def render(
-        self, request: HttpRequest, template: str, record: Model | None, **context: Any
-    ) -> HttpResponse:
-        return super().render(request, "admin/books/reconciliation.html", record, **context)
+        return self.render(request, "admin/books/start.html", None, title="Reconcile now", form=form)

@@ -159,7 +159,7 @@ class ReadOnlyAdmin(ModelAdmin):
             raise PermissionDenied
         record = self.get_record(request, object_id)
         self.prepare_rows([record])
-        columns = [self._column(request, each) for each in (*self.list_display, *self.details)]
+        columns = [self._column(request, each) for each in self.get_details(request, record)]
         facts = [(column.short_description, column(record)) for column in columns]
         context = self.record_context(request, record)
         return self.render(request, self.record_template, record, title=str(record), facts=facts, **context)
@@ -170,6 +170,10 @@ class ReadOnlyAdmin(ModelAdmin):
         request.current_app = self.admin_site.name
         shared = {**self.admin_site.each_context(request), "opts": self.opts, "original": record}
         return TemplateResponse(request, template, shared | context)
+
+    def get_details(self, request: HttpRequest, record: Any) -> Sequence[Any]:
+        """The fields and columns that a record's page shows."""
+        return [*self.list_display, *self.details]
 
     def get_sections(self, request: HttpRequest, record: Any) -> Iterator[Section | None]:
         for label, lookup in self.related.items():
