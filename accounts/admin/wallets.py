@@ -90,7 +90,7 @@ class EntryAdmin(ReadOnlyAdmin):
         "id",
         Time("created_at", "time"),
         PLAYER,
-        "kind",
+        Column("heading", "kind"),
         Amount("amount"),
         Amount("balance_after"),
         Column("description"),

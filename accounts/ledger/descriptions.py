@@ -10,20 +10,20 @@ from accounts.models import CashMovement, Entry
 
 
 def describe(entries: Sequence[Entry]) -> None:
-    """Set the `description` of each entry. This takes at most two queries: one for bets and one for cash."""
+    """Set each entry's `heading` and `description`, in at most two queries: one for bets and one for cash."""
     bets = game.registered().describe_bets({entry.bet_id for entry in entries if entry.bet_id})
     movements = CashMovement.objects.in_bulk({entry.cash_id for entry in entries if entry.cash_id})
     for entry in entries:
+        entry.heading = entry.get_kind_display()
         if entry.cash_id:
-            entry.description = _of_cash(entry, movements[entry.cash_id])
+            cash = movements[entry.cash_id]
+            entry.description = str(cash)
+            if entry.kind == Entry.Kind.RELEASE and cash.was_cancelled:
+                entry.heading, entry.description = "Withdrawal cancelled", f"{cash}, cancelled"
         elif entry.bet_id and entry.bet_id in bets:
             entry.description = _of_bet(entry, bets[entry.bet_id])
         else:  # Reconciliation reports a missing bet, and staff then need to read this entry.
             entry.description = f"Bet {entry.bet_id}"
-
-
-def _of_cash(entry: Entry, cash: CashMovement) -> str:
-    return f"{cash}, cancelled" if entry.kind == Entry.Kind.RELEASE and cash.was_cancelled else str(cash)
 
 
 def _of_bet(entry: Entry, bet: game.BetDescription) -> str:

@@ -123,8 +123,9 @@ class Entry(models.Model):
     book = models.CharField(max_length=16, choices=Book)
     memo = models.TextField()
 
+    # Not stored. `accounts.ledger.descriptions.describe` sets them for pages.
+    heading: str
     description: str
-    """Not stored. `accounts.ledger.descriptions.describe` sets it for pages."""
 
     class Meta:
         verbose_name_plural = "entries"

@@ -63,6 +63,19 @@ def test_pages_show_the_cause_and_the_api_the_memo(cast, client, api):
     assert api(cast.player).get("statement/").json()["results"][-1]["description"] == "old wording"
 
 
+def test_a_cancelled_withdrawal_is_not_called_declined(cast, client):
+    cashier.cancel_withdrawal(cast.player, cashier.request_withdrawal(cast.player, 100).pk)
+    cashier.decline(cast.cashier, cashier.request_withdrawal(cast.rival, 200).pk, "No papers")
+    staff = office(cast.finance)
+
+    for player, right, wrong in (cast.player, "cancelled", "declined"), (cast.rival, "declined", "cancelled"):
+        client.force_login(player)
+        entry = Entry.objects.get(wallet=player.pk, kind="release")
+        for page in client.get("/wallet/"), staff.get(f"/admin/accounts/entry/{entry.pk}/change/"):
+            assert f"Withdrawal {right}" in page.text
+            assert f"Withdrawal {wrong}" not in page.text
+
+
 def test_accounts_never_names_the_game():
     files = Path(accounts.__file__).parent.rglob("*.py")
     assert [file.name for file in files if "baccarat" in file.read_text().lower()] == []
