@@ -66,7 +66,7 @@ class SetPassword(FormAction):
         return SetPasswordForm(record, data)
 
     def fingerprint(self, values: dict[str, Any]) -> object:
-        """Nothing, since a fast hash of a password must not be stored."""
+        """Leave the password out of the idempotency record, which would store a fast hash of it."""
         return None
 
     def perform(self, request: HttpRequest, record: User, values: dict[str, Any]) -> str:

@@ -249,7 +249,8 @@ def _request(
         requested_at=moment.now,
         requested_day=moment.day,
     )
-    if not (kind == Kind.DEPOSIT and amount <= moment.house.approval_threshold):  # That is done in one step.
+    # A deposit within the threshold is posted at once, so its request needs no audit event of its own.
+    if not (kind == Kind.DEPOSIT and amount <= moment.house.approval_threshold):
         audit.event(
             moment, asker, _AUDIT_ACTIONS[kind, Outcome.PENDING], cash, reason, after=_facts(cash)
         ).save()

@@ -1,4 +1,4 @@
-"""What a table asks of a slip. Each check refuses or returns, and changes nothing."""
+"""Checks a slip against a table's state, rules and limits. A check may refuse, but changes nothing."""
 
 from collections.abc import Mapping
 

@@ -24,7 +24,7 @@ _JUDGED_CHARACTERS = 500
 
 @lru_cache(maxsize=4096)
 def cards(cell: str) -> tuple[Card, ...]:
-    """None at all unless the cell holds nothing else.
+    """The cell's cards, or none if it also holds anything else.
 
     >>> cards("4s 10♥"), cards("4S5H"), cards("4s was bent")
     (('4s', 'Th'), ('4s', '5h'), ())

@@ -25,7 +25,7 @@ HANDS = (Kind.PLAYER, Kind.BANKER)
 class Heading(NamedTuple):
     kind: Kind
     place: int = 0
-    """Of a card in its hand or round, if the heading gives one."""
+    """The card's position in its hand or round, if the heading gives one."""
 
 
 _PLACES = {"first": "1", "second": "2", "third": "3", "draw": "3", "一": "1", "二": "2", "三": "3"}

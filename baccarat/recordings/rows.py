@@ -31,7 +31,7 @@ class Row(NamedTuple):
     cells: tuple[str, ...]
     """Without the empty cells at the end of the row."""
     shoe: str = ""
-    """From a line such as "Shoe 2" above it."""
+    """The name of the row's shoe, taken from a line such as "Shoe 2" above it."""
 
     def at(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""

@@ -145,12 +145,12 @@ def _is_header(row: Row) -> bool:
 
 
 def _numbers_its_columns(row: Row) -> bool:
-    """Such as "Shoe, 1, 2, 3", which the title "Shoe, 12" does not."""
+    """Whether a row numbers the rounds, as "Shoe, 1, 2, 3" does. The title "Shoe, 12" does not."""
     return any(re.fullmatch(r"\D*1", cell) for cell in row.cells) and len(row.cells) > 2
 
 
 def _numbers_the_cards(row: Row, header: Row) -> bool:
-    """A second line of headings, under merged ones."""
+    """Whether a row is a second line of headings, which numbers the cards under each merged heading."""
     return (
         "" in header.cells
         and all(

@@ -71,7 +71,7 @@ def lock_rounds(round_ids: Iterable[int]) -> dict[int, Round]:
     rounds = {}
     for values in prepared.rows(_ROUNDS_AND_SHOES, [ids]):
         round, shoe = prepared.instances([Round, Shoe], values)
-        if round.table_id in tables:  # It is not, if the round was made after the tables were locked.
+        if round.table_id in tables:  # Skip a round that was made after the tables were locked.
             round.table, round.shoe = tables[round.table_id], shoe
             rounds[round.pk] = round
     return rounds

@@ -1,1 +1,1 @@
-"""The page doors onto the game."""
+"""The game's pages: the lobby, the tables, the dealer's console, history and shoes."""

@@ -1,4 +1,4 @@
-"""What the dealer's console is told. The server decides what comes next; the page only shows it."""
+"""The state that is sent to the dealer's console. The server decides what comes next; the page only shows it."""
 
 from accounts.core import money
 from accounts.models import House, User

@@ -82,6 +82,6 @@ def render(subject: Subject) -> dict[str, str]:
 
 
 def attend(subject: Subject) -> None:
-    """Runs after each rendering is sent. Only a viewer at the table itself keeps it dealing."""
+    """Runs after each rendering is sent. Only a viewer of the table's own page starts its betting clock."""
     if subject.page == "table" and subject.table_id:
         shared.start_clock(subject.table_id)

@@ -75,6 +75,6 @@ def _live(cards: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
 
 
 def _signature(cards: list[dict[str, Any]]) -> str:
-    """Changes when the lobby needs drawing afresh."""
+    """A hash that changes whenever the lobby must be drawn again."""
     facts = [(card["rules"].pk, card["table"].name, card["table"].slug, card["closed"]) for card in cards]
     return hashlib.sha256(repr(facts).encode()).hexdigest()

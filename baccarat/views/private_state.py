@@ -1,4 +1,4 @@
-"""What the page of a private table is told."""
+"""The state that is sent to a private table's page."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""What the page of a shared or dealer table is told: the table that all see, and each player's own part."""
+"""The state that is sent to a shared or dealer table's page: a public part, and each player's own."""
 
 from accounts.calendar import days
 from accounts.models import House, User

@@ -1,4 +1,4 @@
-"""What the pages of every kind of table are told: the shoe, the boards, and whether the table takes bets."""
+"""The state that every kind of table's page needs: the shoe, the boards, and whether the table takes bets."""
 
 import hashlib
 from datetime import date

@@ -154,6 +154,6 @@ def every_day(through: date = date.max, since: Figures = BEFORE_OPENING) -> Iter
 
 
 def figures(day: date, since: Figures = BEFORE_OPENING) -> Figures:
-    """Worked out from the very start, or from an earlier day's figures."""
+    """One day's figures, added up from the first entry, or from an earlier day's figures if given."""
     with snapshot():
         return [since, *every_day(day, since)][-1].carried_to(day)

@@ -59,7 +59,7 @@ class ReportAdmin(ModelAdmin):
     list_select_related = ["table", "player", "requested_by"]
     ordering = ["-pk"]
     sortable_by = ()
-    search_fields = ("pk",)  # Only makes the box appear.
+    search_fields = ("pk",)  # Only makes the search box appear.
     search_help_text = "Number or YYYY-MM-DD"
     change_list_template = "admin/office/list.html"
 

@@ -58,7 +58,7 @@ class ReadOnlyAdmin(ModelAdmin):
     list_per_page = 50
     sortable_by = ()
     show_facets = admin.ShowFacets.NEVER
-    search_fields = ("pk",)  # Only makes the box appear; `matches` does the searching.
+    search_fields = ("pk",)  # Only makes the search box appear; `matches` does the searching.
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -54,7 +54,8 @@ class NewestFirst(CheckedList):
         rows, older = paging.read(self.queryset, "-pk", self.list_per_page, past, any_filter=True)
         self.model_admin.prepare_rows(rows)  # type: ignore[attr-defined]
         self.result_list = rows
-        self.result_count = self.full_result_count = len(rows)  # Equal, so that the heading claims no total.
+        # When these two are equal, Django's heading shows no total.
+        self.result_count = self.full_result_count = len(rows)
         self.show_full_result_count = self.show_admin_actions = self.can_show_all = self.multi_page = False
         self.paginator: Any = SimpleNamespace(template_name="admin/office/_pages.html")
         self.newest_url = self.get_query_string() if past else ""

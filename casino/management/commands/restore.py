@@ -24,7 +24,7 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="from `casino backup`")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up on SIGTERM, as on Ctrl-C.
         try:
             with archive.reading(file) as (contents, manifest), ExitStack() as stack:
                 require_fit(manifest)

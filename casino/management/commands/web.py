@@ -38,7 +38,7 @@ class Command(BaseCommand):
             workers=workers,
             ws="none",
             forwarded_allow_ips=settings.CASINO_TRUSTED_PROXIES,
-            log_config=None,  # the casino's own applies
+            log_config=None,  # Keep the casino's logging settings.
             log_level="info" if options["verbosity"] > 1 else "warning",
             access_log=options["verbosity"] > 1,
             server_header=False,

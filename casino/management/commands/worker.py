@@ -28,7 +28,7 @@ class Command(BaseCommand):
         # After a lost connection Celery warns that jobs may run twice. Ours are safe to repeat.
         warnings.simplefilter("ignore", CPendingDeprecationWarning)
         if settings.CASINO_LOCAL:
-            warnings.simplefilter("ignore", SecurityWarning)  # about running as root
+            warnings.simplefilter("ignore", SecurityWarning)  # Celery warns about running as root.
         signals.worker_ready.connect(heartbeat.follow_worker)
         signals.task_postrun.connect(_count_job)
         self._work(concurrency, verbosity)

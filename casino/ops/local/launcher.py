@@ -68,7 +68,7 @@ class Launcher:
 
         signal.signal(signal.SIGINT, interrupt)
         signal.signal(signal.SIGTERM, interrupt)
-        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores it, so leave that alone.
             signal.signal(signal.SIGHUP, interrupt)
 
     def _pause(self, seconds: float = 0.05) -> None:
