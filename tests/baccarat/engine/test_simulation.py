@@ -12,6 +12,7 @@ from baccarat.engine.cards import DECK
 from baccarat.engine.rules import PRESETS
 from baccarat.engine.shoe import ShoePlan
 from baccarat.engine.shuffle import shuffled
+from baccarat.engine.spots import SPOTS
 
 
 def simulate(*arguments):
@@ -41,7 +42,7 @@ def test_the_real_shuffle_passes_and_a_seed_repeats_the_run_on_any_number_of_cor
     run = json.loads(simulate("--json", "--processes=2"))
     assert (run["passed"], len(run["bets"]), run["chi_square"][0]["degrees_of_freedom"]) == (
         True,
-        15,
+        len(SPOTS),
         51 * 415,
     )
     banker = run["bets"][1]

@@ -14,6 +14,7 @@ from django.db import IntegrityError, OperationalError, connection
 
 from accounts.models import AuditEvent, House
 from casino.reports import actions, jobs, tasks
+from casino.reports.kinds import KINDS
 from casino.reports.models import Report
 from casino.reports.writers import WRITERS, csv
 from tests.casino.reports.support import BODY
@@ -234,13 +235,15 @@ def test_an_unexpected_error_is_a_failure_with_a_reason(desk):
     assert "ZeroDivisionError" in desk.state(pk)["error"]
 
 
-def test_a_closed_day_gets_its_five_reports_once(sent):
+def test_a_closed_day_gets_each_kind_of_report_once(sent):
     day = date(2026, 7, 9)
     race(*[lambda: actions.request_for_closed_day(day)] * 3)
     reports = actions.request_for_closed_day(day)
-    assert [report.kind for report in reports] == ["sessions", "tables", "wallets", "liability", "exceptions"]
+    assert [report.kind for report in reports] == list(KINDS)
     assert sorted(sent) == sorted(report.pk for report in reports)
-    assert Report.objects.count() == AuditEvent.objects.filter(action="report_requested").count() == 5
+    assert (
+        Report.objects.count() == AuditEvent.objects.filter(action="report_requested").count() == len(KINDS)
+    )
     for pk in sent:
         tasks.make_report(pk)
     assert set(Report.objects.values_list("status", "format")) == {("done", "xlsx")}
