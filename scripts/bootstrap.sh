@@ -56,7 +56,10 @@ ensure_packages() {
     wanted=$({ echo "$ROOT"; "$BIN/python" -V; cat "$pins" "$ROOT/pyproject.toml"; } | cksum)
     [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && return
     say "Installing the Python packages in requirements/$1.txt"
-    "$BIN/python" -m pip install -q --disable-pip-version-check -r "$pins"
+    # Most of the test tools' modules are never imported, so Python compiles only those that are.
+    local compile=--compile
+    [ "$1" = base ] || compile=--no-compile
+    "$BIN/python" -m pip install -q --disable-pip-version-check "$compile" -r "$pins"
     "$BIN/python" -m pip install -q --disable-pip-version-check --no-deps -e "$ROOT"
     echo "$wanted" >"$stamp"
 }
