@@ -16,6 +16,7 @@ from accounts.models import House
 
 ONE_DAY = timedelta(days=1)
 GATE_LOCK = 0x6361_7369_6E6F_0001
+_CLOCK_AND_HOUSE = f"SELECT clock_timestamp(), {prepared.columns(House)} FROM accounts_house"
 
 
 class Moment(NamedTuple):
@@ -63,13 +64,9 @@ def enter_alone() -> Moment:
 
 
 def _through_gate(lock: str) -> Moment:
-    with connection.cursor() as cursor:
-        # Two statements in one round trip. A single one would see the house as it was before the wait.
-        cursor.execute(
-            f"SELECT {lock}({GATE_LOCK}); SELECT clock_timestamp(), {prepared.columns(House)} FROM accounts_house"
-        )
-        cursor.nextset()
-        instant, *values = cursor.fetchone()
+    prepared.rows(f"SELECT {lock}({GATE_LOCK})")
+    # A statement of its own, or it would see the house as it was before the wait.
+    ((instant, *values),) = prepared.rows(_CLOCK_AND_HOUSE)
     house = prepared.instance(House, values)
     require_same_settings(house)
     day = day_of(instant)

@@ -35,8 +35,8 @@ class _Recorder:
                 text, values = _NAMED.sub("%s", sql), [params[name] for name in _NAMED.findall(sql)]
             else:
                 text, values = sql, params
-            places = ", ".join(["%s"] * len(values))
-            self.lines.append(connection.ops.compose_sql(f"EXECUTE {self._prepare(text)}({places});", values))
+            places = f"({', '.join(['%s'] * len(values))})" if values else ""
+            self.lines.append(connection.ops.compose_sql(f"EXECUTE {self._prepare(text)}{places};", values))
         return execute(sql, params, many, context)
 
     def _prepare(self, sql: str) -> str:

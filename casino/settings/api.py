@@ -30,6 +30,7 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["accounts.core.api.rate.UserThrottle"],
     "DEFAULT_PARSER_CLASSES": ["accounts.core.api.json.Parser"],
     "DEFAULT_RENDERER_CLASSES": ["accounts.core.api.json.Renderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "accounts.core.api.json.Negotiation",
     "DEFAULT_SCHEMA_CLASS": "accounts.core.api.schema.SchemaWithProblems",
     "EXCEPTION_HANDLER": "accounts.core.api.problems.handle",
 }

@@ -1,14 +1,16 @@
 """JSON in and out through orjson, which is quicker and refuses invalid Unicode."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import IO, Any
 
 import orjson
 from django.utils.timezone import get_default_timezone
 from rest_framework.exceptions import ParseError
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
 
 
 def time_text(instant: datetime | None) -> str | None:
@@ -46,3 +48,21 @@ class Renderer(BaseRenderer):
         renderer_context: Mapping[str, Any] | None = None,
     ) -> bytes:
         return b"" if data is None else orjson.dumps(data)
+
+
+class Negotiation(DefaultContentNegotiation):
+    """Skips parsing the usual headers, which costs every request as much as a query."""
+
+    def select_parser(self, request: Request, parsers: Iterable[BaseParser]) -> BaseParser | None:
+        for parser in parsers:
+            if parser.media_type == request.content_type:
+                return parser
+        return super().select_parser(request, parsers)
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        first, accepted = next(iter(renderers)), request.META.get("HTTP_ACCEPT", "*/*")
+        if accepted in ("*/*", first.media_type) and not (format_suffix or request.META.get("QUERY_STRING")):
+            return first, first.media_type
+        return super().select_renderer(request, renderers, format_suffix)
