@@ -10,11 +10,11 @@ from accounts.core import rights
 from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import KEY, OPTIONAL_KEY, answer_once
 from accounts.core.refusals import Code, Refusal
-from baccarat.api.answers import Json, Serializer
-from baccarat.api.serializers import RoundSerializer, ShoeSerializer
 from baccarat.play import dealer
 from baccarat.records import access
 from baccarat.rounds import lifecycle
+from baccarat.serializers.answers import Json, Serializer
+from baccarat.serializers.rounds import RoundSerializer, ShoeSerializer
 
 
 class NewShoeSerializer(Serializer):

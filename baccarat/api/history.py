@@ -6,8 +6,8 @@ from rest_framework.response import Response
 from accounts.api.statement import DAY_PARAMETERS
 from accounts.core.api.callers import caller
 from accounts.core.api.paging import PAGE_PARAMETERS, NewestFirst, paged
-from baccarat.api.serializers import RoundSerializer
 from baccarat.records import history
+from baccarat.serializers.rounds import RoundSerializer
 
 FILTERS = [
     OpenApiParameter("table", description="A table's slug."),

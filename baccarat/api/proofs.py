@@ -5,10 +5,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.core.api.callers import caller
-from baccarat.api.answers import Serializer
 from baccarat.engine.coup import Winner
 from baccarat.engine.proof import FORMAT
 from baccarat.records import access
+from baccarat.serializers.answers import Serializer
 from baccarat.shoes import proofs
 
 

@@ -4,8 +4,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.core.api.callers import caller
-from baccarat.api.serializers import RoundSerializer, ShoeSerializer
 from baccarat.records import access
+from baccarat.serializers.rounds import RoundSerializer, ShoeSerializer
 
 
 @extend_schema(responses=RoundSerializer)

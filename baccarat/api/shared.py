@@ -8,12 +8,12 @@ from rest_framework.response import Response
 
 from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import KEY, answer_once
-from baccarat.api.answers import Json, Serializer
-from baccarat.api.serializers import RoundWithBalanceSerializer
 from baccarat.api.slips import SlipSerializer, place_slip
 from baccarat.engine.spots import SPOTS
 from baccarat.play import reveal, shared
 from baccarat.play.bets import Played
+from baccarat.serializers.answers import Json, Serializer
+from baccarat.serializers.rounds import RoundWithBalanceSerializer
 
 
 class TakeBackSerializer(Serializer):

@@ -13,11 +13,11 @@ from accounts.core.api.callers import caller
 from accounts.core.api.idempotency import key_of
 from accounts.core.api.schema import AmountField
 from accounts.core.refusals import Code, Refusal
-from baccarat.api.answers import Json, Serializer
 from baccarat.betting.slips import Slip
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Table
 from baccarat.play import bets
+from baccarat.serializers.answers import Json, Serializer
 
 
 class SlipSerializer(Serializer):

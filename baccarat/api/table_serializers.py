@@ -8,8 +8,6 @@ from rest_framework import serializers as fields
 from accounts.core import money
 from accounts.core.api.schema import AmountField
 from accounts.models import User
-from baccarat.api.answers import AnswerSerializer, Json, Serializer
-from baccarat.api.serializers import RoundSerializer
 from baccarat.engine.odds import percent
 from baccarat.engine.roads import Colour, RoundCounts
 from baccarat.engine.rules import ratio_text
@@ -17,6 +15,8 @@ from baccarat.models import Round, Shoe, Table
 from baccarat.play import reveal
 from baccarat.records import access, boards
 from baccarat.rounds import lifecycle
+from baccarat.serializers.answers import AnswerSerializer, Json, Serializer
+from baccarat.serializers.rounds import RoundSerializer
 
 
 class RoundInPlaySerializer(RoundSerializer):

@@ -9,8 +9,6 @@ from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import KEY
 from accounts.core.api.paging import PAGE_PARAMETERS, OldestFirst, paged
 from baccarat import shoes
-from baccarat.api.answers import Json, Serializer
-from baccarat.api.serializers import PlayedSerializer, ShoeSerializer
 from baccarat.api.slips import SlipSerializer, place_slip
 from baccarat.api.table_serializers import TableSerializer
 from baccarat.betting import sessions
@@ -18,6 +16,8 @@ from baccarat.models import Table
 from baccarat.play import private
 from baccarat.play.bets import Played
 from baccarat.records import access
+from baccarat.serializers.answers import Json, Serializer
+from baccarat.serializers.rounds import PlayedSerializer, ShoeSerializer
 
 
 class ClientSeedSerializer(Serializer):

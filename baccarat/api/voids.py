@@ -7,9 +7,9 @@ from rest_framework.response import Response
 from accounts.api.approvals import ReasonSerializer, read_reason
 from accounts.core.api.callers import caller
 from accounts.core.api.idempotency import KEY, answer_once
-from baccarat.api.answers import Json
-from baccarat.api.serializers import RoundSerializer
 from baccarat.play import voiding
+from baccarat.serializers.answers import Json
+from baccarat.serializers.rounds import RoundSerializer
 
 
 class RoundAwaitingVoidSerializer(RoundSerializer):

@@ -1,23 +1,30 @@
-"""What a page needs to deal a round on screen: its cards one by one with their commentary, and the chips."""
+"""What a page needs to deal a round on screen.
+
+It takes its fields from the API's serializers, and adds only the commentary and the stacking of chips.
+"""
 
 from collections.abc import Iterable
 
 from baccarat.engine import commentary
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Bet, Round
-from baccarat.views.table_state import Json
+from baccarat.serializers.answers import Json
+from baccarat.serializers.rounds import BetSerializer, RoundSerializer
+
+# Live events carry these to everyone at the table, so none of them may be a player's own.
+_read_round = RoundSerializer.reader("id", "status", "winner")
+_AMOUNTS = ("stake", "returned", "commission")
+_read_bet = BetSerializer.reader("spot", "result", *_AMOUNTS)
 
 
 def public(round: Round) -> Json:
     """What anyone at the table may see of a round."""
-    coup = round.coup if round.status == Round.Status.SETTLED else None
-    return {
-        "id": round.pk,
-        "status": round.status,
-        "steps": commentary.steps(round.shown_cards),
-        "winner": coup.score.winner if coup else None,
-        "verdict": commentary.verdict(coup.cards) if coup else "",
-    }
+    state = _read_round(round) | {"steps": commentary.steps(round.shown_cards)}
+    if (
+        round.status != Round.Status.SETTLED
+    ):  # A void round may have had a winner, which a page must not crown.
+        return state | {"winner": None, "verdict": ""}
+    return state | {"verdict": commentary.verdict(round.cards.split())}
 
 
 def with_bets(round: Round, bets: Iterable[Bet]) -> Json:
@@ -27,9 +34,10 @@ def with_bets(round: Round, bets: Iterable[Bet]) -> Json:
 def stacks(bets: Iterable[Bet]) -> list[Json]:
     """One for each spot. Top-ups are separate bets in the books, but one stack on the felt."""
     by_spot: dict[str, Json] = {}
-    for bet in bets:
-        blank = {"spot": bet.spot, "name": SPOTS[bet.spot].name, "stake": 0, "returned": 0, "commission": 0}
-        stack = by_spot.setdefault(bet.spot, blank | {"result": bet.result})
-        for amount in ("stake", "returned", "commission"):
-            stack[amount] += getattr(bet, amount)
+    for bet in map(_read_bet, bets):
+        earlier = by_spot.get(bet["spot"])
+        for amount in _AMOUNTS:
+            bet[amount] = (bet[amount] or 0) + (earlier[amount] if earlier else 0)
+        bet["name"] = SPOTS[bet["spot"]].name
+        by_spot[bet["spot"]] = bet
     return list(by_spot.values())

@@ -29,6 +29,13 @@ class AnswerSerializer(Serializer):
         return cls._build(instance, given)
 
     @classmethod
+    def reader(cls, *names: str) -> Callable[[object], Json]:
+        """A function that reads only these fields, for a page. It leaves amounts as numbers, which pages add up."""
+        every = dict(_plan(cls)[1])
+        reads = [(name, every[name]) for name in names]
+        return lambda instance: {name: read(instance) for name, read in reads}
+
+    @classmethod
     def _build(cls, instance: object, given: Json) -> Json:
         blank, reads, writes = _plan(cls, *given)
         answer = blank | given

@@ -8,9 +8,9 @@ from drf_spectacular.generators import SchemaGenerator
 from rest_framework import serializers as fields
 
 from accounts.core.api.schema import AmountField
-from baccarat.api.answers import AnswerSerializer
-from baccarat.api.serializers import PlayedSerializer, RoundSerializer
 from baccarat.rounds import lifecycle
+from baccarat.serializers.answers import AnswerSerializer
+from baccarat.serializers.rounds import PlayedSerializer, RoundSerializer
 from tests.support.cast import play
 
 

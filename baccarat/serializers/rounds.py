@@ -1,4 +1,4 @@
-"""The JSON of bets, rounds and shoes. Each field is declared once, for both the schema and the answer."""
+"""The JSON of bets, rounds and shoes. Each field is declared once, for the API's schema and answers, and for pages."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -7,12 +7,12 @@ from rest_framework import serializers as fields
 
 from accounts.core.api.schema import AmountField
 from baccarat import shoes
-from baccarat.api.answers import AnswerSerializer, Json
 from baccarat.engine import commentary
 from baccarat.engine.coup import UNKNOWN_FACTS, Winner
 from baccarat.engine.payouts import Result
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Bet, Round
+from baccarat.serializers.answers import AnswerSerializer, Json
 
 
 class BetSerializer(AnswerSerializer):
@@ -63,8 +63,9 @@ class RoundSerializer(AnswerSerializer):
 
     @classmethod
     def of(cls, round: Round, bets: Iterable[Bet] = (), **given: object) -> Json:
-        """The fields from `player` to `banker_pair` come from `Coup.facts`, which `casino replay` also prints."""
+        """The hands and what they show come from `Coup.facts`, which `casino replay` also prints."""
         facts = coup.facts() if (coup := round.coup) else _facts_so_far(round)
+        del facts["winner"]  # It is read from the row, as it is for pages.
         return cls._build(round, {"bets": bets, **facts, **given})
 
 
