@@ -84,6 +84,16 @@ class _BetLink(Column):
         return Link(game.registered().bet_model, "bet_id", "bet").seen_by(user)
 
 
+class _KindFilter(admin.ChoicesFieldListFilter):
+    """The ledger has one kind of entry for a withdrawal that is put back, whoever stopped it."""
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        for choice in super().choices(changelist):
+            if choice["display"] == Entry.Kind.RELEASE.label:
+                choice["display"] = "Withdrawal declined or cancelled"
+            yield choice
+
+
 @admin.register(Entry)
 class EntryAdmin(ReadOnlyAdmin):
     list_display = (
@@ -105,7 +115,7 @@ class EntryAdmin(ReadOnlyAdmin):
         "is_test",
     )
     list_select_related = ("wallet__player",)
-    list_filter = ("kind",)
+    list_filter = (("kind", _KindFilter),)
     lookups = ("wallet", "cash", "bet_id")
     search_help_text = "Id, player or YYYY-MM-DD"
     player_field = "wallet"

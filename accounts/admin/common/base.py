@@ -74,7 +74,8 @@ class ReadOnlyAdmin(ModelAdmin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         allowed = {OLDER_THAN, *self.lookups, *(["day"] if self.day_field else [])}
-        allowed |= {f"{name}__{test}" for name in self.list_filter for test in ("exact", "id__exact")}
+        filtered = (each[0] if isinstance(each, tuple) else each for each in self.list_filter)
+        allowed |= {f"{name}__{test}" for name in filtered for test in ("exact", "id__exact")}
         return lookup in allowed and value.isprintable()
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> Any:

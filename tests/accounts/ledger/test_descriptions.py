@@ -74,6 +74,9 @@ def test_a_cancelled_withdrawal_is_not_called_declined(cast, client):
         for page in client.get("/wallet/"), staff.get(f"/admin/accounts/entry/{entry.pk}/change/"):
             assert f"Withdrawal {right}" in page.text
             assert f"Withdrawal {wrong}" not in page.text
+    both = staff.get("/admin/accounts/entry/?kind__exact=release")
+    assert "Withdrawal declined or cancelled" in both.text
+    assert len(both.context["cl"].result_list) == 2
 
 
 def test_accounts_never_names_the_game():
