@@ -1,5 +1,6 @@
 """API tokens and the API rate."""
 
+import re
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -20,6 +21,17 @@ from tests.support.cast import PASSWORD
 
 def status(token):
     return Client().get("/api/v1/tables/", headers={"Authorization": f"Token {token}"}).status_code
+
+
+def test_the_typed_name_outlasts_the_request_for_the_password(cast, client):
+    client.force_login(cast.player)
+    page = client.post("/account/tokens/", {"name": "My bot"}, follow=True)
+    for password in ("mistyped", PASSWORD):
+        assert not ApiToken.objects.exists()
+        back = re.search(r'name="next" value="(.*?)"', page.text)[1]
+        page = client.post("/accounts/reauthenticate/", {"password": password, "next": back})
+    assert page.context["secret"] in page.text
+    assert ApiToken.objects.get().name == "My bot"
 
 
 def test_a_token_is_shown_once_stored_hashed_and_works_until_revoked(cast, client):
