@@ -5,6 +5,7 @@ import re
 from graphlib import TopologicalSorter
 from pathlib import Path
 from string import Formatter
+from textwrap import indent
 
 import grimp
 import pytest
@@ -53,28 +54,79 @@ def test_no_test_imports_another():
     assert lines_matching(r"^\s*(from|import) tests\..*\btest_", modules("tests", "benchmarks")) == []
 
 
+def assignments(scope, name):
+    """The line and value of each assignment to the name, in order."""
+    found = []
+    for node in scope.body if isinstance(scope, ast.Module) else ast.walk(scope):
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+            several = isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple)
+            pairs = zip(target.elts, node.value.elts, strict=False) if several else [(target, node.value)]
+            found += [(node.lineno, value) for each, value in pairs if ast.unparse(each) == name]
+    return sorted(found, key=lambda each: each[0])
+
+
+def possible(message, function, tree):
+    """Everything that a message may be, through variables, branches and dictionaries."""
+    match message:
+        case ast.IfExp():
+            options = [message.body, message.orelse]
+        case ast.Subscript():
+            options = [message.value]
+        case ast.Dict():
+            options = message.values
+        case ast.Name(id=name) if name in [argument.arg for argument in function.args.args]:
+            options = []  # The caller supplies it.
+        case ast.Name(id=name):
+            reads = [
+                node.lineno
+                for node in ast.walk(function)
+                if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
+            ]
+            last_read = max((line for line in reads if line < message.lineno), default=0)
+            earlier = [each for each in assignments(function, name) if each[0] < message.lineno]
+            found = (
+                [each for each in earlier if each[0] > last_read] or earlier[-1:] or assignments(tree, name)
+            )
+            if not found:
+                return [message]
+            options = [value for _, value in found]
+        case _:
+            return [message]
+    return [each for option in options for each in possible(option, function, tree)]
+
+
+def fault_in(message, call):
+    if not isinstance(message, ast.Constant):
+        return "the message is not a literal"
+    if re.fullmatch(r"\{\w+\}\.?", message.value):
+        return "the message is only a gap"
+    given = {keyword.arg for keyword in call.keywords}
+    if not given - {"field", "facts"} and not re.search(r"\{\w", message.value):
+        return None  # It is never formatted, so it may show braces.
+    gaps = {re.split(r"\W", name)[0] for _, name, _, _ in Formatter().parse(message.value) if name}
+    if gaps & {"state", "status"}:
+        return "each state needs a sentence of its own"
+    if None not in given and (missing := gaps - (given - {"field", "facts"})):
+        return f"no value for {', '.join(missing)}"
+    return None
+
+
 def faults_in_refusals(source):
     """A message must be a whole sentence that a translator could be given, with a value for each of its gaps."""
     tree = ast.parse(source)
-    assignments = [node for node in ast.walk(tree) if isinstance(node, ast.Assign)]
-    for call in ast.walk(tree):
-        if not (isinstance(call, ast.Call) and ast.unparse(call.func) == "Refusal"):
-            continue
-        message = call.args[1]
-        if isinstance(message, ast.Name):
-            earlier = [
-                each
-                for each in assignments
-                if each.lineno < call.lineno and ast.unparse(each.targets[0]) == message.id
-            ]
-            message = max(earlier, key=lambda each: each.lineno).value if earlier else message
-        if any(isinstance(part, ast.JoinedStr | ast.BinOp) for part in ast.walk(message)):
-            yield f"line {call.lineno}: the message is put together"
-        elif isinstance(message, ast.Constant) and re.search(r"\{\w", message.value):
-            given = {keyword.arg for keyword in call.keywords}
-            gaps = {re.split(r"\W", name)[0] for _, name, _, _ in Formatter().parse(message.value) if name}
-            if None not in given and (missing := gaps - (given - {"field", "facts"})):
-                yield f"line {call.lineno}: no value for {', '.join(missing)}"
+    # The walk reaches an inner function last, so each call is left with the function nearest to it.
+    calls = {
+        call: function
+        for function in ast.walk(tree)
+        if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
+        for call in ast.walk(function)
+        if isinstance(call, ast.Call) and ast.unparse(call.func) == "Refusal"
+    }
+    for call, function in calls.items():
+        for message in possible(call.args[1], function, tree):
+            if fault := fault_in(message, call):
+                yield f"line {call.lineno}: {fault}"
 
 
 def test_a_refusal_has_a_whole_sentence_and_its_values():
@@ -92,7 +144,15 @@ def test_a_refusal_has_a_whole_sentence_and_its_values():
         'Refusal(code, f"{table} is shut.")',
         "why = a + b\nRefusal(code, why)",
         'Refusal(code, "{table} is shut.")',
+        'Refusal(code, "{table} is shut." if shut else "It is full.")',
+        'if shut: why = f"{table} is shut."\nelse: why = "It is full."\nRefusal(code, why)',
+        'why, most = "At most {most}.", 5\nRefusal(code, why)',
+        "Refusal(code, WHY[key])",
+        "Refusal(code, explain())",
+        'Refusal(code, "{error}", error=error)',
+        'Refusal(code, "It is {status}.", status=status)',
     ],
 )
 def test_a_refusal_that_is_put_together_or_lacks_a_value_is_noticed(source):
-    assert len(list(faults_in_refusals(source))) == 1
+    module = 'WHY = {1: "It is full.", 2: "{table} is shut."}\ndef act():\n' + indent(source, "    ")
+    assert len(list(faults_in_refusals(module))) == 1

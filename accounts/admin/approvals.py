@@ -11,8 +11,9 @@ from django.http import HttpRequest
 from accounts.admin import reviews
 from accounts.admin.common.actions import FormAction, ReasonForm
 from accounts.admin.common.base import ReadOnlyAdmin
-from accounts.admin.common.columns import Column, Time, time_text
+from accounts.admin.common.columns import Column, Time
 from accounts.controls import approvals
+from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
 from accounts.models import Approval, User
 
@@ -27,11 +28,20 @@ class _Decision(FormAction):
     def lock(self, record: Approval) -> Approval:
         return approvals.lock(record.pk)
 
-    def obstacle(self, user: User, record: Approval) -> str:
+    def obstacle(self, user: User, record: Approval) -> Refusal | None:
         if record.decided_at is None:
-            return ""
-        said = f"That was already {record.status} by {record.decided_by} at {time_text(record.decided_at)}"
-        return f"{said}: {record.decision_note}" if record.decision_note else f"{said}."
+            return None
+        if record.status == Approval.Status.APPROVED:
+            detail = "That was already approved by {who} at {when}."
+        else:
+            detail = "That was already declined by {who} at {when}: {reason}"
+        return Refusal(
+            Code.WRONG_STATE,
+            detail,
+            who=record.decided_by,
+            when=record.decided_at,
+            reason=record.decision_note,
+        )
 
     def context(self, user: User, record: Approval) -> dict[str, Any]:
         return {"review": _review(user, record)}
@@ -45,8 +55,8 @@ class Approve(_Decision):
     label = "Approve"
     form_class = forms.Form
 
-    def obstacle(self, user: User, record: Approval) -> str:
-        own = approvals.NOT_YOUR_OWN if record.requested_by_id == user.pk else ""
+    def obstacle(self, user: User, record: Approval) -> Refusal | None:
+        own = approvals.own_request() if record.requested_by_id == user.pk else None
         return super().obstacle(user, record) or own
 
     def perform(self, request: HttpRequest, record: Approval, values: dict[str, Any]) -> str:

@@ -13,16 +13,21 @@ from django.urls import URLPattern, path
 from accounts import audit, cashier
 from accounts.admin.common.actions import FormAction, ReasonForm
 from accounts.admin.common.base import ReadOnlyAdmin, Section
-from accounts.admin.common.columns import Amount, Column, Link, Time, time_text
+from accounts.admin.common.columns import Amount, Column, Link, Time
 from accounts.admin.reviews import cautions
 from accounts.core import money
 from accounts.core.fields import AmountField
+from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
 from accounts.models import Approval, CashMovement, Handover, House, User, Wallet
 
 PLAYER = Link("accounts.wallet", "wallet_id", "player", "wallet.player")
 QUEUE_ROWS = 100
-_PAY_NOTHING = "Hand over nothing."
+_DECIDED_WITHDRAWAL = {
+    cashier.Outcome.PAID: "{cash} was already paid by {who} at {when}. Hand over nothing.",
+    cashier.Outcome.CANCELLED: "{cash} was already cancelled by {who} at {when}. Hand over nothing.",
+    cashier.Outcome.DECLINED: "{cash} was already declined by {who} at {when}. Reason: {reason}. Hand over nothing.",
+}
 
 Kind, Status = CashMovement.Kind, CashMovement.Status
 
@@ -60,17 +65,23 @@ def _handover(cash: CashMovement) -> Handover | None:
     return getattr(cash, "handover", None)
 
 
-def _already_decided(cash: CashMovement) -> str:
+def _already_decided(cash: CashMovement) -> Refusal | None:
     if cash.decided_at is None:
-        return ""
-    outcome: str = cashier.outcome_of(cash)
+        return None
     who, when = cash.decided_by, cash.decided_at
-    if handover := _handover(cash):
-        outcome = "handed over" if handover.done_at else "approved"
-        who, when = handover.done_by or who, handover.done_at or when
-    was_declined = cashier.outcome_of(cash) == cashier.Outcome.DECLINED
-    reason = f" Reason: {cash.decision_note.rstrip('.')}." if was_declined else ""
-    return f"{cash} was already {outcome} by {who} at {time_text(when)}.{reason}"
+    if (handover := _handover(cash)) and handover.done_at:
+        who, when = handover.done_by, handover.done_at
+        detail = "{cash} was already handed over by {who} at {when}. Hand over nothing."
+    elif handover:
+        detail = "{cash} was already approved by {who} at {when}. Open it and press Hand over."
+    elif cash.kind == Kind.WITHDRAWAL:
+        detail = _DECIDED_WITHDRAWAL[cashier.outcome_of(cash)]
+    elif cash.status == Status.DECLINED:
+        detail = "{cash} was already declined by {who} at {when}. Reason: {reason}."
+    else:
+        detail = "{cash} was already done by {who} at {when}."
+    reason = cash.decision_note.rstrip(".")
+    return Refusal(Code.WRONG_STATE, detail, cash=cash, who=who, when=when, reason=reason)
 
 
 def _outcome(cash: CashMovement, done: str) -> str:
@@ -124,17 +135,20 @@ class Pay(_CashAction):
     label = "Pay"
     form_class = PaymentForm
 
-    def obstacle(self, user: User, record: Any) -> str:
+    def obstacle(self, user: User, record: Any) -> Refusal | None:
         if record.kind != Kind.WITHDRAWAL:
-            return "Only a withdrawal can be paid."
+            return Refusal(Code.WRONG_STATE, "Only a withdrawal can be paid.")
         if decided := _already_decided(record):
-            is_due = (handover := _handover(record)) and not handover.done_at
-            return f"{decided} {'Open it and press Hand over.' if is_due else _PAY_NOTHING}"
+            return decided
         if record.approval_id:
-            return f"{record} already waits for a second person. {_PAY_NOTHING}"
+            detail = "{cash} already waits for a second person. Hand over nothing."
+            return Refusal(Code.WRONG_STATE, detail, cash=record)
         if record.wallet.balance < 0:
-            return f"{_balance(record.wallet)} Nothing can be withdrawn until that is repaid. {_PAY_NOTHING}"
-        return ""
+            detail = (
+                "The balance is {balance}. Nothing can be withdrawn until that is repaid. Hand over nothing."
+            )
+            return Refusal(Code.WRONG_STATE, detail, balance=money.Amount(record.wallet.balance))
+        return None
 
     def describe(self, record: CashMovement) -> str:
         held = f"{money.display(record.amount)} is held for {record.wallet}, apart from their balance."
@@ -153,10 +167,13 @@ class HandOver(_CashAction):
     label = "Hand over"
     form_class = forms.Form
 
-    def obstacle(self, user: User, record: CashMovement) -> str:
+    def obstacle(self, user: User, record: CashMovement) -> Refusal | None:
+        if record.kind != Kind.WITHDRAWAL:
+            return Refusal(Code.WRONG_STATE, "Only a withdrawal can be handed over.")
         if (handover := _handover(record)) and not handover.done_at:
-            return ""
-        return f"{_already_decided(record) or f'{record} has not been approved.'} {_PAY_NOTHING}"
+            return None
+        detail = "{cash} has not been approved. Hand over nothing."
+        return _already_decided(record) or Refusal(Code.WRONG_STATE, detail, cash=record)
 
     def describe(self, record: CashMovement) -> str:
         return (
@@ -173,7 +190,7 @@ class Decline(_CashAction):
     label = "Decline"
     form_class = ReasonForm
 
-    def obstacle(self, user: User, record: CashMovement) -> str:
+    def obstacle(self, user: User, record: CashMovement) -> Refusal | None:
         return _already_decided(record)
 
     def describe(self, record: CashMovement) -> str:

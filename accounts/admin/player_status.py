@@ -8,6 +8,7 @@ from accounts import ledger
 from accounts.admin.common.actions import EditAction, FormAction, ReasonForm
 from accounts.admin.common.stale import EditForm, Values
 from accounts.controls import approvals
+from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
 from accounts.identity import players
 from accounts.models import User, Wallet
@@ -24,8 +25,11 @@ class Block(_Change):
     name = "block"
     label = "Block"
 
-    def obstacle(self, user: User, record: Wallet) -> str:
-        return f"{record} is already blocked: {record.blocked_reason}" if record.blocked_reason else ""
+    def obstacle(self, user: User, record: Wallet) -> Refusal | None:
+        if record.blocked_reason:
+            detail = "{player} is already blocked: {reason}"
+            return Refusal(Code.WRONG_STATE, detail, player=record, reason=record.blocked_reason)
+        return None
 
     def describe(self, record: Wallet) -> str:
         return "New bets are refused. Accepted bets still settle. The player is not shown the reason."
@@ -45,8 +49,10 @@ class Unblock(EditAction):
     permission = players.PERMISSION
     form_class = UnblockForm
 
-    def obstacle(self, user: User, record: Wallet) -> str:
-        return "" if record.blocked_reason else f"{record} is not blocked."
+    def obstacle(self, user: User, record: Wallet) -> Refusal | None:
+        if not record.blocked_reason:
+            return Refusal(Code.WRONG_STATE, "{player} is not blocked.", player=record)
+        return None
 
     def describe(self, record: Wallet) -> str:
         return f"Blocked for: {record.blocked_reason}"
@@ -72,10 +78,13 @@ class FlagTest(_Change):
     def lock(self, record: Wallet) -> Wallet:
         return ledger.lock(record.pk)
 
-    def obstacle(self, user: User, record: Wallet) -> str:
+    def obstacle(self, user: User, record: Wallet) -> Refusal | None:
         if asked := approvals.pending(players.APPROVAL_KIND, record.pk):
-            return f"{asked.requested_by} has already asked for this: {asked.reason}"
-        return f"{record} is already a test player." if record.is_test else ""
+            detail = "{who} has already asked for this: {reason}"
+            return Refusal(Code.WRONG_STATE, detail, who=asked.requested_by, reason=asked.reason)
+        if record.is_test:
+            return Refusal(Code.WRONG_STATE, "{player} is already a test player.", player=record)
+        return None
 
     def describe(self, record: Wallet) -> str:
         return f"From now on their money and play stay out of revenue. {_ONLY_WHEN_EMPTY}"
@@ -90,8 +99,10 @@ class UnflagTest(_Change):
     name = "unflag"
     label = "Make real player"
 
-    def obstacle(self, user: User, record: Wallet) -> str:
-        return "" if record.is_test else f"{record} is already a real player."
+    def obstacle(self, user: User, record: Wallet) -> Refusal | None:
+        if not record.is_test:
+            return Refusal(Code.WRONG_STATE, "{player} is already a real player.", player=record)
+        return None
 
     def describe(self, record: Wallet) -> str:
         return f"From now on their money and play count as real. {_ONLY_WHEN_EMPTY}"

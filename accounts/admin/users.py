@@ -16,6 +16,7 @@ from accounts.admin.common.columns import Time
 from accounts.admin.common.editable import EditableAdmin
 from accounts.admin.common.stale import EditForm, Values
 from accounts.core.actions import action
+from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
 from accounts.identity import two_factor, users
 from accounts.models import Role, User
@@ -86,8 +87,10 @@ class ResetTwoFactor(FormAction):
     permission = "accounts.change_user"
     form_class = ResetTwoFactorForm
 
-    def obstacle(self, user: User, record: User) -> str:
-        return "" if two_factor.app_of(record) else f"{record} has no authenticator app."
+    def obstacle(self, user: User, record: User) -> Refusal | None:
+        if not two_factor.app_of(record):
+            return Refusal(Code.WRONG_STATE, "{user} has no authenticator app.", user=record)
+        return None
 
     def describe(self, record: User) -> str:
         return (

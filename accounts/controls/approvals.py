@@ -16,8 +16,6 @@ from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.models import Approval, User
 
-NOT_YOUR_OWN = "Someone else must approve what you asked for."
-
 Status = Approval.Status
 Decider = Callable[[Approval, User, bool], None]
 """Acts on a decision. It takes the approval, who decided, and whether they approved."""
@@ -57,7 +55,7 @@ def approve(staff: User, approval_id: int) -> Approval:
     rights.require(staff, "accounts.change_approval")
     approval = lock(approval_id)
     if approval.requested_by_id == staff.pk:
-        raise Refusal(Code.OWN_REQUEST, NOT_YOUR_OWN)
+        raise own_request()
     return _decide(approval, staff, Status.APPROVED, "")
 
 
@@ -100,3 +98,7 @@ def _decide(approval: Approval, staff: User, status: Approval.Status, note: str)
             raise Refusal(Code.WRONG_STATE, "That was already approved by {who}.", who=approval.decided_by)
         raise Refusal(Code.WRONG_STATE, "That was already declined by {who}.", who=approval.decided_by)
     return approval
+
+
+def own_request() -> Refusal:
+    return Refusal(Code.OWN_REQUEST, "Someone else must approve what you asked for.")

@@ -8,6 +8,9 @@ from django import forms
 from accounts.core.refusals import Code, Refusal
 from accounts.core.typed import numerals
 
+_UNREADABLE = "Write a day as YYYY-MM-DD."
+_BACKWARDS = "The last day is before the first."
+
 
 class _DayField(forms.DateField):
     def to_python(self, value: Any) -> date | None:
@@ -20,7 +23,7 @@ def _day(label: str) -> forms.DateField:
         required=False,
         input_formats=["%Y-%m-%d"],
         widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
-        error_messages={"invalid": "Write a day as YYYY-MM-DD."},
+        error_messages={"invalid": _UNREADABLE},
     )
 
 
@@ -37,10 +40,15 @@ class DayRange(forms.Form):
     def clean(self) -> None:
         first, last = self.cleaned_data.get("date_from"), self.cleaned_data.get("date_to")
         if first and last and first > last:
-            self.add_error("date_to", "The last day is before the first.")
+            self.add_error("date_to", forms.ValidationError(_BACKWARDS, code="backwards"))
 
     def read(self) -> dict[str, Any]:
         """The values, or a refusal that names the first at fault."""
-        for field, errors in self.errors.items():
-            raise Refusal(Code.INVALID, "{error}", error=errors[0], field=self.add_prefix(field))
+        for field in self.errors:
+            raise self.refusal(field)
         return self.cleaned_data
+
+    def refusal(self, field: str) -> Refusal:
+        """Why the field is refused. A subclass answers for the fields that it adds."""
+        detail = _BACKWARDS if self.has_error(field, "backwards") else _UNREADABLE
+        return Refusal(Code.INVALID, detail, field=self.add_prefix(field))

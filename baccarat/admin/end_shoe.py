@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from accounts import audit
 from accounts.admin.common.actions import FormAction
+from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
 from accounts.models import User
 from baccarat.models import Shoe
@@ -28,12 +29,13 @@ class EndShoe(FormAction):
         lifecycle.lock(record.table_id)
         return Shoe.objects.get(pk=record.pk)
 
-    def obstacle(self, user: User, record: Shoe) -> str:
+    def obstacle(self, user: User, record: Shoe) -> Refusal | None:
         if record.ended_at:
-            return f"{record} has already ended."
-        return (
-            f"{record} already ends after the round in play: {record.end_reason}" if record.end_reason else ""
-        )
+            return Refusal(Code.WRONG_STATE, "{shoe} has already ended.", shoe=record)
+        if record.end_reason:
+            detail = "{shoe} already ends after the round in play: {reason}"
+            return Refusal(Code.WRONG_STATE, detail, shoe=record, reason=record.end_reason)
+        return None
 
     def describe(self, record: Shoe) -> str:
         then = "The dealer then starts a new shoe." if record.is_physical else "Its seed is then published."

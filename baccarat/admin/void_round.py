@@ -10,10 +10,11 @@ from django.http import HttpRequest
 from accounts import audit
 from accounts.admin import reviews
 from accounts.admin.common.actions import FormAction
-from accounts.admin.common.columns import Link, time_text
+from accounts.admin.common.columns import Link
 from accounts.admin.reviews import Affected, Review
 from accounts.controls import approvals
 from accounts.core import money
+from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
 from accounts.models import User
 from baccarat.admin import dispute
@@ -64,17 +65,26 @@ class VoidRound(FormAction):
         approvals.lock_pending(voiding.APPROVAL_KIND, record.pk)
         return lifecycle.lock_round(record.pk)
 
-    def obstacle(self, user: User, record: Round) -> str:
+    def obstacle(self, user: User, record: Round) -> Refusal | None:
         if record.voided_at:
-            who = record.voided_by or "the casino"
-            return (
-                f"{record} was already voided by {who} at {time_text(record.voided_at)}: {record.void_reason}"
+            if who := record.voided_by:
+                detail = "{round} was already voided by {who} at {when}: {reason}"
+            else:
+                detail = "{round} was already voided by the casino at {when}: {reason}"
+            return Refusal(
+                Code.WRONG_STATE,
+                detail,
+                round=record,
+                who=who,
+                when=record.voided_at,
+                reason=record.void_reason,
             )
         if record.status != Round.Status.OPEN and (
             asked := approvals.pending(voiding.APPROVAL_KIND, record.pk)
         ):
-            return f"{asked.requested_by} has already asked to void this round: {asked.reason}"
-        return ""
+            detail = "{who} has already asked to void this round: {reason}"
+            return Refusal(Code.WRONG_STATE, detail, who=asked.requested_by, reason=asked.reason)
+        return None
 
     def describe(self, record: Round) -> str:
         if record.status == Round.Status.OPEN:

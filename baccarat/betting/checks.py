@@ -11,13 +11,16 @@ from baccarat.models import Round, RuleSet, Shoe, Table
 from baccarat.models.tables import ALL_STOPPED
 from baccarat.terms import Terms
 
+_NO_BETS = {
+    ALL_STOPPED: "All gaming is stopped for now.",
+    Table.State.PAUSED: "{table} is paused.",
+    Table.State.CLOSED: "{table} is closed.",
+}
+
 
 def require_open(table: Table, moment: Moment) -> None:
-    why = table.why_no_bets(moment.house)
-    if why == ALL_STOPPED:
-        raise Refusal(Code.TABLE_CLOSED, "All gaming is stopped for now.")
-    if why:
-        raise Refusal(Code.TABLE_CLOSED, "{table} is {state}.", table=table, state=why)
+    if why := table.why_no_bets(moment.house):
+        raise Refusal(Code.TABLE_CLOSED, _NO_BETS[why], table=table)
 
 
 def require_betting_time(round: Round, moment: Moment) -> None:

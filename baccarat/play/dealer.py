@@ -196,8 +196,10 @@ def _lock_round(dealer: User, round_id: int) -> Round:
     rights.require(dealer, PERMISSION)
     round = lifecycle.lock_round(round_id)
     tables.require_mode(round.table, Table.Mode.DEALER)
-    if not round.in_play:
-        raise Refusal(Code.WRONG_STATE, "That round is already {status}.", status=round.status)
+    if round.status == Round.Status.SETTLED:
+        raise Refusal(Code.WRONG_STATE, "That round is already settled.")
+    if round.status == Round.Status.VOID:
+        raise Refusal(Code.WRONG_STATE, "That round is already void.")
     return round
 
 

@@ -20,6 +20,9 @@ from baccarat.models import Bet, Round, Table
 from baccarat.models.rounds import IN_PLAY
 from baccarat.records import history_bounds
 
+_NO_TABLE = "There is no such table."
+_NO_OUTCOME = "There is no such outcome."
+
 
 class Outcome(models.TextChoices):
     """The outcome of all the player's bets on a round, taken together."""
@@ -41,11 +44,24 @@ class Filters(DayRange):
         to_field_name="slug",
         required=False,
         empty_label="All tables",
-        error_messages={"invalid_choice": "There is no such table."},
+        error_messages={"invalid_choice": _NO_TABLE},
     )
-    outcome = forms.ChoiceField(choices=[("", "Any"), *Outcome.choices], required=False)
+    outcome = forms.ChoiceField(
+        choices=[("", "Any"), *Outcome.choices],
+        required=False,
+        error_messages={"invalid_choice": _NO_OUTCOME},
+    )
 
     field_order = ["table", "outcome"]
+
+    def refusal(self, field: str) -> Refusal:
+        if self.has_error(field, "null_characters_not_allowed"):
+            return Refusal(Code.INVALID, "Null characters are not allowed.", field=field)
+        if field == "table":
+            return Refusal(Code.INVALID, _NO_TABLE, field=field)
+        if field == "outcome":
+            return Refusal(Code.INVALID, _NO_OUTCOME, field=field)
+        return super().refusal(field)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,11 @@ from baccarat.rounds import lifecycle
 from baccarat.tables.configuring import enter_to_change
 
 PERMISSION = "baccarat.change_table"
+_UNCHANGED: dict[str, str] = {
+    Table.State.OPEN: "{table} is open, so nothing was changed.",
+    Table.State.PAUSED: "{table} is paused, so nothing was changed.",
+    Table.State.CLOSED: "{table} is closed, so nothing was changed.",
+}
 
 
 @action
@@ -57,9 +62,7 @@ def _switch_table(manager: User, table_id: int, reason: str, what: str, before: 
     reason = audit.require_reason(reason)
     table = lifecycle.lock(table_id)
     if table.state != before:
-        raise Refusal(
-            Code.WRONG_STATE, "{table} is {state}, so nothing was changed.", table=table, state=table.state
-        )
+        raise Refusal(Code.WRONG_STATE, _UNCHANGED[table.state], table=table)
     enter_to_change(table)
     table.state = after
     table.save(update_fields=["state"])

@@ -89,10 +89,9 @@ def retry(user: User, report_id: int) -> Report:
     if not Report.objects.filter(pk=report_id, status=Report.Status.FAILED).update(
         status=Report.Status.QUEUED, queued_at=days.now(), attempts=0, error=""
     ):
-        status = find(user, report_id).status
-        raise Refusal(
-            Code.WRONG_STATE, "Only a failed report can be retried, and this one is {status}.", status=status
-        )
+        if find(user, report_id).status == Report.Status.DONE:
+            raise Refusal(Code.WRONG_STATE, "Only a failed report can be retried, and this one is done.")
+        raise Refusal(Code.WRONG_STATE, "Only a failed report can be retried, and this one is being made.")
     report = find(user, report_id)
     _queue(user, "report_retried", report)
     return report
@@ -111,12 +110,10 @@ def find(user: User, report_id: int) -> Report:
 
 def download(user: User, report_id: int) -> FileResponse:
     report = find(user, report_id)
+    if report.status == Report.Status.FAILED:
+        raise Refusal(Code.WRONG_STATE, "This report failed, so it has no file to download.")
     if report.status != Report.Status.DONE:
-        raise Refusal(
-            Code.WRONG_STATE,
-            "This report has no file to download: its status is {status}.",
-            status=report.status,
-        )
+        raise Refusal(Code.WRONG_STATE, "This report is still being made, so it has no file to download yet.")
     if not report.file.storage.exists(report.file.name):
         raise Refusal(Code.NOT_FOUND, "This report's file is no longer in storage. Ask for the report again.")
     _record(user, "report_downloaded", report)

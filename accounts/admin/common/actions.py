@@ -60,9 +60,9 @@ class FormAction(ABC):
     def perform(self, request: HttpRequest, record: Any, values: dict[str, Any]) -> str:
         """Call the action, and say what it did."""
 
-    def obstacle(self, user: User, record: Any) -> str:
+    def obstacle(self, user: User, record: Any) -> Refusal | None:
         """Why this cannot be done now, if so. It hides the button, and takes the place of the form."""
-        return ""
+        return None
 
     def lock(self, record: Any) -> Any:
         """Take the action's first lock and read the record again, so that `check` sees it as it is now.
@@ -73,7 +73,7 @@ class FormAction(ABC):
 
     def check(self, user: User, locked: Any, form: Any) -> None:
         if obstacle := self.obstacle(user, locked):
-            raise Refusal(Code.WRONG_STATE, obstacle)
+            raise obstacle
 
     def context(self, user: User, record: Any) -> dict[str, Any]:
         """More for the form's page: `cautions`, or a `review`."""
