@@ -6,18 +6,18 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from casino.http.answer_mark import WithAnswerMark
-from casino.http.lanes import InLanes
 from casino.monitoring.request_ids import WithRequestIds
 from casino.ops.production import require_safe_settings
 
 require_safe_settings()
-_django = InLanes(get_wsgi_application())
+_django = get_wsgi_application()
 
 # These import models, so Django must be set up first.
 from casino.http.bodies import WithWholeBodies  # noqa: E402
+from casino.http.lanes.app import InLanes  # noqa: E402
 from casino.http.live.app import WithLiveEvents  # noqa: E402
 
-application = WithAnswerMark(WithRequestIds(WithLiveEvents(WithWholeBodies(_django))))
+application = WithAnswerMark(WithRequestIds(WithLiveEvents(WithWholeBodies(InLanes(_django)))))
 
 # Imports every view now, so that no visitor waits for it and a broken one stops the start.
 _ = get_resolver().reverse_dict

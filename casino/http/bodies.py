@@ -76,6 +76,8 @@ async def refuse(scope: Message, send: Send, status: int, code: str, detail: str
         response["Connection"] = "close"
     if status == 429:
         response["Retry-After"] = 5
+    if status == 503:
+        response["Retry-After"] = 1
     headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
     await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": response.content})

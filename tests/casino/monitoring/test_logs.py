@@ -12,11 +12,11 @@ from unittest import mock
 
 import httpx
 import pytest
-from a2wsgi import WSGIMiddleware
 from celery import signals
 from celery.app.trace import build_tracer
 
 from casino.celery import app
+from casino.http.lanes.app import InLanes
 from casino.monitoring import log_formats, request_ids
 from casino.reports import tasks
 
@@ -37,7 +37,7 @@ def visit(headers):
         return [b""]
 
     async def get():
-        transport = httpx.ASGITransport(request_ids.WithRequestIds(WSGIMiddleware(site)))
+        transport = httpx.ASGITransport(request_ids.WithRequestIds(InLanes(site)))
         async with httpx.AsyncClient(transport=transport) as client:
             return await client.get("http://testserver/", headers=headers)
 

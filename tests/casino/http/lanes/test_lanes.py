@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from casino.http.lanes import InLanes
+from casino.http.lanes.app import InLanes
 
 
 def test_bets_go_through_while_every_other_thread_is_taken(settings):
@@ -22,7 +22,7 @@ def test_bets_go_through_while_every_other_thread_is_taken(settings):
         async with httpx.AsyncClient(
             transport=httpx.ASGITransport(InLanes(site)), base_url="http://x"
         ) as client:
-            download = asyncio.create_task(client.get("/wallet/statement.csv"))
+            download = asyncio.create_task(client.get("/wallet/"))
             await asyncio.to_thread(downloading.wait, 60)
             bets = [await client.post(path) for path in ("/tables/a/play/", "/api/v1/rounds/1/bets/")]
             overtook = not download.done()

@@ -1,0 +1,58 @@
+"""A bounded queue of requests, and the plain kind of worker that serves one."""
+
+import threading
+from collections import OrderedDict
+
+from casino.http.lanes.job import Django, Job
+
+
+class Lane:
+    """First come, first served. The event loop adds jobs, and any thread may take them."""
+
+    def __init__(self, name: str, capacity: int, longest_wait: float) -> None:
+        self.name = name
+        self.capacity = capacity
+        self.longest_wait = longest_wait
+        self._waiting: OrderedDict[Job, None] = OrderedDict()
+        self._changed = threading.Condition(threading.Lock())
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def offer(self, job: Job) -> bool:
+        """Says whether there was room."""
+        with self._changed:
+            if len(self._waiting) >= self.capacity:
+                return False
+            self._waiting[job] = None
+            self._changed.notify()
+        return True
+
+    def withdraw(self, job: Job) -> None:
+        with self._changed:
+            self._waiting.pop(job, None)
+        job.drop()
+
+    def take(self, most: int, timeout: float | None) -> list[Job]:
+        """The oldest jobs that are still wanted, which may be none. A timeout of None waits for a job to come."""
+        jobs: list[Job] = []
+        with self._changed:
+            self._changed.wait_for(self.__len__, timeout)
+            while self._waiting and len(jobs) < most:
+                job, _ = self._waiting.popitem(last=False)
+                if job.is_wanted:
+                    jobs.append(job)
+                else:
+                    job.drop()
+        return jobs
+
+    def oldest_arrival(self) -> float | None:
+        """Of the jobs that no worker has taken, by `time.monotonic()`."""
+        with self._changed:
+            return next((job.arrived for job in self._waiting), None)
+
+
+def one_at_a_time(lane: Lane, django: Django) -> None:
+    while True:
+        for job in lane.take(1, None):
+            job.run(django)

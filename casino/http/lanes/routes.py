@@ -1,0 +1,50 @@
+"""The lanes, and which request goes in which. Only the method and path count, since Django has yet to see it."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.conf import settings
+
+from casino.http.lanes.job import Django
+from casino.http.lanes.lane import Lane, one_at_a_time
+
+
+class Staffed(NamedTuple):
+    lane: Lane
+    threads: int
+    worker: Callable[[Lane, Django], None] = one_at_a_time
+
+
+def lanes() -> list[Staffed]:
+    """Each thread may hold a database connection, so the pool in casino/settings/services.py counts them."""
+    return [
+        Staffed(Lane("private", capacity=1000, longest_wait=2), settings.CASINO_BET_THREADS),
+        Staffed(Lane("shared", capacity=2000, longest_wait=8), settings.CASINO_BET_THREADS),
+        Staffed(Lane("dealer", capacity=200, longest_wait=8), 2),
+        Staffed(Lane("pages", capacity=2000, longest_wait=10), settings.CASINO_WEB_THREADS),
+        Staffed(Lane("streams", capacity=5000, longest_wait=20), 1),
+        Staffed(Lane("passwords", capacity=100, longest_wait=20), 1),
+        Staffed(Lane("downloads", capacity=20, longest_wait=20), 2),
+        Staffed(Lane("probes", capacity=100, longest_wait=4), 1),
+    ]
+
+
+# The first that matches "METHOD path" decides.
+_ROUTES = {
+    "private": r"POST (/api/v1)?/tables/[^/]+/play/",
+    "shared": r"POST (/tables|/api/v1/rounds)/[^/]+/(bets|take-back|squeeze)/",
+    "streams": r"GET .*/events/",
+    "dealer": r"\w+ /tables/[^/]+/console/.*"
+    r"|POST /api/v1/(tables|rounds)/[^/]+/(new-shoe|open|close|cards|cut-card|void)/",
+    "passwords": r"POST /accounts/(login|signup|reauthenticate|password/(change|set|reset/key/[^/]+))/"
+    r"|POST /admin/(login|accounts/user/(add|[^/]+/password))/",
+    "downloads": r"\w+ (/wallet/statement\.csv|.*/reports?/[^/]+/download/|/admin/accounts/auditevent/export/)",
+    "probes": r"\w+ /(healthz|metrics)",
+}
+_ROUTER = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _ROUTES.items()))
+
+
+def lane_for(method: str, path: str) -> str:
+    found = _ROUTER.fullmatch(f"{method} {path}")
+    return (found and found.lastgroup) or "pages"
