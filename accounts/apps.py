@@ -9,7 +9,7 @@ class AccountsConfig(AppConfig):
         from accounts.calendar.house import adopt_settings
         from accounts.cashier import movements
         from accounts.controls import approvals
-        from accounts.core.api.rate import stop_logging_usage
+        from accounts.core import buckets
         from accounts.identity import players, tokens, users
         from accounts.identity.login import receivers
         from accounts.models.people import superuser_created
@@ -17,7 +17,7 @@ class AccountsConfig(AppConfig):
         approvals.register(movements.APPROVAL_KIND, movements.decide)
         approvals.register(players.APPROVAL_KIND, players.decide)
         post_migrate.connect(adopt_settings, sender=self)
-        post_migrate.connect(stop_logging_usage, sender=self)
+        post_migrate.connect(buckets.stop_logging, sender=self)
         post_save.connect(tokens.revoke_on_new_password, sender="accounts.User")
         superuser_created.connect(users.record_superuser)
         receivers.connect()

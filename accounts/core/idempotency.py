@@ -6,14 +6,15 @@ A key's row commits with the work that it stands for, and holds that work's answ
 import hashlib
 import json
 from collections.abc import Callable, Collection
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import orjson
 from django.db import DEFAULT_DB_ALIAS
 
-from accounts.core import prepared
+from accounts.core import prepared, used_keys
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
+from accounts.core.used_keys import Key as Key
 from accounts.models import Operation, User
 
 MAX_KEY_LENGTH = 200
@@ -21,18 +22,11 @@ MAX_KEY_LENGTH = 200
 T = TypeVar("T")
 
 _CLAIM = """
-    INSERT INTO accounts_operation (user_id, key, fingerprint, answer, created_at)
-    SELECT (claim ->> 0)::bigint, claim ->> 1, decode(claim ->> 2, 'hex'), '', clock_timestamp()
+    INSERT INTO accounts_operation (user_id, key, created_at)
+    SELECT (claim ->> 0)::bigint, claim ->> 1, clock_timestamp()
     FROM jsonb_array_elements(%s::jsonb) claim
     ON CONFLICT DO NOTHING RETURNING user_id, key, id
 """
-
-
-class Key(NamedTuple):
-    user_id: int
-    text: str
-    fingerprint: bytes
-    """A hash of the request's path and body."""
 
 
 def key_for(user: User, text: str | None, path: str, body: object) -> Key:
@@ -58,7 +52,7 @@ def run_once(key: Key, work: Callable[[], T]) -> T:
         first_answer: T = replay(key)
         return first_answer
     answer = work()
-    Operation.objects.filter(pk=claimed[key].pk).update(answer=as_stored(answer))
+    Operation.objects.filter(pk=claimed[key].pk).update(packed=used_keys.packed(key, answer))
     return answer
 
 
@@ -69,10 +63,10 @@ def claim(keys: Collection[Key]) -> dict[Key, Operation]:
     """
     if not keys:
         return {}
-    in_order = [
-        (key.user_id, key.text, key.fingerprint.hex()) for key in sorted(keys)
-    ]  # So that none deadlock.
-    ids = {(user_id, text): pk for user_id, text, pk in prepared.rows(_CLAIM, [as_stored(in_order)])}
+    in_order = orjson.dumps(
+        [(key.user_id, key.text) for key in sorted(keys)]
+    ).decode()  # So that none deadlock.
+    ids = {(user_id, text): pk for user_id, text, pk in prepared.rows(_CLAIM, [in_order])}
     return {
         key: Operation.from_db(DEFAULT_DB_ALIAS, ["id"], [pk])
         for key in keys
@@ -86,10 +80,6 @@ def release(claims: Collection[Operation]) -> None:
         Operation.objects.filter(pk__in=[each.pk for each in claims]).delete()
 
 
-def as_stored(answer: object) -> str:
-    return orjson.dumps(answer).decode()
-
-
 def replay_or_raise(key: Key, refusal: Refusal) -> Any:
     def refuse() -> None:
         raise refusal
@@ -99,7 +89,4 @@ def replay_or_raise(key: Key, refusal: Refusal) -> Any:
 
 def replay(key: Key) -> Any:
     """The first answer to a key that is in use."""
-    first = Operation.objects.get(user=key.user_id, key=key.text)
-    if bytes(first.fingerprint) != key.fingerprint:
-        raise Refusal(Code.KEY_REUSED, "This key was already used for a different request.")
-    return orjson.loads(first.answer)
+    return used_keys.first_answer(key, used_keys.find([key])[key])

@@ -1,3 +1,4 @@
+from accounts.models.buckets import BucketLevel
 from accounts.models.cache import CacheEntry
 from accounts.models.cash import Approval, CashMovement, Handover
 from accounts.models.house import ClosedDay, House
@@ -16,6 +17,7 @@ __all__ = [
     "ApiUsage",
     "Approval",
     "AuditEvent",
+    "BucketLevel",
     "CacheEntry",
     "CashMovement",
     "ClosedDay",

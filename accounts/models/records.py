@@ -9,9 +9,13 @@ class Operation(models.Model):
 
     user = models.ForeignKey("accounts.User", models.PROTECT, related_name="+", db_index=False)
     key = models.TextField()
-    fingerprint = models.BinaryField()
-    answer = models.TextField()
     created_at = models.DateTimeField()
+    packed = models.BinaryField(null=True)
+    """The request's fingerprint and its answer, as `accounts.core.used_keys` stores them."""
+    # Earlier releases wrote these two instead. If one of them meets nulls here during an upgrade, it fails with an
+    # error and the client tries again. Given empty values, it would tell the client that nothing had been done.
+    fingerprint = models.BinaryField(null=True)
+    answer = models.TextField(null=True)  # noqa: DJ001
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_use_per_key", fields=["user", "key"])]

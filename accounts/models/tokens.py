@@ -19,7 +19,7 @@ class ApiToken(AbstractAuthToken):
 
 
 class ApiUsage(models.Model):
-    """A user's leaky bucket of API requests. `accounts.core.api.rate` makes the table unlogged."""
+    """Where earlier releases count API requests, which they still do during an upgrade. See `BucketLevel`."""
 
     user = models.OneToOneField(
         "accounts.User", models.DO_NOTHING, primary_key=True, db_constraint=False, related_name="+"

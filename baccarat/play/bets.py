@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from accounts import ledger, protection
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import idempotency, rights
+from accounts.core import idempotency, rights, used_keys
 from accounts.core.actions import action, is_in_action
 from accounts.core.batch import Batch
 from accounts.core.idempotency import Key
@@ -259,7 +259,7 @@ def _write(
         played = Played(round, context.held + bets, Seat(wallet, next_shoe, moment))
         receipts[ticket] = Receipt(ticket.answer(played), played)
         if ticket.key:
-            batch.change(claims[ticket.key], answer=idempotency.as_stored(receipts[ticket].answer))
+            batch.change(claims[ticket.key], packed=used_keys.packed(ticket.key, receipts[ticket].answer))
     batch.write()
 
     for table_id in {context.table.pk for context in accepted if context.round}:

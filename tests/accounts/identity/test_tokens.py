@@ -13,7 +13,7 @@ from django.test import Client
 from accounts.core.api.rate import UserThrottle
 from accounts.core.refusals import Refusal
 from accounts.identity import tokens, users
-from accounts.models import ApiToken, ApiUsage, AuditEvent
+from accounts.models import ApiToken, AuditEvent, BucketLevel
 from casino.settings.api import _rate
 from tests.support.api import refusal
 from tests.support.cast import PASSWORD
@@ -104,7 +104,7 @@ def test_a_token_and_its_count_cost_a_statement_each_and_no_disk(
     with django_assert_num_queries(3):
         client.get("wallet/")
     with connection.cursor() as cursor:
-        cursor.execute("SELECT relpersistence FROM pg_class WHERE relname = 'accounts_apiusage'")
+        cursor.execute("SELECT relpersistence FROM pg_class WHERE relname = 'accounts_bucketlevel'")
         assert cursor.fetchone() == ("u",)
 
 
@@ -114,7 +114,7 @@ def test_callers_who_are_not_let_in_are_not_counted(cast, api, settings):
     assert [without_app.get("tables/").status_code for _ in range(2)] == [401, 401]
     assert [status("wrong") for _ in range(2)] == [401, 401]
     assert UserThrottle().allow_request(SimpleNamespace(user=AnonymousUser()), None)  # As for the schema.
-    assert not ApiUsage.objects.exists()
+    assert not BucketLevel.objects.exists()
 
 
 @pytest.mark.parametrize("text", ["20", "0/s", "-1/s", "20/fortnight", "1.5/s", "off"])
