@@ -32,7 +32,9 @@ as_root() {
 
 apt_install() {
     have apt-get && as_root true || return 1
-    as_root apt-get update -qq || true # one broken source need not stop the rest
+    # One broken source need not stop the rest.
+    [ -n "${system_lists_fresh:-}" ] || as_root apt-get update -qq || true
+    system_lists_fresh=yes
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
 }
 
@@ -56,13 +58,15 @@ ensure_packages() {
     wanted=$({ echo "$ROOT"; "$BIN/python" -V; cat "$pins" "$ROOT/pyproject.toml"; } | cksum)
     [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && return
     say "Installing the Python packages in requirements/$1.txt"
-    # Most of the test tools' modules are never imported, so Python compiles only those that are.
-    local compile=--compile
-    [ "$1" = base ] || compile=--no-compile
-    "$BIN/python" -m pip install -q --disable-pip-version-check "$compile" -r "$pins"
-    "$BIN/python" -m pip install -q --disable-pip-version-check --no-deps -e "$ROOT"
+    # uv saves most of a minute on the test tools. It does not read pip's settings, so pip remains the fallback.
+    if [ "$1" = base ] || ! (ensure_uv && install_with "$pins" uv pip install -q --python "$BIN/python"); then
+        install_with "$pins" "$BIN/python" -m pip install -q --disable-pip-version-check
+    fi
     echo "$wanted" >"$stamp"
 }
+
+# install_with PINS COMMAND...
+install_with() { "${@:2}" -r "$1" && "${@:2}" --no-deps -e "$ROOT"; }
 
 ensure_uv() {
     have uv && return
@@ -73,7 +77,9 @@ ensure_uv() {
 
 have_postgres() { "$BIN/python" "$ROOT/casino/ops/programs.py"; }
 
-postgres_prefix() { "$BIN/python" -P -c 'from casino.ops.programs import own_prefix; print(own_prefix())'; }
+postgres_prefix() {
+    "$BIN/python" -c 'import runpy, sys; print(runpy.run_path(sys.argv[1])["own_prefix"]())' "$ROOT/casino/ops/programs.py"
+}
 
 # conda_install PREFIX PACKAGE
 conda_install() {
@@ -88,9 +94,12 @@ conda_install() {
 apt_unpack() {
     have apt-get || return 1
     local prefix=$1 programs=$2 packages package program libraries
-    mkdir -p "$prefix/bin" "$prefix/apt/lists/partial" "$prefix/apt/archives/partial" || return 1
-    local own=(-o "Dir::State::Lists=$prefix/apt/lists" -o "Dir::Cache=$prefix/apt" -o Debug::NoLocking=1)
-    apt-get "${own[@]}" update -qq 2>/dev/null || true
+    mkdir -p "$prefix/bin" "$prefix/apt/archives/partial" "$VENV/apt/lists/partial" || return 1
+    # Fetching and indexing the lists takes longer than most packages do, so one script does it once.
+    local own=(-o "Dir::State::Lists=$VENV/apt/lists" -o "Dir::Cache::pkgcache=$VENV/apt/index.bin"
+        -o "Dir::Cache=$prefix/apt" -o Debug::NoLocking=1)
+    [ -n "${own_lists_fresh:-}" ] || apt-get "${own[@]}" update -qq 2>/dev/null || true
+    own_lists_fresh=yes
     packages=$("${@:3}" "${own[@]}") || return 1
     # shellcheck disable=SC2086
     apt-get "${own[@]}" install -y -qq --download-only --reinstall --no-install-recommends $packages >&2 || return 1
@@ -198,6 +207,20 @@ ensure_libreoffice() {
 }
 
 chromium_packages() { echo chromium chromium-common; }
+headless_shell_packages() { echo chromium-headless-shell chromium-common; }
+have_headless_shell() { own_program chromium-headless-shell headless-shell --version; }
+
+# Chromium without its windows and toolbars, which cost the tests more than their pages do. Only Debian packages it.
+prefer_headless_shell() {
+    [ -z "${CHROMIUM:-}" ] && have apt-get && ! grep -qsi ubuntu /etc/os-release || return 0
+    have_headless_shell && return
+    say "Installing Chromium's headless shell"
+    # Where Chromium is not installed, the system may lack fonts too, and those cannot be unpacked into .venv.
+    { ! have chromium && apt_install chromium-headless-shell && have_headless_shell; } && return
+    local prefix=$VENV/headless-shell
+    { apt_unpack "$prefix" usr/lib/chromium/chromium-headless-shell headless_shell_packages &&
+        have_headless_shell; } || rm -rf "$prefix"
+}
 
 # Leaves the browser's path in CHROMIUM.
 ensure_chromium() {
@@ -215,7 +238,8 @@ ensure_chromium() {
 
 find_chromium() {
     local name
-    for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome "$VENV/chromium/bin/chromium" \
+    for name in "${CHROMIUM:-}" "$VENV/headless-shell/bin/chromium-headless-shell" chromium-headless-shell \
+        chromium chromium-browser google-chrome "$VENV/chromium/bin/chromium" \
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" \
         "/Applications/Chromium.app/Contents/MacOS/Chromium"; do
         CHROMIUM=$(command -v "$name") && export CHROMIUM && return

@@ -1,3 +1,4 @@
+import gc
 from functools import partial
 
 import pytest
@@ -8,6 +9,19 @@ from tests.support.cast import Cast
 from tests.support.database import Clock, migrated_database
 
 fuzzing.configure()
+
+SLOWEST_FIRST = ["faults", "packaging", "casino/ops", "browser", "fuzz", "release", "roles", "races"]
+"""Folders of tests. The short tests come last, so that no core waits for a long one at the end of the run."""
+
+
+def pytest_collection_modifyitems(items):
+    folders = [f"tests/{folder}/" for folder in SLOWEST_FIRST] + [""]
+    items.sort(key=lambda item: [item.nodeid.startswith(folder) for folder in folders].index(True))
+
+
+def pytest_collection_finish():
+    # What is imported by now lives to the end, so the garbage collector need not search it again and again.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

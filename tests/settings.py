@@ -1,5 +1,12 @@
+import gc
 import os
 import tempfile
+
+from tests.support import scratch
+
+scratch.keep_in_memory()
+# At the default of 700, collecting garbage takes a quarter of the time that importing and migrating do.
+gc.set_threshold(20_000)
 
 # Nothing of the developer's own installation may reach the tests.
 for name in [name for name in os.environ if name.startswith(("CASINO_", "CELERY_", "DATABASE_URL"))]:

@@ -1,9 +1,9 @@
 """Chromium, and the real ASGI application served from this process on the test database."""
 
 import os
-import shutil
 import socket
 import threading
+from contextlib import suppress
 
 import pytest
 import uvicorn
@@ -11,6 +11,7 @@ from django.conf import settings
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.programs import installed
 from tests.support.stack import wait_until
 
 PHONE = {"width": 360, "height": 640}
@@ -21,16 +22,28 @@ LAN_HOST = "casino.test"
 expect.set_options(timeout=20_000)
 
 
+def chromium_program():
+    """None stands for Playwright's own. The headless shell opens a page for a third of the work."""
+    with suppress(RuntimeError):
+        return os.environ.get("CHROMIUM") or installed(
+            "chromium-headless-shell", "headless-shell", "chromium", "chromium-browser", "google-chrome"
+        )
+    return None
+
+
 @pytest.fixture(scope="package")
 def browser():
-    program = os.environ.get("CHROMIUM") or next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
     # Playwright runs an event loop in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         chromium = playwright.chromium.launch(
-            executable_path=program, args=[f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1"]
+            executable_path=chromium_program(),
+            args=[
+                f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
+                # Drawing directly is cheaper than imitating a graphics card.
+                "--disable-gpu",
+                "--disable-software-rasterizer",
+            ],
         )
         yield chromium
         chromium.close()

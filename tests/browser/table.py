@@ -55,7 +55,8 @@ def expect_rounds(page, count):
 
 
 def sit(visit, user, table, *args, animations="off", **options):
-    preferences.store(user, {"animations": animations})
+    """Without music, which is costly to synthesise and has tests of its own."""
+    preferences.store(user, {"animations": animations, "music": "off"})
     page = visit(user, table.get_absolute_url(), *args, **options)
     expect(page.locator("#felt")).to_have_attribute("aria-busy", "false")
     return page

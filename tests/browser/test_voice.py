@@ -68,7 +68,7 @@ LISTEN = """() => {
 
 
 def listen(visit, cast, **options):
-    preferences.store(cast.player, {"music": "off", "speed": "turbo"})
+    preferences.store(cast.player, {"speed": "turbo"})
     page = sit(visit, cast.player, cast.signature, **options)
     page.evaluate(LISTEN)
     return page

@@ -28,7 +28,7 @@ def roles(django_db_setup):
 
 def test_it_plays_reports_and_backs_up_but_cannot_switch_a_guard_off(roles):
     owner, app = roles
-    stack = Stack(env={"DATABASE_URL": app})
+    stack = Stack(env={"DATABASE_URL": app, "CASINO_WEB_WORKERS": "1"})
 
     def as_owner(*command):
         env = stack.env | {"DATABASE_URL": owner, "CASINO_MODE": "local", "CASINO_SECRET_KEY": "any"}
