@@ -7,17 +7,21 @@ from django.urls import get_resolver
 
 from casino.http.answer_mark import WithAnswerMark
 from casino.monitoring.request_ids import WithRequestIds
+from casino.ops.database import watchdog
 from casino.ops.production import require_safe_settings
 
 require_safe_settings()
+watchdog.enable()
 _django = get_wsgi_application()
 
 # These import models, so Django must be set up first.
 from casino.http.bodies import WithWholeBodies  # noqa: E402
 from casino.http.lanes.app import InLanes  # noqa: E402
 from casino.http.live.app import WithLiveEvents  # noqa: E402
+from casino.monitoring.health import WithLiveness  # noqa: E402
 
-application = WithAnswerMark(WithRequestIds(WithLiveEvents(WithWholeBodies(InLanes(_django)))))
+_site = WithLiveEvents(WithWholeBodies(InLanes(_django)))
+application = WithAnswerMark(WithRequestIds(WithLiveness(_site)))
 
 # Imports every view now, so that no visitor waits for it and a broken one stops the start.
 _ = get_resolver().reverse_dict

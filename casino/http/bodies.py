@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from casino.http.errors import explain
 
@@ -66,18 +66,26 @@ class WithWholeBodies:
 
 async def refuse(scope: Message, send: Send, status: int, code: str, detail: str) -> None:
     """Send the site's usual error response, without passing the request to Django."""
-    request = HttpRequest()
-    request.path_info = scope["path"]
-    if b"hx-request" in dict(scope["headers"]):
-        request.META["HTTP_HX_REQUEST"] = "true"
-    response = explain(request, status, code, detail)
-    response["Content-Length"] = len(response.content)
+    response = explain(bare_request(scope), status, code, detail)
     if status == 408:
         response["Connection"] = "close"
     if status == 429:
         response["Retry-After"] = 5
     if status == 503:
         response["Retry-After"] = 1
-    headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
-    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.start", "status": status, "headers": fields_of(response)})
     await send({"type": "http.response.body", "body": response.content})
+
+
+def bare_request(scope: Message) -> HttpRequest:
+    """Just enough to choose the form of an error."""
+    request = HttpRequest()
+    request.path_info = scope["path"]
+    if b"hx-request" in dict(scope["headers"]):
+        request.META["HTTP_HX_REQUEST"] = "true"
+    return request
+
+
+def fields_of(response: HttpResponse) -> list[tuple[bytes, bytes]]:
+    response["Content-Length"] = len(response.content)
+    return [(name.lower().encode(), value.encode()) for name, value in response.items()]

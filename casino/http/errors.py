@@ -4,6 +4,8 @@ import logging
 import sys
 from http import HTTPStatus
 
+import psycopg
+from django import db
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -66,10 +68,16 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def unavailable(request: HttpRequest, error: BaseException) -> HttpResponse:
-    logger.warning("The database is unavailable: %s", type(error).__name__)
+    logger.warning("The database is unavailable: %r", _first_of(error))
     response = explain(request, 503, "unavailable", "The casino is unavailable for a moment. Try again.")
     response["Retry-After"] = "1"
     return response
+
+
+def _first_of(error: BaseException) -> BaseException:
+    """The error that began it, since cleaning up raises vaguer ones. The log keeps only its first line."""
+    earlier = error.__cause__ or error.__context__
+    return _first_of(earlier) if isinstance(earlier, db.Error | psycopg.Error) else error
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

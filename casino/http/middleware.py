@@ -13,6 +13,7 @@ from django.middleware.common import CommonMiddleware
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.core.api.problems import refused
+from accounts.core.outages import outage_behind
 from accounts.core.refusals import Refusal
 from casino.http.errors import explain, is_api, is_htmx, unavailable
 
@@ -47,6 +48,6 @@ class Answers:
             if is_api(request):
                 return refused(error)
             return explain(request, error.status, error.code, error.detail, error.field)
-        if isinstance(error, OperationalError | InterfaceError):
+        if isinstance(error, OperationalError | InterfaceError) or outage_behind(error):
             return unavailable(request, error)
         return None

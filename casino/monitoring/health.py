@@ -1,16 +1,33 @@
 """What a load balancer or a container's supervisor asks a web server."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from typing import Any
 
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
+from casino.http.bodies import fields_of
 from casino.http.errors import unavailable
 from casino.monitoring import metrics
 from casino.ops.database.upgrades import migrations_are_waiting
+from casino.ops.database.writable import require_writable
 
 View = Callable[[HttpRequest], HttpResponse]
+
+
+class WithLiveness:
+    """Answers `/livez` on the event loop. A process whose threads are all busy or waiting needs no restart."""
+
+    def __init__(self, site: Callable[[Any, Any, Any], Awaitable[None]]) -> None:
+        self.site = site
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope.get("path") != "/livez":
+            return await self.site(scope, receive, send)
+        response = alive(HttpRequest())
+        await send({"type": "http.response.start", "status": 200, "headers": fields_of(response)})
+        return await send({"type": "http.response.body", "body": response.content})
 
 
 @never_cache
@@ -21,8 +38,9 @@ def alive(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def ready(request: HttpRequest) -> HttpResponse:
-    """The database answers and has this release's migrations. It may have a later release's too."""
+    """The database can be written to, and has this release's migrations. It may have a later release's too."""
     try:
+        require_writable()
         is_behind = migrations_are_waiting()
     except (OperationalError, InterfaceError) as error:
         return unavailable(request, error)

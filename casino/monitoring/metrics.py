@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import accumulate
+from itertools import accumulate, product
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
@@ -23,6 +23,7 @@ from accounts.models import MetricTotal, Reconciliation
 from baccarat.models import Table
 from casino.dashboard.tables import statuses
 from casino.http.errors import explain, unavailable
+from casino.http.lanes import routes, shedding
 from casino.reports.models import Report
 
 
@@ -59,10 +60,16 @@ def _counters() -> Iterator[Metric]:
     yield from (rounds, settlement)
 
     # A series that starts at zero lets Prometheus see its first rise.
-    refusals = dict.fromkeys([*map(str, Code), "server_error", "unavailable"], 0.0) | totals["refusals"]
+    refusals = dict.fromkeys([*map(str, Code), "server_error", "unavailable", shedding.CODE], 0.0)
+    refusals |= totals["refusals"]
     yield _counter("casino_refusals", "Requests refused or failed.", "code", refusals)
     jobs = {"success": 0.0, "failure": 0.0} | totals["jobs"]
     yield _counter("casino_jobs", "Background jobs run.", "outcome", jobs)
+
+    shed = CounterMetricFamily("casino_shed_requests", "Requests never begun.", labels=["lane", "reason"])
+    for staffed, reason in product(routes.lanes(), shedding.REASONS):
+        shed.add_metric([staffed.lane.name, reason], totals[f"shed {reason}"].get(staffed.lane.name, 0))
+    yield shed
 
 
 def _counter(name: str, meaning: str, label: str, totals: dict[str, float]) -> Metric:

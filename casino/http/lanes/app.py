@@ -2,14 +2,13 @@
 
 import asyncio
 import threading
-from contextlib import closing, suppress
 
-from accounts.core import counters
-from casino.http.bodies import Message, Receive, Send, refuse
+from casino.http.bodies import Message, Receive, Send
 from casino.http.lanes import routes
 from casino.http.lanes.job import Answer, Django, Job
 from casino.http.lanes.lane import Lane
-from casino.http.lanes.spool import Spool, Unfinished
+from casino.http.lanes.shedding import shed
+from casino.http.lanes.spool import Unfinished
 
 # A download is cut off once its client has read nothing for this long.
 STALL_SECONDS = 60.0
@@ -32,15 +31,16 @@ class InLanes:
         lane = self.lanes[routes.lane_for(scope["method"], scope["path"])]
         job = Job(scope, request.get("body", b""), lane.longest_wait)
         if not lane.offer(job):
-            return await _shed(lane, "full", scope, send)
+            return await shed(lane, "full", scope, send)
         watch = asyncio.create_task(_watch(job, lane, receive))
         try:
             if answer := await job.answer:
-                await _send(answer, job, send)
-            elif job.has_left:
-                counters.count(f"shed {lane.name}", "left")
+                await _send(answer, job, lane, send)
             else:
-                await _shed(lane, "waited", scope, send)
+                await shed(lane, "left" if job.has_left else "waited", scope, send)
+        except asyncio.CancelledError:
+            lane.withdraw(job)
+            raise
         finally:
             watch.cancel()
 
@@ -57,24 +57,27 @@ async def _watch(job: Job, lane: Lane, receive: Receive) -> None:
         expiry.cancel()
 
 
-async def _shed(lane: Lane, reason: str, scope: Message, send: Send) -> None:
-    counters.count(f"shed {lane.name}", reason)
-    await refuse(scope, send, 503, "overloaded", "The casino is very busy. Try again in a moment.")
+async def _send(answer: Answer, job: Job, lane: Lane, send: Send) -> None:
+    start = {"type": "http.response.start", "status": answer.status, "headers": answer.headers}
+    if not answer.rest:
+        await send(start)
+        return await send({"type": "http.response.body", "body": answer.body})
+    lane.spooled += 1
+    try:
+        await send(start)
+        await _send_block(answer.body, send)
+        async for block in answer.rest.blocks():
+            if job.has_left:
+                return None
+            await _send_block(block, send)
+        await send({"type": "http.response.body"})
+    except (TimeoutError, Unfinished):
+        pass  # The server closes a connection whose answer is left incomplete.
+    finally:
+        lane.spooled -= 1
+        answer.rest.close()
 
 
-async def _send(answer: Answer, job: Job, send: Send) -> None:
-    await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
-    await send({"type": "http.response.body", "body": answer.body, "more_body": bool(answer.rest)})
-    if answer.rest:
-        # Returning in mid-answer makes the server close the connection.
-        with closing(answer.rest), suppress(TimeoutError, Unfinished):
-            await _send_rest(answer.rest, job, send)
-
-
-async def _send_rest(rest: Spool, job: Job, send: Send) -> None:
-    async for block in rest.blocks():
-        if job.has_left:
-            return
-        async with asyncio.timeout(STALL_SECONDS):
-            await send({"type": "http.response.body", "body": block, "more_body": True})
-    await send({"type": "http.response.body"})
+async def _send_block(block: bytes, send: Send) -> None:
+    async with asyncio.timeout(STALL_SECONDS):
+        await send({"type": "http.response.body", "body": block, "more_body": True})

@@ -8,7 +8,8 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from casino.http.bodies import Message
+from casino.http.bodies import Message, bare_request, fields_of
+from casino.http.errors import server_error
 from casino.http.lanes.environ import environ_of
 from casino.http.lanes.spool import Spool
 
@@ -64,11 +65,19 @@ class Job:
     def _run(self, django: Django) -> None:
         try:
             self._call(django)
-        except BaseException as error:
+        except Exception:  # Django catches a view's errors, but not those of a download that it streams.
+            logger.exception("An answer broke off: %s", self.scope["path"])
+            self._hand_over(self._failure())
+        except BaseException:
             self._hand_over(_FAILED)
-            if not isinstance(error, Exception):
-                raise
-            logger.exception("A request failed outside its view.")
+            raise
+
+    def _failure(self) -> Answer:
+        try:
+            response = server_error(bare_request(self.scope))
+        except Exception:  # The thread must live on even if the error page is what fails.
+            return _FAILED
+        return Answer(response.status_code, fields_of(response), response.content)
 
     def _call(self, django: Django) -> None:
         status, headers = 0, list[tuple[bytes, bytes]]()

@@ -1,5 +1,6 @@
 """A bounded queue of requests, and the plain kind of worker that serves one."""
 
+import math
 import threading
 from collections import OrderedDict
 
@@ -9,10 +10,14 @@ from casino.http.lanes.job import Django, Job
 class Lane:
     """First come, first served. The event loop adds jobs, and any thread may take them."""
 
-    def __init__(self, name: str, capacity: int, longest_wait: float) -> None:
+    def __init__(self, name: str, capacity: int, longest_wait: float, longest_lag: float = math.inf) -> None:
+        """While the oldest job has waited `longest_lag` seconds, new ones are refused rather than left to expire."""
         self.name = name
         self.capacity = capacity
         self.longest_wait = longest_wait
+        self.longest_lag = longest_lag
+        # Answers in temporary files. They take up room too, or slow clients could fill the disk.
+        self.spooled = 0
         self._waiting: OrderedDict[Job, None] = OrderedDict()
         self._changed = threading.Condition(threading.Lock())
 
@@ -22,7 +27,8 @@ class Lane:
     def offer(self, job: Job) -> bool:
         """Says whether there was room."""
         with self._changed:
-            if len(self._waiting) >= self.capacity:
+            lag = job.arrived - next(iter(self._waiting), job).arrived
+            if len(self._waiting) + self.spooled >= self.capacity or lag > self.longest_lag:
                 return False
             self._waiting[job] = None
             self._changed.notify()

@@ -19,13 +19,13 @@ class Staffed(NamedTuple):
 def lanes() -> list[Staffed]:
     """Each thread may hold a database connection, so the pool in casino/settings/services.py counts them."""
     return [
-        Staffed(Lane("private", capacity=1000, longest_wait=2), settings.CASINO_BET_THREADS),
+        Staffed(Lane("private", capacity=1000, longest_wait=2, longest_lag=0.5), settings.CASINO_BET_THREADS),
         Staffed(Lane("shared", capacity=2000, longest_wait=8), settings.CASINO_BET_THREADS),
         Staffed(Lane("dealer", capacity=200, longest_wait=8), 2),
-        Staffed(Lane("pages", capacity=2000, longest_wait=10), settings.CASINO_WEB_THREADS),
+        Staffed(Lane("pages", capacity=2000, longest_wait=8, longest_lag=4), settings.CASINO_WEB_THREADS),
         Staffed(Lane("streams", capacity=5000, longest_wait=20), 1),
-        Staffed(Lane("passwords", capacity=100, longest_wait=20), 1),
-        Staffed(Lane("downloads", capacity=20, longest_wait=20), 2),
+        Staffed(Lane("passwords", capacity=100, longest_wait=20, longest_lag=10), 1),
+        Staffed(Lane("downloads", capacity=50, longest_wait=20), 2),
         Staffed(Lane("probes", capacity=100, longest_wait=4), 1),
     ]
 

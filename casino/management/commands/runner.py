@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand
 from accounts.core import counters
 from baccarat.play.runner import Runner
 from casino.monitoring import heartbeat
+from casino.ops.database import watchdog
 from casino.ops.database.diagnosis import require_database
 
 
@@ -16,6 +17,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         require_database()
+        watchdog.enable()
         stop = Event()
         for stopping in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stopping, lambda *_: stop.set())

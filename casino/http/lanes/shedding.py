@@ -1,0 +1,48 @@
+"""Turning a request away. This runs on the event loop when the process is busiest, so it must cost little."""
+
+import logging
+import time
+
+from accounts.core import counters
+from casino.http.bodies import Message, Send, bare_request, fields_of
+from casino.http.errors import explain, is_api, is_htmx
+from casino.http.lanes.job import Answer
+from casino.http.lanes.lane import Lane
+
+CODE = "overloaded"
+RETRY_SECONDS = 1
+LOG_EVERY_SECONDS = 10
+REASONS = {
+    "full": "its queue is full or too far behind",
+    "waited": "they have waited too long",
+    "left": "their clients have left",
+}
+
+logger = logging.getLogger(__name__)
+_next_log_at: dict[str, float] = {}
+_answers: dict[tuple[bool, bool], Answer] = {}
+
+
+async def shed(lane: Lane, reason: str, scope: Message, send: Send) -> None:
+    counters.count(f"shed {reason}", lane.name)
+    if reason == "left":
+        return
+    if (now := time.monotonic()) >= _next_log_at.get(lane.name, 0):
+        _next_log_at[lane.name] = now + LOG_EVERY_SECONDS
+        logger.warning("The %s lane is turning requests away: %s.", lane.name, REASONS[reason])
+    answer = _answer(scope)
+    await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
+    await send({"type": "http.response.body", "body": answer.body})
+
+
+def _answer(scope: Message) -> Answer:
+    """Each of its forms is rendered only once."""
+    request = bare_request(scope)
+    form = is_api(request), is_htmx(request)
+    if form in _answers:
+        counters.count("refusals", CODE)  # As `explain` would.
+    else:
+        response = explain(request, 503, CODE, "The casino is very busy. Try again in a moment.")
+        response["Retry-After"] = RETRY_SECONDS
+        _answers[form] = Answer(503, fields_of(response), response.content)
+    return _answers[form]
