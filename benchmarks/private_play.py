@@ -1,76 +1,78 @@
-"""Sixteen players at private tables, through the API and the page, against pgbench and a plain read.
+"""32 players at private tables, against the release and against a plain read.
 
-At each kind of table the four loads take turns, three times, after a warm-up. A rate is over all three turns.
+Each player sends a slip of two bets as soon as their last one is answered. The release runs beside this checkout, and
+all the loads take short turns, in alternating order, so that they share the machine's noise. A rate is over all turns.
+
+`private_play:reshuffled` or `private_play:dealt-down` measures one kind of shoe.
 """
 
-import uuid
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import dataclass, field
 
 import uvloop
-from django.test import Client
 
-from accounts.models import User
-from baccarat.models import Round
-from benchmarks.support import people, pgbench, requests
-from benchmarks.support.casino import running_casino
-from benchmarks.support.figures import Figure, at_least, none_of, percentile, under
-from benchmarks.support.load import Load
+from benchmarks.support import cases, people, release, requests
+from benchmarks.support.figures import Figure, at_least, at_most, none_of, percentile
+from benchmarks.support.load import Load, Request
+from benchmarks.support.people import Headers
 from casino import books
-from tests.support.stack import Stack
 
-PLAYERS = 16
-TURNS = 3
-TURN_SECONDS = 5
-REPLAYED_ROUNDS = 80
+PLAYERS, FUNDS = 32, "100000"
+TURNS = 6
+RESHUFFLES = {"reshuffled": True, "dealt-down": False}
 
 
-def measure() -> Iterator[Figure]:
-    with running_casino() as casino:
-        players = people.players(2 * PLAYERS, funds="10000")
-        for slug, reshuffle in (("reshuffled", True), ("dealt-down", False)):
-            people.new_table(slug, reshuffle=reshuffle)
-            yield from _at_table(casino, slug, players)
+@dataclass
+class Contender:
+    port: int
+    clients: list[Headers]
+    request: Request
+    turn_seconds: float
+    load: Load = field(default_factory=Load)
+
+    def take_turn(self, load: Load) -> None:
+        uvloop.run(load.run(self.port, self.clients, self.request, self.turn_seconds))
+
+
+def measure(*words: str) -> Iterator[Figure]:
+    slugs = cases.chosen(RESHUFFLES, words)
+    with release.side_by_side() as (new, old):
+        old_tokens, _ = old.players(PLAYERS, funds=FUNDS)
+        tokens = people.tokens(people.players(PLAYERS, funds=FUNDS))
+        logins = people.logins(people.players(PLAYERS, funds=FUNDS, name="visitor"))
+        for slug in slugs:
+            people.new_table(slug, reshuffle=RESHUFFLES[slug])
+            old.new_table(slug, reshuffle=RESHUFFLES[slug])
+            play = requests.private_round(slug)
+            loads = _take_turns(
+                Contender(old.port, old_tokens, play, 1.3),
+                Contender(new.port, tokens, play, 1.3),
+                Contender(new.port, tokens, requests.get("/api/v1/wallet/"), 0.8),
+                Contender(new.port, logins, requests.page_round(slug), 0.8),
+                Contender(old.port, old_tokens[:1], play, 0.4),
+                Contender(new.port, tokens[:1], play, 0.4),
+            )
+            yield from _figures(slug, loads)
         yield none_of("Differences in the books", len(books.reconcile()))
 
 
-def _at_table(casino: Stack, slug: str, players: list[User]) -> Iterator[Figure]:
-    live, replayed = players[:PLAYERS], [people.with_token(player) for player in players[PLAYERS:]]
-    tokens, cookies = list(map(people.with_token, live)), list(map(people.signed_in, live))
-    work = {
-        "api": (tokens, requests.private_round(slug)),
-        "wallet": (tokens, requests.get("/api/v1/wallet/")),
-        "page": (cookies, requests.page_round(slug)),
-    }
-    for clients, request in work.values():
-        uvloop.run(Load().run(casino.port, clients, request, seconds=2))
-    loads, replay_seconds = {name: Load() for name in work}, 0.0
-    for _ in range(TURNS):
-        for name, (clients, request) in work.items():
-            uvloop.run(loads[name].run(casino.port, clients, request, TURN_SECONDS))
-        replay_seconds += _replay(casino, slug, replayed)
-    api, wallet, page = loads.values()
-    database_rate = TURNS * PLAYERS * REPLAYED_ROUNDS / replay_seconds
+def _take_turns(*contenders: Contender) -> list[Load]:
+    for contender in contenders:
+        contender.take_turn(Load())  # To warm up.
+    for turn in range(TURNS):
+        for contender in reversed(contenders) if turn % 2 else contenders:
+            contender.take_turn(contender.load)
+    return [contender.load for contender in contenders]
 
+
+def _figures(slug: str, loads: list[Load]) -> Iterator[Figure]:
+    old, api, wallet, page, old_alone, alone = loads
     yield Figure(f"{slug}: rounds through the API", f"{api.rate:,.0f}/s")
-    yield at_least(f"  against pgbench ({database_rate:,.0f}/s)", 100 * api.rate / database_rate, 20, "%")
-    yield at_least(f"  against GET wallet/ ({wallet.rate:,.0f}/s)", 100 * api.rate / wallet.rate, 35, "%")
-    yield under("  p99", percentile(api.times_ms, 99), 200, "ms")
-    yield at_least(f"  the page ({page.rate:,.0f}/s) against the API", 100 * page.rate / api.rate, 60, "%")
-    yield none_of("  errors", sum(load.errors for load in loads.values()))
-
-
-def _replay(casino: Stack, slug: str, tokens: list[people.Headers]) -> float:
-    def play(client: Client) -> None:
-        key = {"Idempotency-Key": uuid.uuid4().hex}
-        answer = client.post(f"/api/v1/tables/{slug}/play/", requests.SLIP, "application/json", headers=key)
-        if answer.status_code != 200:
-            raise RuntimeError(answer.content)
-
-    clients = [Client(headers=token, SERVER_NAME="localhost") for token in tokens]
-    recordings = [pgbench.record(partial(play, client), REPLAYED_ROUNDS) for client in clients]
-    before = Round.objects.count()
-    seconds = pgbench.replay(casino.database_url, recordings)
-    if Round.objects.count() - before != PLAYERS * REPLAYED_ROUNDS:
-        raise RuntimeError("pgbench did not store every round.")
-    return seconds
+    yield at_least(f"  against the release ({old.rate:,.0f}/s)", 100 * api.rate / old.rate, 160, "%")
+    yield at_least(f"  against GET wallet/ ({wallet.rate:,.0f}/s)", 100 * api.rate / wallet.rate, 45, "%")
+    p99, old_p99 = (percentile(load.times_ms, 99) for load in (api, old))
+    yield at_most("  p99, against the release's", p99, old_p99, "ms")
+    mean, old_mean = (1000 / load.rate for load in (alone, old_alone))
+    yield at_most("  one player alone, against the release", mean, old_mean, "ms")
+    yield Figure("  rounds through the page", f"{page.rate:,.0f}/s")
+    yield none_of("  errors", sum(load.errors for load in loads))

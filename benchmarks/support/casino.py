@@ -11,15 +11,17 @@ from casino.ops.home import SECRET_KEY_FILE
 from tests.support.stack import Stack
 
 RATE = 100_000
+UNLIMITED = {"CASINO_API_RATE": f"{RATE}/s", "CASINO_PAGE_RATE": f"{RATE}/s"}
+"""Requests are still counted, against limits that nobody reaches."""
 
 
 @contextmanager
 def running_casino(**env: str) -> Iterator[Stack]:
-    """It has no users or tables. The API's rate is counted, against a limit that nobody reaches."""
-    with Stack(demo=False, env={"CASINO_API_RATE": f"{RATE}/s"} | env) as stack:
+    """It has no users or tables."""
+    with Stack(demo=False, env=UNLIMITED | env) as stack:
         settings.SECRET_KEY = (stack.home / SECRET_KEY_FILE).read_text().strip()
         settings.STATIC_ROOT = stack.home / "static"
-        settings.CASINO_API_RATE = (RATE, 1)
+        settings.CASINO_API_RATE = settings.CASINO_PAGE_RATE = (RATE, 1)
         given = environ.Env.db_url_config(stack.database_url)
         connection.settings_dict.update({name: given[name] for name in given.keys() - {"ENGINE", "OPTIONS"}})
         try:

@@ -20,6 +20,10 @@ def under(what: str, value: float, limit: float, unit: str) -> Figure:
     return Figure(what, f"{value:,.1f} {unit}", f"under {limit:,} {unit}", value < limit)
 
 
+def at_most(what: str, value: float, most: float, unit: str) -> Figure:
+    return Figure(what, f"{value:,.1f} {unit}", f"at most {round(most, 1):,} {unit}", value <= most)
+
+
 def at_least(what: str, value: float, least: float, unit: str) -> Figure:
     return Figure(what, f"{value:,.1f} {unit}", f"at least {least:,} {unit}", value >= least)
 

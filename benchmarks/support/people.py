@@ -1,6 +1,10 @@
 """Many players at once. They have no passwords, since hashing one is slow by design."""
 
+import uuid
+
 from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.test import Client
 from django.utils.crypto import get_random_string
@@ -43,12 +47,32 @@ def with_token(user: User) -> Headers:
     return {"Authorization": f"Token {ApiToken.objects.create(user)[1]}"}
 
 
+@transaction.atomic
+def tokens(users: list[User]) -> list[Headers]:
+    return [with_token(user) for user in users]
+
+
 def signed_in(user: User) -> Headers:
     client = Client()
     client.force_login(user)
-    name = settings.SESSION_COOKIE_NAME
+    return _browser(client.cookies[settings.SESSION_COOKIE_NAME].value)
+
+
+def logins(users: list[User]) -> list[Headers]:
+    """As `signed_in` gives, but faster: the first user really signs in, and the others get copies of that session."""
+    client = Client()
+    client.force_login(users[0])
+    store, expiry = client.session, client.session.get_expiry_date()
+    sessions = []
+    for user in users:
+        own = {auth.SESSION_KEY: str(user.pk), auth.HASH_SESSION_KEY: user.get_session_auth_hash()}
+        sessions.append(Session(uuid.uuid4().hex, store.encode(dict(store.items()) | own), expiry))
+    return [_browser(session.session_key) for session in Session.objects.bulk_create(sessions)]
+
+
+def _browser(session_key: str) -> Headers:
     csrf = get_random_string(32)
     return {
-        "Cookie": f"{name}={client.cookies[name].value}; {settings.CSRF_COOKIE_NAME}={csrf}",
+        "Cookie": f"{settings.SESSION_COOKIE_NAME}={session_key}; {settings.CSRF_COOKIE_NAME}={csrf}",
         "X-CSRFToken": csrf,
     }

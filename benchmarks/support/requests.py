@@ -28,18 +28,21 @@ def private_round(slug: str) -> Request:
 
 
 def page_round(slug: str) -> Request:
-    """The same bets as the table page sends them, with the commitment from its last answer."""
-    commitments: dict[Connection, str] = {}
+    """The same bets as the table page sends them, with the commitment from the player's last answer."""
+    commitments: dict[str, str] = {}
     headers = {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
 
     async def play(connection: Connection) -> tuple[int, bytes]:
-        if connection not in commitments:
+        login = connection.headers["Cookie"]
+        if login not in commitments:
             _, page = await connection.request("GET", f"/tables/{slug}/")
-            commitments[connection] = _COMMITMENT.search(page)[1].decode()
-        form = f"key={uuid.uuid4().hex}&rules_version=1&commitment={commitments[connection]}&bet-banker=10&bet-tie=1"
+            commitments[login] = _COMMITMENT.search(page)[1].decode()
+        form = (
+            f"key={uuid.uuid4().hex}&rules_version=1&commitment={commitments[login]}&bet-banker=10&bet-tie=1"
+        )
         status, answer = await connection.request("POST", f"/tables/{slug}/play/", form.encode(), **headers)
         if status == 200:
-            commitments[connection] = _COMMITMENT.search(answer)[1].decode()
+            commitments[login] = _COMMITMENT.search(answer)[1].decode()
         return status, answer
 
     return play
