@@ -5,15 +5,17 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.backends import ModelBackend
 
-from accounts.core import prepared
+from accounts.core.lookups import lookup
 from accounts.models import User
+
+_active_user = lookup(User, "id = wanted::bigint AND is_active")
 
 
 class RoleBackend(ModelBackend):
     """Ignores Django's groups and per-user permissions, so that there is no second way to gain a right."""
 
     def get_user(self, user_id: int) -> User | None:
-        return next(iter(prepared.select(User, "WHERE id = %s AND is_active", user_id)), None)
+        return _active_user(user_id)
 
     def get_all_permissions(self, user_obj: Any, obj: Any = None) -> set[str]:
         if not user_obj.is_active:

@@ -16,6 +16,9 @@ from accounts.models import House
 
 ONE_DAY = timedelta(days=1)
 GATE_LOCK = 0x6361_7369_6E6F_0001
+_TRY_THE_GATE = (
+    f"SELECT pg_try_advisory_xact_lock_shared({GATE_LOCK}), set_config('lock_timeout', '100ms', true)"
+)
 _CLOCK_AND_HOUSE = f"SELECT clock_timestamp(), {prepared.columns(House)} FROM accounts_house"
 
 
@@ -55,17 +58,25 @@ def today() -> date:
 
 def enter() -> Moment:
     """Take the gate in shared mode until the transaction ends, then read the clock. Take other locks first."""
-    return _through_gate("pg_advisory_xact_lock_shared")
+    prepared.rows(f"SELECT pg_advisory_xact_lock_shared({GATE_LOCK})")
+    return read()
+
+
+def enter_if_open() -> Moment | None:
+    """Like `enter`, for a transaction that must not wait. It waits only briefly for any lock after this one too."""
+    ((is_in, _),) = prepared.rows(_TRY_THE_GATE)
+    return read() if is_in else None
 
 
 def enter_alone() -> Moment:
     """Take the gate exclusively. This waits for every transaction that has entered, and holds up new ones."""
-    return _through_gate("pg_advisory_xact_lock")
+    prepared.rows(f"SELECT pg_advisory_xact_lock({GATE_LOCK})")
+    return read()
 
 
-def _through_gate(lock: str) -> Moment:
-    prepared.rows(f"SELECT {lock}({GATE_LOCK})")
-    # A statement of its own, or it would see the house as it was before the wait.
+def read() -> Moment:
+    """The moment, without the gate. By itself this is only for showing: nothing may be dated by it."""
+    # In one statement with the gate, it would see the house as it was before the wait.
     ((instant, *values),) = prepared.rows(_CLOCK_AND_HOUSE)
     house = prepared.instance(House, values)
     require_same_settings(house)

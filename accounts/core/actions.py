@@ -9,38 +9,53 @@ from typing import ParamSpec, TypeVar
 from django.db import OperationalError, transaction
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
+from accounts.core import groups, prepared
 from accounts.core.refusals import Code, Refusal
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _in_action = ContextVar("in_action", default=False)
+_BARELY_WAIT = "SELECT set_config('lock_timeout', '5ms', true)"
+
+
+def busy() -> Refusal:
+    return Refusal(Code.BUSY, "The casino is busy and nothing was changed. Try again.")
 
 
 @contextmanager
 def _one_transaction() -> Iterator[None]:
-    if _in_action.get():
-        yield
-        return
     token = _in_action.set(True)
     try:
         with transaction.atomic():
             yield
     except OperationalError as error:
         if isinstance(error.__cause__, LockNotAvailable | DeadlockDetected):
-            raise Refusal(Code.BUSY, "The casino is busy and nothing was changed. Try again.") from error
+            raise busy() from error
         raise
     finally:
         _in_action.reset(token)
 
 
 def action(function: Callable[P, T]) -> Callable[P, T]:
-    """Run the function in one transaction. An action called by another joins it, with no savepoint."""
+    """Run the function in one transaction. An action called by another joins it, with no savepoint.
+
+    In a group, whose requests share a thread, an action does not wait for a lock. It rolls back, and is tried again.
+    """
 
     @wraps(function)
     def run(*args: P.args, **kwargs: P.kwargs) -> T:
-        with _one_transaction():
+        if _in_action.get():
             return function(*args, **kwargs)
+        in_group = groups.is_in_group()
+
+        def attempt() -> T:
+            with _one_transaction():
+                if in_group:
+                    prepared.rows(_BARELY_WAIT)
+                return function(*args, **kwargs)
+
+        return groups.until_free(attempt) if in_group else attempt()
 
     return run
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import orjson
 from django.db import connection
 
-from accounts.core import prepared
+from accounts.core import groups, prepared
 
 _COUNT = """
     INSERT INTO accounts_bucketlevel AS old (user_id, name, size, seconds, level, last_admitted, measured_at)
@@ -45,7 +45,7 @@ class Bucket(NamedTuple):
 
 def admit(user_id: int, bucket: Bucket) -> bool:
     """Count one, unless the user's bucket is full."""
-    return admit_all([(user_id, bucket)])[0]
+    return groups.together(admit_all, (user_id, bucket))
 
 
 def admit_all(requests: Sequence[tuple[int, Bucket]]) -> list[bool]:

@@ -13,4 +13,8 @@ def require(user: User, *any_of: str) -> None:
 def require_player(user: User) -> None:
     """This checks the role rather than a permission, because a superuser has every permission."""
     if not user.is_player:
-        raise Refusal(Code.FORBIDDEN, "That is for players; staff accounts cannot play.")
+        raise not_a_player()
+
+
+def not_a_player() -> Refusal:
+    return Refusal(Code.FORBIDDEN, "That is for players; staff accounts cannot play.")

@@ -43,6 +43,12 @@ def posted_from(page: str) -> Callable[[View], View]:
     return decorate
 
 
+def arrival_of(request: HttpRequest) -> float | None:
+    """When the server had all of the request, by `time.monotonic()`. No header can set this."""
+    arrived: float | None = request.META.get("casino.arrived")
+    return arrived
+
+
 def key_of(request: HttpRequest) -> idempotency.Key:
     """The idempotency key of a form that has a `key` field."""
     fields = {name: values for name, values in request.POST.lists() if name != "csrfmiddlewaretoken"}

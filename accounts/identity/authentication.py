@@ -6,11 +6,11 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from knox import auth, crypto
 from rest_framework.exceptions import AuthenticationFailed
 
-from accounts.core import prepared
+from accounts.core.lookups import lookup
 from accounts.identity import two_factor
 from accounts.models import User
 
-_OWNS_TOKEN = "WHERE is_active AND id = (SELECT user_id FROM accounts_apitoken WHERE digest = %s)"
+_owner_of = lookup(User, "is_active AND id = (SELECT user_id FROM accounts_apitoken WHERE digest = wanted)")
 
 
 class TokenAuthentication(auth.TokenAuthentication):
@@ -18,9 +18,9 @@ class TokenAuthentication(auth.TokenAuthentication):
 
     def authenticate_credentials(self, token: bytes) -> tuple[User, None]:
         digest = crypto.hash_token(token.decode("latin-1"))
-        for user in prepared.select(User, _OWNS_TOKEN, digest):
-            if not two_factor.is_required(user) or two_factor.app_of(user):
-                return user, None
+        user = _owner_of(digest)
+        if user and (not two_factor.is_required(user) or two_factor.app_of(user)):
+            return user, None
         raise AuthenticationFailed(
             "That token is not valid. A staff token also needs two-factor login set up."
         )

@@ -11,6 +11,9 @@ from accounts.models import Wallet
 from accounts.protection import breaks, playtime, usage
 from accounts.protection.limits import Quantity
 
+Measured = list[usage.LimitUsage] | None
+"""The wallet's usage, if the caller has measured it since locking the wallet."""
+
 
 def require_free_to_bet(wallet: Wallet, moment: Moment) -> None:
     breaks.require_none(wallet, moment)
@@ -18,9 +21,9 @@ def require_free_to_bet(wallet: Wallet, moment: Moment) -> None:
         raise Refusal(Code.PLAYER_BLOCKED, "Betting is blocked on this account. Please contact the casino.")
 
 
-def require_room_for_stake(wallet: Wallet, moment: Moment, stake: int) -> None:
+def require_room_for_stake(wallet: Wallet, moment: Moment, stake: int, measured: Measured = None) -> None:
     """Enforce the wager, loss and time limits. The whole stake counts towards the loss limit until it settles."""
-    require_within_limits(wallet, moment, {"wager": stake, "loss": stake, "minutes": 1})
+    require_within_limits(wallet, moment, {"wager": stake, "loss": stake, "minutes": 1}, measured)
     playtime.require_no_check_due(wallet, moment)
 
 
@@ -29,13 +32,15 @@ def admit_deposit(wallet: Wallet, moment: Moment, amount: int) -> None:
     require_within_limits(wallet, moment, {"deposit": amount})
 
 
-def require_within_limits(wallet: Wallet, moment: Moment, adding: Mapping[str, int]) -> None:
+def require_within_limits(
+    wallet: Wallet, moment: Moment, adding: Mapping[str, int], measured: Measured = None
+) -> None:
     """Refuse what would pass a limit. `adding` gives the amount by measure, such as {"loss": 500}."""
     if not wallet.has_limits:
         return
     exceeded = [
         each
-        for each in usage.measure(wallet, moment)
+        for each in measured or usage.measure(wallet, moment)
         if each.left is not None and adding.get(each.limit.scope.measure, 0) > each.left
     ]
     if not exceeded:

@@ -1,5 +1,7 @@
 """How much of each limit a player has used, when it resets, and whether they have asked to loosen it."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
@@ -44,11 +46,27 @@ class LimitUsage(NamedTuple):
 
 
 def measure(wallet: Wallet, moment: Moment) -> list[LimitUsage]:
-    stored = {limit.name: limit for limit in Limit.objects.filter(wallet=wallet)}
+    return measure_all([wallet], moment)[wallet.pk]
+
+
+def measure_all(wallets: Sequence[Wallet], moment: Moment) -> dict[int, list[LimitUsage]]:
+    """By wallet id, in two queries."""
+    if not wallets:
+        return {}
+    stored: defaultdict[int, dict[str, Limit]] = defaultdict(dict)
+    for limit in Limit.objects.filter(wallet__in=wallets):
+        stored[limit.wallet_id][limit.name] = limit
+    earliest = min(first for first, _ in _periods(moment.day).values())
+    recent: defaultdict[int, list[PlayerDay]] = defaultdict(list)
+    for row in PlayerDay.objects.filter(wallet__in=wallets, day__gte=earliest):
+        recent[row.wallet_id].append(row)
+    return {each.pk: _usage(each, moment, stored[each.pk], recent[each.pk]) for each in wallets}
+
+
+def _usage(
+    wallet: Wallet, moment: Moment, stored: dict[str, Limit], recent: list[PlayerDay]
+) -> list[LimitUsage]:
     periods = _periods(moment.day)
-    recent = list(
-        PlayerDay.objects.filter(wallet=wallet, day__gte=min(first for first, _ in periods.values()))
-    )
     found = []
     for name, scope in SCOPES.items():
         limit = stored.get(name) or Limit(wallet=wallet, name=name)

@@ -8,10 +8,12 @@ from rest_framework.response import Response
 
 from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import KEY, answer_once
+from accounts.core.web import arrival_of
 from baccarat.api.slips import SlipSerializer, place_slip
 from baccarat.engine.spots import SPOTS
 from baccarat.play import reveal, shared
 from baccarat.play.bets import Played
+from baccarat.rounds import backlog
 from baccarat.serializers.answers import Json, Serializer
 from baccarat.serializers.rounds import RoundWithBalanceSerializer
 
@@ -48,13 +50,15 @@ def _placed_json(played: Played) -> Json:
 @api_view(["POST"])
 def take_back(request: Request, id: int) -> Response:
     """Take the caller's bets off a round that is still open."""
+    arrived = arrival_of(request)
 
     def work() -> tuple[int, Json]:
         body = read_body(request, TakeBackSerializer)
-        round, bets, wallet = shared.take_back(caller(request), id, body.get("spots", ()))
+        round, bets, wallet = shared.take_back(caller(request), id, body.get("spots", ()), arrived=arrived)
         return 200, RoundWithBalanceSerializer.of(round, bets, balance=wallet.balance)
 
-    return answer_once(request, work)
+    with backlog.undecided(id, arrived):
+        return answer_once(request, work)
 
 
 @extend_schema(request=SqueezeSerializer, responses=SqueezedSerializer)

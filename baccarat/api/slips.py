@@ -13,6 +13,7 @@ from accounts.core.api.callers import caller
 from accounts.core.api.idempotency import key_of
 from accounts.core.api.schema import AmountField
 from accounts.core.refusals import Code, Refusal
+from accounts.core.web import arrival_of
 from baccarat.betting.slips import Slip
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Table
@@ -43,11 +44,12 @@ def place_slip(
 ) -> Response:
     key = key_of(request)
 
+    def answer(played: bets.Played) -> tuple[int, Json]:
+        return HTTPStatus.OK.value, to_json(played)
+
     def read_ticket() -> bets.Ticket:
         to, slip = target(), read_slip(request.data)
-        return bets.Ticket(
-            caller(request), to, slip, key, lambda played: (HTTPStatus.OK.value, to_json(played))
-        )
+        return bets.Ticket(caller(request), to, slip, key, answer, arrival_of(request))
 
     status, body = bets.submit(key, read_ticket).answer
     return Response(body, status)

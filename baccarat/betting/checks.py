@@ -1,6 +1,7 @@
 """Checks a slip against a table's state, rules and limits. A check may refuse, but changes nothing."""
 
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 
 from accounts.calendar.days import Moment
 from accounts.core.money import Amount
@@ -17,15 +18,27 @@ _NO_BETS = {
     Table.State.CLOSED: "{table} is closed.",
 }
 
+LARGEST_ID = 2**63 - 1
+LONGEST_GRACE = timedelta(seconds=2.75)
+"""How long after its deadline a shared round may decide slips. It leaves the runner time to deal within 3 s."""
+
 
 def require_open(table: Table, moment: Moment) -> None:
     if why := table.why_no_bets(moment.house):
         raise Refusal(Code.TABLE_CLOSED, _NO_BETS[why], table=table)
 
 
-def require_betting_time(round: Round, moment: Moment) -> None:
+def is_in_time(round: Round, arrived_at: datetime, now: datetime) -> bool:
     """The deadline holds by the database's clock, even if the table runner has not closed the round yet."""
-    if round.status != Round.Status.OPEN or (round.due_at and moment.now >= round.due_at):
+    if round.status != Round.Status.OPEN or round.due_at is None:
+        return round.status == Round.Status.OPEN
+    # At a dealer's table real cards may show at any moment, so there is no grace.
+    grace = LONGEST_GRACE if round.table.mode == Table.Mode.SHARED else timedelta()
+    return arrived_at < round.due_at and now < round.due_at + grace
+
+
+def require_betting_time(round: Round, moment: Moment, arrived_at: datetime | None = None) -> None:
+    if not is_in_time(round, arrived_at or moment.now, moment.now):
         raise Refusal(Code.BETTING_CLOSED, "Betting on that round has closed.")
 
 

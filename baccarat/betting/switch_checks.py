@@ -1,5 +1,6 @@
 """The operator's switches that slow play: a minimum time per round, and one table at a time."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 from math import ceil
 
@@ -36,6 +37,17 @@ def require_time_for(round: Round | None, wallet: Wallet, moment: Moment) -> Non
             seconds=seconds,
             facts={"retry_after": seconds},
         )
+
+
+def may_be_elsewhere(table_ids: Mapping[int, int], moment: Moment) -> set[int]:
+    """Given the table that each player is betting at, the players whom `require_only` could refuse."""
+    if not (moment.house.one_table_at_a_time and table_ids):
+        return set()
+    in_play = dict(Round.objects.filter(IN_PLAY).values_list("pk", "table"))
+    bets = Bet.objects.filter(player__in=table_ids, round__in=in_play, voided_day=None)
+    seated = [(player, in_play[round]) for player, round in bets.values_list("player", "round")]
+    seated += Session.objects.filter(player__in=table_ids, ended_at=None).values_list("player", "table")
+    return {player for player, table in seated if table != table_ids[player]}
 
 
 def require_only(table: Table, wallet: Wallet, moment: Moment) -> None:

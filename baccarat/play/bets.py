@@ -5,36 +5,36 @@ It takes a group of slips in one transaction, and one slip is a group of one:
 1. `_lock_and_read` takes every lock in the agreed order, and reads only after its last wait.
 2. `_decide` accepts or refuses each slip, and changes nothing.
 3. `_write` stores all that was accepted, with its stakes, its pay-outs and its keys' answers.
-4. `take` and `take_all` give the answers, once the transaction has committed.
+4. `submit` gives each request its answer, once the transaction has committed.
 """
 
-import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 from accounts import ledger, protection
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import idempotency, rights, used_keys
-from accounts.core.actions import action, is_in_action
+from accounts.core import groups, idempotency, rights, used_keys
+from accounts.core.actions import action, busy
 from accounts.core.batch import Batch
 from accounts.core.idempotency import Key
 from accounts.core.refusals import Code, Refusal
-from accounts.models import Entry, Operation, User, Wallet
-from accounts.protection import playtime
+from accounts.models import Entry, User, Wallet
+from accounts.protection import playtime, usage
+from accounts.protection.usage import LimitUsage
 from baccarat import shoes, tables
 from baccarat.betting import Slip, checks, sessions, settling, switch_checks
 from baccarat.betting.differential import Gaps
-from baccarat.engine.coup import deal
+from baccarat.engine.coup import Coup
 from baccarat.models import Bet, Round, Shoe, Table
 from baccarat.models.rounds import stakes_by_spot
 from baccarat.play import seats
 from baccarat.play.seats import Seat
 from baccarat.records import access
-from baccarat.rounds import announcements, lifecycle
-
-logger = logging.getLogger(__name__)
+from baccarat.rounds import announcements, backlog, grace, lifecycle
 
 STAKE = Entry.Kind.STAKE
 
@@ -57,12 +57,21 @@ class Ticket:
     key: Key | None = None
     answer: Callable[[Played], object] = lambda played: None
     """Makes the JSON that is stored with the key, and that a repeat gets."""
+    arrived: float | None = None
+    """When the server had all of the request, by `time.monotonic()`. Without it, the slip arrives as it is decided."""
+
+    @property
+    def round_id(self) -> int | None:
+        return None if isinstance(self.target, Table) else self.target
 
 
 class Receipt(NamedTuple):
     answer: Any
     played: Played | None
     """None if the key had been used before, and so nothing was played now."""
+
+
+Outcomes = dict[Ticket, Receipt | Refusal]
 
 
 class _Context(NamedTuple):
@@ -75,6 +84,9 @@ class _Context(NamedTuple):
     """None at a private table, where the bet makes its round."""
     shoe: Shoe | None
     held: list[Bet]
+    arrived_at: datetime | None
+    limits: list[LimitUsage]
+    may_be_elsewhere: bool
 
 
 def submit(key: Key, read_ticket: Callable[[], Ticket]) -> Receipt:
@@ -83,7 +95,16 @@ def submit(key: Key, read_ticket: Callable[[], Ticket]) -> Receipt:
         ticket = read_ticket()
     except Refusal as refusal:
         return Receipt(idempotency.replay_or_raise(key, refusal), None)
-    return take(ticket)
+    if not groups.is_in_group():
+        return take(ticket)
+    with backlog.undecided(ticket.round_id, None if ticket.round_id is None else ticket.arrived):
+        return groups.until_free(partial(_join_a_group, ticket))
+
+
+def _join_a_group(ticket: Ticket) -> Receipt:
+    while (receipt := groups.together(take_all, ticket, last=True)) is None:
+        pass
+    return receipt
 
 
 def play(ticket: Ticket) -> Played:
@@ -96,114 +117,120 @@ def play(ticket: Ticket) -> Played:
 @action
 def take(ticket: Ticket) -> Receipt:
     """Take one slip, waiting for its wallet if need be."""
-    outcome = _take_group([ticket], alone=True)[ticket]
+    outcome = _take_group([ticket], wait=True)[ticket]
     if isinstance(outcome, Refusal):
         raise outcome
     return outcome
 
 
-def take_all(tickets: Sequence[Ticket]) -> Iterator[tuple[Ticket, Receipt | Exception]]:
-    """Take slips together, and give each outcome once it has committed.
+def take_all(tickets: Sequence[Ticket]) -> list[Receipt | Refusal | None]:
+    """Take each player's first slip, all in one transaction. One whose wallet or table is locked is refused as busy.
 
-    A group holds one slip of each player. Their next slip, or a second copy of the first, goes in the next group,
-    and so sees what the first one did. A slip is taken alone, at the end, if its wallet is locked or its group fails.
-    A group does wait for a shared table's lock, and for a key that another transaction has claimed.
+    A player's further slips, copies of the first included, get None. They belong in the next group, where they
+    see what the first one did.
     """
-    if is_in_action():
-        raise RuntimeError("Each group commits by itself, so it cannot be part of another action.")
     if not all(ticket.key for ticket in tickets):
         raise ValueError("A group's commit can be lost, and only a key makes it safe to try its slips again.")
-    waiting, set_aside = list(tickets), list[Ticket]()
-    while waiting:
-        first_of_player: dict[int, Ticket] = {}
-        for ticket in waiting:
-            first_of_player.setdefault(ticket.player.pk, ticket)
-        try:
-            outcomes = _take_group(list(first_of_player.values()), alone=False)
-        except Exception:
-            logger.warning("A group of slips failed, so each is taken alone", exc_info=True)
-            outcomes = {}
-        yield from outcomes.items()
-        left = [ticket for ticket in waiting if ticket not in outcomes]
-        set_aside += [ticket for ticket in left if first_of_player[ticket.player.pk] not in outcomes]
-        waiting = [ticket for ticket in left if first_of_player[ticket.player.pk] in outcomes]
-    for ticket in set_aside:
-        try:
-            outcome: Receipt | Exception = take(ticket)
-        except Exception as error:
-            outcome = error
-        yield ticket, outcome
+    first_of: dict[int, Ticket] = {}
+    for ticket in tickets:
+        first_of.setdefault(ticket.player.pk, ticket)
+    outcomes = _take_group(list(first_of.values()), wait=False)
+    for ticket in tickets:
+        first = first_of[ticket.player.pk]
+        if getattr(outcomes[first], "code", None) == Code.BUSY and first.target == ticket.target:
+            outcomes[ticket] = busy()  # It would meet the same lock.
+    return [outcomes.get(ticket) for ticket in tickets]
 
 
 @action
-def _take_group(tickets: Sequence[Ticket], *, alone: bool) -> dict[Ticket, Receipt | Refusal]:
-    """No two tickets are the same player's. Unless it is alone, one whose wallet is locked gets no outcome."""
-    outcomes: dict[Ticket, Receipt | Refusal] = {}
-    claims = idempotency.claim([ticket.key for ticket in tickets if ticket.key])
-    fresh = []
-    for ticket in tickets:
+def _take_group(tickets: Sequence[Ticket], *, wait: bool) -> Outcomes:
+    """No two tickets are the same player's."""
+    outcomes: Outcomes = {}
+    moment, contexts, gaps = _lock_and_read(tickets, outcomes, wait)
+    accepted = []
+    for context in contexts:
         try:
-            if ticket.key and ticket.key not in claims:
-                outcomes[ticket] = Receipt(idempotency.replay(ticket.key), None)
-            else:
-                rights.require_player(ticket.player)
-                fresh.append(ticket)
+            _decide(context, moment, gaps)
         except Refusal as refusal:
-            outcomes[ticket] = refusal
-
-    if fresh:
-        moment, contexts, gaps = _lock_and_read(fresh, outcomes, alone)
-        accepted = []
-        for context in contexts:
-            try:
-                _decide(context, moment, gaps)
-            except Refusal as refusal:
-                outcomes[context.ticket] = refusal
-                continue
-            accepted.append(context)
-            if context.round:  # Later slips must fit beside this one.
-                gaps.add(context.round, context.wallet, context.ticket.slip.stakes)
-        outcomes |= _write(accepted, moment, claims)
-
-    if not alone:  # A lone slip's refusal is raised, which rolls its claim back.
-        answered = {ticket.key for ticket, outcome in outcomes.items() if isinstance(outcome, Receipt)}
-        idempotency.release([claim for key, claim in claims.items() if key not in answered])
-    return outcomes
+            outcomes[context.ticket] = refusal
+            continue
+        accepted.append(context)
+        if context.round:  # Later slips must fit beside this one.
+            gaps.add(context.round, context.wallet, context.ticket.slip.stakes)
+    return outcomes | _write(accepted, moment)
 
 
 def _lock_and_read(
-    tickets: Sequence[Ticket], outcomes: dict[Ticket, Receipt | Refusal], alone: bool
+    tickets: Sequence[Ticket], outcomes: Outcomes, wait: bool
 ) -> tuple[Moment, list[_Context], Gaps]:
-    """The keys are claimed already. Tables come next, then wallets, then the day gate.
+    """Lock tables, then wallets, then pass the day gate. A slip that can go no further gets its outcome here.
 
     A private table is not locked. It is read after the gate, which whoever changes it must pass alone.
     """
-    rounds = lifecycle.lock_rounds({ticket.target for ticket in tickets if isinstance(ticket.target, int)})
-    wallets = ledger.lock_all([ticket.player.pk for ticket in tickets], skip_locked=not alone)
-    moment = days.enter()
+    for ticket in tickets:
+        if not ticket.player.is_player:
+            outcomes[ticket] = rights.not_a_player()
 
-    targets = {ticket.player.pk: ticket.target for ticket in tickets if ticket.player.pk in wallets}
-    private = shoes.private_seats({pk: to.pk for pk, to in targets.items() if isinstance(to, Table)})
-    held = access.standing_bets(
-        {pk: to for pk, to in targets.items() if isinstance(to, int) and to in rounds}
+    shared = {
+        each: (pk, each.arrived)
+        for each in tickets
+        if (pk := each.round_id) is not None and each not in outcomes
+    }
+    arrivals: dict[int, grace.Arrival] = {}
+    for ticket, arrival in zip(shared, grace.lock_rounds(list(shared.values()), wait=wait), strict=True):
+        if isinstance(arrival, Refusal):
+            outcomes[ticket] = arrival
+        else:
+            arrivals[ticket.player.pk] = arrival
+
+    wallets = ledger.lock_all(
+        [each.player.pk for each in tickets if each not in outcomes], skip_locked=not wait
     )
+    if (moment := days.enter() if wait else days.enter_if_open()) is None:
+        moment, wallets = days.read(), {}
+    # A copy of a slip that another process is taking holds the same wallet. So from here on, its key shows.
+    _answer_repeats(tickets, outcomes)
+
+    going = {each.player.pk: each for each in tickets if each not in outcomes and each.player.pk in wallets}
+    table_ids = {pk: each.target.pk for pk, each in going.items() if isinstance(each.target, Table)}
+    private = shoes.private_seats(table_ids, skip_locked=not wait)
+    rounds = {pk: arrivals[pk].round for pk in going if pk in arrivals}
+    held = access.standing_bets({pk: round.pk for pk, round in rounds.items()})
+    limits = usage.measure_all([wallets[pk] for pk in going if wallets[pk].has_limits], moment)
+    elsewhere = switch_checks.may_be_elsewhere(
+        table_ids | {pk: to.table_id for pk, to in rounds.items()}, moment
+    )
+
     contexts = []
     for ticket in tickets:
         pk = ticket.player.pk
         if pk in private:
-            table, shoe = private[pk]
-            contexts.append(_Context(ticket, wallets[pk], table, None, shoe, []))
-        elif pk in held and isinstance(ticket.target, int):
-            round = rounds[ticket.target]
-            contexts.append(_Context(ticket, wallets[pk], round.table, round, round.shoe, held[pk]))
-        elif pk in wallets or alone:
-            outcomes[ticket] = Refusal(Code.NOT_FOUND, "There is no such round.")
-    return moment, contexts, Gaps(rounds.values())
+            (table, shoe), round, arrived_at = private[pk], None, None
+        elif pk in rounds:
+            round, arrived_at = arrivals[pk]
+            table, shoe = round.table, round.shoe
+        else:
+            outcomes.setdefault(ticket, busy())
+            continue
+        own = held.get(pk, []), arrived_at, limits.get(pk, []), pk in elsewhere
+        contexts.append(_Context(ticket, wallets[pk], table, round, shoe, *own))
+    return moment, contexts, Gaps(set(rounds.values()))
+
+
+def _answer_repeats(tickets: Sequence[Ticket], outcomes: Outcomes) -> None:
+    """A used key's first answer comes before any other outcome."""
+    used = used_keys.find([ticket.key for ticket in tickets if ticket.key])
+    for ticket in tickets:
+        if ticket.key and ticket.key in used:
+            try:
+                outcomes[ticket] = Receipt(used_keys.first_answer(ticket.key, used[ticket.key]), None)
+            except Refusal as refusal:
+                outcomes[ticket] = refusal
 
 
 def _decide(context: _Context, moment: Moment, gaps: Gaps) -> None:
     """Raise the first refusal that applies. The order is what a player would want to hear first."""
-    ticket, wallet, table, round, shoe, held = context
+    ticket, wallet, table, round, shoe, held, arrived_at, limits, may_be_elsewhere = context
     slip, total = ticket.slip, sum(ticket.slip.stakes.values())
     if round is None:
         tables.require_mode(table, Table.Mode.PRIVATE)
@@ -215,7 +242,7 @@ def _decide(context: _Context, moment: Moment, gaps: Gaps) -> None:
             # The round was withdrawn because something changed, and that is the more useful thing to say.
             checks.require_open(table, moment)
             checks.require_version(slip.rules_version, table.rule_set)
-        checks.require_betting_time(round, moment)
+        checks.require_betting_time(round, moment, arrived_at)
         rule_set, coup_number = round.rule_set, round.number
     protection.require_free_to_bet(wallet, moment)
     checks.require_open(table, moment)
@@ -225,41 +252,41 @@ def _decide(context: _Context, moment: Moment, gaps: Gaps) -> None:
     checks.require_shoe(slip, shoe)
     checks.require_stakes(slip, rule_set.terms, coup_number, stakes_by_spot(held))
     ledger.require_funds(wallet, total)
-    switch_checks.require_only(table, wallet, moment)
-    switch_checks.require_time_for(round, wallet, moment)
-    protection.require_room_for_stake(wallet, moment, total)
+    if may_be_elsewhere:
+        switch_checks.require_only(table, wallet, moment)
+    if not held:
+        switch_checks.require_time_for(round, wallet, moment)
+    protection.require_room_for_stake(wallet, moment, total, limits)
     if round:
         gaps.require_room(round, wallet, slip.stakes)
 
 
-def _write(
-    accepted: Sequence[_Context], moment: Moment, claims: dict[Key, Operation]
-) -> dict[Ticket, Receipt]:
+def _write(accepted: Sequence[_Context], moment: Moment) -> Outcomes:
     """Nothing here refuses. It takes two statements however many slips there are: one for ids, and one for rows."""
-    batch, placed, receipts = Batch(), [], {}
+    batch, placed, receipts = Batch(), [], Outcomes()
     for context in accepted:
         if context.round:
-            round, next_shoe = context.round, context.round.shoe
+            round, coup, next_shoe = context.round, None, context.round.shoe
             lifecycle.start_clock(batch, round, moment)
         else:
-            round, next_shoe = _deal_private_round(batch, context, moment)
-        placed.append((context, round, _add_bets(batch, context, round, moment), next_shoe))
+            round, coup, next_shoe = _deal_private_round(batch, context, moment)
+        placed.append((context, round, coup, _add_bets(batch, context, round, moment), next_shoe))
     batch.assign_ids()  # An entry names its bet and its round.
 
-    for context, round, bets, next_shoe in placed:
+    for context, round, coup, bets, next_shoe in placed:
         ticket, wallet = context.ticket, context.wallet
         playtime.count_bet(batch, wallet, moment)
         for bet in bets:
             ledger.post(
                 batch, wallet, moment, STAKE, -bet.stake, str(bet), is_test=bet.is_test, bet_id=bet.pk
             )
-        if round.session:  # Only a private round has one, and it settles at once.
-            coup, pk = deal(round.cards.split()), wallet.pk
+        if coup and round.session:  # A private round settles at once.
+            pk = wallet.pk
             settling.settle(batch, round, coup, bets, {pk: wallet}, {pk: round.session}, moment)
         played = Played(round, context.held + bets, Seat(wallet, next_shoe, moment))
-        receipts[ticket] = Receipt(ticket.answer(played), played)
+        receipts[ticket] = receipt = Receipt(ticket.answer(played), played)
         if ticket.key:
-            batch.change(claims[ticket.key], packed=used_keys.packed(ticket.key, receipts[ticket].answer))
+            batch.add(used_keys.new_row(ticket.key, receipt.answer, moment.now))
     batch.write()
 
     for table_id in {context.table.pk for context in accepted if context.round}:
@@ -267,7 +294,7 @@ def _write(
     return receipts
 
 
-def _deal_private_round(batch: Batch, context: _Context, moment: Moment) -> tuple[Round, Shoe]:
+def _deal_private_round(batch: Batch, context: _Context, moment: Moment) -> tuple[Round, Coup, Shoe]:
     """Gives the round with its cards, and the shoe that deals the next one. The slip has no part in this."""
     table, wallet = context.table, context.wallet
     shoe = seats.ready_shoe(batch, table, context.shoe, wallet, moment)
@@ -283,8 +310,9 @@ def _deal_private_round(batch: Batch, context: _Context, moment: Moment) -> tupl
     )
     batch.add(round)
     shoes.begin(batch, shoe)
-    shoes.use(batch, shoe, round, shoes.next_coup(shoe).cards, moment.now)
-    return round, shoes.shuffle(batch, table, moment.now, wallet.pk, session) if shoe.ended_at else shoe
+    coup = shoes.next_coup(shoe)
+    shoes.use(batch, shoe, round, coup.cards, moment.now)
+    return round, coup, shoes.shuffle(batch, table, moment.now, wallet.pk, session) if shoe.ended_at else shoe
 
 
 def _add_bets(batch: Batch, context: _Context, round: Round, moment: Moment) -> list[Bet]:

@@ -12,7 +12,7 @@ from accounts.core.actions import action
 from baccarat.models import Table
 from baccarat.models.tables import why_no_bets
 from baccarat.play import reveal
-from baccarat.rounds import lifecycle
+from baccarat.rounds import grace, lifecycle
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ def advance(table_id: int) -> None:
     round, now = lifecycle.round_in_play(table), days.now()
     if round is None:
         lifecycle.follow_settings(table_id)
-    elif round.due_at and round.due_at <= now:
+    elif round.due_at and round.due_at <= now and not grace.is_deciding(round, now):
         reveal.step(round, now)
 
 

@@ -18,7 +18,7 @@ from baccarat.models.rounds import stakes_by_spot
 from baccarat.play import bets, voiding
 from baccarat.play.bets import Ticket
 from baccarat.records import access
-from baccarat.rounds import announcements, lifecycle
+from baccarat.rounds import announcements, grace, lifecycle
 
 
 class Placed(NamedTuple):
@@ -34,13 +34,26 @@ def place(player: User, round_id: int, slip: Slip) -> Placed:
 
 
 @action
-def take_back(player: User, round_id: int, spots: Collection[str] = (), *, latest: bool = False) -> Placed:
-    """Take back the player's bets: those on `spots`, or only the `latest` slip, or else all."""
+def take_back(
+    player: User,
+    round_id: int,
+    spots: Collection[str] = (),
+    *,
+    latest: bool = False,
+    arrived: float | None = None,
+) -> Placed:
+    """Take back the player's bets: those on `spots`, or only the `latest` slip, or else all.
+
+    Like a slip, it is in time if it `arrived` before the deadline.
+    """
     rights.require_player(player)
-    round = lifecycle.lock_round(round_id)
+    (arrival,) = grace.lock_rounds([(round_id, arrived)], wait=arrived is None)
+    if isinstance(arrival, Refusal):
+        raise arrival
+    round = arrival.round
     tables.require_mode(round.table, Table.Mode.SHARED, Table.Mode.DEALER)
     wallet, moment = ledger.lock(player.pk), days.enter()
-    checks.require_betting_time(round, moment)
+    checks.require_betting_time(round, moment, arrival.at)
     held = access.own_bets(player, round)
     leaving = [bet for bet in held if not spots or bet.spot in spots]
     if latest:

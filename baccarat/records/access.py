@@ -1,15 +1,12 @@
 """Finding a table, a round, a shoe or a player's own bets. A record that the user may not see is "not found"."""
 
-from collections.abc import Mapping
-from datetime import datetime
+from collections.abc import Iterable, Mapping
 
 from accounts.core import prepared
+from accounts.core.lookups import lookup
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User, Wallet
-from baccarat.models import Bet, Round, Session, Shoe, Table
-
-RECENT_ROUNDS = 100
-"""How many of a player's latest rounds, at any table, are searched for their last rounds at one table."""
+from baccarat.models import Bet, Round, Shoe, Table
 
 _STANDING_BETS = f"""
     SELECT {prepared.columns(Bet)} FROM unnest({prepared.IDS}, {prepared.IDS}) wanted (player_id, round_id), LATERAL (
@@ -18,21 +15,14 @@ _STANDING_BETS = f"""
     ) baccarat_bet
     ORDER BY baccarat_bet.id
 """
-# OFFSET 0 makes PostgreSQL look the rounds up one by one, so it stops as soon as it has found two.
-_LAST_TWO_ROUNDS = f"""
-    SELECT {prepared.columns(Round)} FROM (
-        SELECT DISTINCT round_id FROM baccarat_bet WHERE player_id = %s::bigint AND NOT taken_back
-        ORDER BY round_id DESC LIMIT {RECENT_ROUNDS}
-    ) recent, LATERAL (SELECT * FROM baccarat_round WHERE id = round_id OFFSET 0) baccarat_round
-    WHERE table_id = %s::bigint ORDER BY round_id DESC LIMIT 2
-"""
+_by_slug = lookup(Table, "slug = wanted")
+_by_former_slug = lookup(Table, "id = (SELECT table_id FROM baccarat_formerslug WHERE slug = wanted)")
 
 
 def table(slug: str) -> Table:
     """By its slug, or by one that it had before."""
-    for where in ("WHERE slug = %s", "WHERE id = (SELECT table_id FROM baccarat_formerslug WHERE slug = %s)"):
-        for found in prepared.select(Table, where, slug):
-            return found
+    if found := _by_slug(slug) or _by_former_slug(slug):
+        return found
     raise Refusal(Code.NOT_FOUND, "There is no such table.")
 
 
@@ -59,27 +49,20 @@ def wallet_of(user: User) -> Wallet | None:
     return next(iter(prepared.select(Wallet, "WHERE player_id = %s", user.pk)), None)
 
 
-def running_net(user: User, table: Table, now: datetime) -> int:
-    """What the player has won or lost in their current session at the table, or 0 if they have none."""
-    unended = prepared.select(
-        Session, "WHERE player_id = %s AND table_id = %s AND ended_at IS NULL", user.pk, table.pk
-    )
-    return sum(session.net for session in unended if now < session.lapses_at)
-
-
-def last_two_rounds(user: User, table: Table) -> list[Round]:
-    """The last two rounds at the table that the player has a bet on, newest first."""
-    return [prepared.instance(Round, row) for row in prepared.rows(_LAST_TWO_ROUNDS, [user.pk, table.pk])]
-
-
 def own_bets(user: User, round: Round) -> list[Bet]:
     return standing_bets({user.pk: round.pk})[user.pk]
 
 
 def standing_bets(round_ids: Mapping[int, int]) -> dict[int, list[Bet]]:
     """For each player's id: their bets on the round given for them, oldest first, less those taken back."""
-    found: dict[int, list[Bet]] = {player_id: [] for player_id in round_ids}
-    for values in prepared.rows(_STANDING_BETS, [list(found), list(round_ids.values())]) if found else []:
+    found = standing_bets_on(round_ids.items())
+    return {player_id: found[player_id, round_id] for player_id, round_id in round_ids.items()}
+
+
+def standing_bets_on(pairs: Iterable[tuple[int, int]]) -> dict[tuple[int, int], list[Bet]]:
+    """The same, for each pair of a player's id and a round's."""
+    found: dict[tuple[int, int], list[Bet]] = {pair: [] for pair in pairs}
+    for values in prepared.rows(_STANDING_BETS, list(map(list, zip(*found, strict=True)))) if found else []:
         bet = prepared.instance(Bet, values)
-        found[bet.player_id].append(bet)
+        found[bet.player_id, bet.round_id].append(bet)
     return found

@@ -62,12 +62,15 @@ def lock_round(round_id: int) -> Round:
     raise Refusal(Code.NOT_FOUND, "There is no such round.")
 
 
-def lock_rounds(round_ids: Iterable[int]) -> dict[int, Round]:
+def lock_rounds(round_ids: Iterable[int], *, skip_locked: bool = False) -> dict[int, Round]:
     """Lock the rounds' tables, then read the rounds and their shoes. A table's lock guards all three."""
     ids = [pk for pk in round_ids if abs(pk) <= _LARGEST_ID]
     if not ids:
         return {}
-    tables = {table.pk: table for table in prepared.select(Table, _TABLES_OF_ROUNDS, ids)}
+    tables = {
+        table.pk: table
+        for table in prepared.select(Table, _TABLES_OF_ROUNDS + "SKIP LOCKED" * skip_locked, ids)
+    }
     rounds = {}
     for values in prepared.rows(_ROUNDS_AND_SHOES, [ids]):
         round, shoe = prepared.instances([Round, Shoe], values)

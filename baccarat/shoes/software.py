@@ -109,12 +109,18 @@ def private_in_use(player_id: int, table: Table) -> Shoe | None:
     return private_seats({player_id: table.pk})[player_id][1]
 
 
-def private_seats(table_ids: Mapping[int, int]) -> dict[int, tuple[Table, Shoe | None]]:
-    """Read each player's table afresh, and their shoe there with its seed and session. Both maps are by player id."""
+def private_seats(
+    table_ids: Mapping[int, int], *, skip_locked: bool = False
+) -> dict[int, tuple[Table, Shoe | None]]:
+    """Read each player's table afresh, and their shoe there with its seed and session. Both maps are by player id.
+
+    `skip_locked` leaves out a table that is locked so firmly that a new round's foreign key would wait for it.
+    """
     found: dict[int, tuple[Table, Shoe | None]] = {}
     if not table_ids:
         return found
-    for player_id, *values in prepared.rows(_PRIVATE_IN_USE, [list(table_ids), list(table_ids.values())]):
+    sql = _PRIVATE_IN_USE + "FOR KEY SHARE OF baccarat_table SKIP LOCKED" * skip_locked
+    for player_id, *values in prepared.rows(sql, [list(table_ids), list(table_ids.values())]):
         table, shoe, secret, session = prepared.instances([Table, Shoe, ShoeSeed, Session], values)
         if shoe:
             shoe.secret, shoe.session = secret, session

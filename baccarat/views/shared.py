@@ -8,11 +8,12 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from accounts.core.web import signed_in, submit_once
+from accounts.core.web import arrival_of, signed_in, submit_once
 from baccarat import tables
 from baccarat.models import Table
 from baccarat.play import reveal, shared
 from baccarat.records import access
+from baccarat.rounds import backlog
 from baccarat.views import events, shared_state, slips
 
 
@@ -47,12 +48,16 @@ def place(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @login_required
 def take_back(request: HttpRequest, slug: str) -> HttpResponse:
-    latest = request.POST.get("which") == "latest"
+    latest, arrived = request.POST.get("which") == "latest", arrival_of(request)
 
     def work() -> int:
-        return shared.take_back(signed_in(request), _round_id(request, slug), latest=latest).round.pk
+        return shared.take_back(
+            signed_in(request), _round_id(request, slug), latest=latest, arrived=arrived
+        ).round.pk
 
-    return _own_after(request, submit_once(request, work))
+    with backlog.undecided(slips.number(request.POST, "round"), arrived):
+        round_id = submit_once(request, work)
+    return _own_after(request, round_id)
 
 
 @require_POST

@@ -5,7 +5,7 @@ from accounts.models import House, User
 from baccarat.engine.coup import Side
 from baccarat.models import Round, Table
 from baccarat.play import reveal
-from baccarat.records import access
+from baccarat.records import positions
 from baccarat.rounds import lifecycle
 from baccarat.views import awareness, round_state, table_state
 from baccarat.views.table_state import Json
@@ -29,13 +29,13 @@ def public(table: Table) -> Json:
         "sideBetsOpen": drawn["side_bets_open"],
         "closed": table_state.closed_notice(table, House.objects.get()),
         "voids": table.voids,
-        "round": _in_play(round) if round else None,
+        "round": in_play(round) if round else None,
         "last": round_state.public(last) if last else None,
     }
     return drawn | {"rules": rules, "state": state}
 
 
-def _in_play(round: Round) -> Json:
+def in_play(round: Round) -> Json:
     turn = reveal.next_turn(round)
     squeezed = turn is not None and turn.squeezer_id is not None
     return round_state.public(round) | {
@@ -50,18 +50,16 @@ def _in_play(round: Round) -> Json:
 
 def own(user: User, table: Table) -> Json:
     """The player's balance, their bets on the round in play, and the last round that they finished here."""
-    moment = days.enter()
+    moment, wallet, rounds, net = positions.of(user.pk, table.pk)
     mine: Json = {"now": awareness.timestamp(moment.now), "inPlay": None, "finished": None}
-    for round in access.last_two_rounds(user, table) if user.is_player else []:
-        held = access.own_bets(user, round)
+    for round, held in rounds:
         if not round.in_play:
             mine["finished"] = round_state.with_bets(round, held)
             break
         squeezes = [side for side in Side if getattr(round, f"{side}_squeezer_id") == user.pk]
         mine["inPlay"] = {"id": round.pk, "bets": round_state.stacks(held), "squeezes": squeezes}
-    wallet = access.wallet_of(user) if user.is_player else None
     mine |= table_state.freshness(table, wallet, None, moment) | {"awareness": awareness.of(wallet, moment)}
     if wallet:
         mine["balance"] = wallet.balance
-        mine["awareness"]["net"] = access.running_net(user, table, moment.now)
+        mine["awareness"]["net"] = net
     return mine

@@ -4,7 +4,7 @@ from django.http import HttpRequest, QueryDict
 
 from accounts.core import money
 from accounts.core.refusals import Code, Refusal
-from accounts.core.web import key_of, signed_in
+from accounts.core.web import arrival_of, key_of, signed_in
 from baccarat.betting.slips import Slip
 from baccarat.models import Table
 from baccarat.play import bets
@@ -38,7 +38,12 @@ def submit(request: HttpRequest, target: Callable[[], Table | int]) -> tuple[int
 
     def read_ticket() -> bets.Ticket:
         return bets.Ticket(
-            signed_in(request), target(), read(request.POST), key, lambda played: played.round.pk
+            signed_in(request),
+            target(),
+            read(request.POST),
+            key,
+            lambda played: played.round.pk,
+            arrival_of(request),
         )
 
     return bets.submit(key, read_ticket)

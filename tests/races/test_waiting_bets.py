@@ -10,18 +10,15 @@ from django.db import transaction
 
 from accounts import ledger
 from accounts.calendar import days
-from accounts.models import Operation
 from baccarat import tables
 from baccarat.models import Bet, Round, Table
-from baccarat.play import bets
 from baccarat.tables import stopping
 from baccarat.terms import Limits
 from tests.support.api import refusal
-from tests.support.cast import balance, play
+from tests.support.cast import play
 from tests.support.races import race, someone_waits
 from tests.support.sql import run
 from tests.support.stack import wait_until
-from tests.support.tickets import ticket
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -74,19 +71,6 @@ def test_changing_a_private_table_waits_for_a_bet_that_has_read_it(cast, patient
     with mock.patch.object(days, "enter_alone", days.enter_alone if alone else days.enter):
         _, seen = race(patient(slow_bet), patient(rounds_when_the_change_returns))
     assert (seen == Round.objects.count()) is alone
-
-
-def test_a_group_does_not_wait_for_a_locked_wallet(cast):
-    held_up, free = (ticket(player, cast.main_floor, banker="10") for player in (cast.player, cast.rival))
-    taken = bets.take_all([held_up, free])
-
-    with transaction.atomic():
-        ledger.lock(cast.player.pk)
-        ((first, _),) = race(partial(next, taken))
-        assert (first, balance(cast.rival), Operation.objects.count()) == (free, "990.00", 1)
-
-    assert [each for each, _ in taken] == [held_up]
-    assert balance(cast.player) == "990.00"
 
 
 def test_the_api_answers_busy_at_the_real_lock_timeout_and_the_key_then_works(cast, api):

@@ -4,15 +4,17 @@ from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from accounts.core import prepared
+from accounts.core.lookups import lookup
+
+_session = lookup(Session, "session_key = wanted")
 
 
 class SessionStore(db.SessionStore):
     def _get_session_from_db(self) -> Session | None:
         key = self.session_key or ""
-        unexpired = "WHERE session_key = %s AND expire_date > %s"
         # A cookie can hold anything, and PostgreSQL takes no NUL.
-        for session in prepared.select(Session, unexpired, key, timezone.now()) if key.isalnum() else []:
+        session = _session(key) if key.isalnum() else None
+        if session and session.expire_date > timezone.now():
             return session
         self._session_key = None
         return None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
+from casino.http.lanes import tables
 from casino.http.lanes.job import Django
 from casino.http.lanes.lane import Lane, one_at_a_time
 
@@ -18,9 +19,11 @@ class Staffed(NamedTuple):
 
 def lanes() -> list[Staffed]:
     """Each thread may hold a database connection, so the pool in casino/settings/services.py counts them."""
+    each = max(settings.CASINO_BET_THREADS // 2, 1)
     return [
-        Staffed(Lane("private", capacity=1000, longest_wait=2, longest_lag=0.5), settings.CASINO_BET_THREADS),
-        Staffed(Lane("shared", capacity=2000, longest_wait=8), settings.CASINO_BET_THREADS),
+        Staffed(Lane("private", capacity=1000, longest_wait=2, longest_lag=0.5), each, tables.in_groups),
+        Staffed(Lane("shared", capacity=2000, longest_wait=8), each, tables.in_groups_before_deadlines),
+        Staffed(Lane("results", capacity=5000, longest_wait=10), 1, tables.in_groups),
         Staffed(Lane("dealer", capacity=200, longest_wait=8), 2),
         Staffed(Lane("pages", capacity=2000, longest_wait=8, longest_lag=4), settings.CASINO_WEB_THREADS),
         Staffed(Lane("streams", capacity=5000, longest_wait=20), 1),
@@ -34,6 +37,7 @@ def lanes() -> list[Staffed]:
 _ROUTES = {
     "private": r"POST (/api/v1)?/tables/[^/]+/play/",
     "shared": r"POST (/tables|/api/v1/rounds)/[^/]+/(bets|take-back|squeeze)/",
+    "results": r"GET /tables/[^/]+/own/",
     "streams": r"GET .*/events/",
     "dealer": r"\w+ /tables/[^/]+/console/.*"
     r"|POST /api/v1/(tables|rounds)/[^/]+/(new-shoe|open|close|cards|cut-card|void)/",

@@ -7,10 +7,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.core.actions import action
 from accounts.core.idempotency import key_for
 from accounts.core.refusals import Refusal
-from accounts.models import Operation
+from accounts.models import House, Operation
 from accounts.protection import limits
 from baccarat.models import Bet, Round, Table
 from baccarat.play import bets, shared
@@ -18,7 +17,7 @@ from baccarat.terms import Terms
 from casino.books import reconcile
 from tests.support.cast import balance, slip
 from tests.support.floor import in_play
-from tests.support.tickets import outcomes, ticket
+from tests.support.tickets import Node, outcomes, ticket
 
 
 def test_one_group_serves_every_kind_of_table(cast):
@@ -34,9 +33,12 @@ def test_one_group_serves_every_kind_of_table(cast):
 
 
 def test_a_group_takes_the_same_statements_however_large(cast):
+    House.objects.update(one_table_at_a_time=True)
     counts = set()
     for size in (2, 20):
         players = [cast.new_player(f"guest{size}-{n}") for n in range(size)]
+        for player in players:
+            limits.choose(player, {"daily_loss": 70_00})
         tables = [cast.super_six, cast.main_floor] * size
         tickets = [ticket(player, table, tie="1") for player, table in zip(players, tables, strict=False)]
         with CaptureQueriesContext(connection) as queries:
@@ -90,15 +92,15 @@ def test_one_players_slips_stay_distinct_for_undo(cast):
     assert [bet.stake for bet in left] == [10_00]
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_slip_that_fails_cannot_sink_its_group(cast):
     sound = ticket(cast.player, cast.super_six, banker="10")
     key = key_for(cast.rival, "key", "/", {})
     broken = bets.Ticket(cast.rival, cast.super_six, slip(tie="1"), key, lambda played: 1 / 0)
 
-    taken = dict(bets.take_all([broken, sound]))
+    failure, answer = Node().finish(broken, sound)
 
-    assert isinstance(taken[broken], ZeroDivisionError)
-    assert taken[sound].answer == Round.objects.get().pk
+    assert (type(failure), answer) == (ZeroDivisionError, Round.objects.get().pk)
     assert (balance(cast.rival), reconcile()) == ("1000.00", [])
 
 
@@ -114,15 +116,13 @@ def test_deciding_changes_nothing(cast, name):
         with CaptureQueriesContext(connection) as queries:
             decide(context, moment, gaps)
         assert ([vars(row) for row in rows], vars(gaps)) == before
-        assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+        assert not queries
         raise Refusal("busy", "Decided")
 
     with mock.patch.object(bets, "_decide", watched), pytest.raises(Refusal, match="Decided"):
         bets.take(ticket(cast.player, table, banker="10"))
 
 
-def test_a_group_needs_keys_and_a_transaction_of_its_own(cast):
+def test_a_group_needs_keys(cast):
     with pytest.raises(ValueError, match="only a key"):
         outcomes([bets.Ticket(cast.player, cast.signature, slip(tie="1"))])
-    with pytest.raises(RuntimeError, match="commits by itself"):
-        action(outcomes)([ticket(cast.player, cast.signature, tie="1")])

@@ -155,11 +155,11 @@ def test_a_large_win_is_audited_with_its_round(cast):
 
 
 @pytest.mark.parametrize("reshuffle", [True, False])
-def test_a_round_takes_six_queries_whatever_the_spots_or_history(cast, reshuffle):
+def test_a_round_takes_seven_queries_whatever_the_spots_or_history(cast, reshuffle):
     terms = replace(Terms.preset("no-commission", plan=ShoePlan(2, reshuffle)), side_bet_rounds=50)
     player, table, counts = cast.player, cast.new_table("counted", terms), set()
     for number in range(30):
         with CaptureQueriesContext(connection) as queries:
             private.play(player, table, Slip(dict.fromkeys(list(terms.limits)[: 1 + number % 6], 100)))
         counts.add(sum("SAVEPOINT" not in query["sql"] for query in queries))
-    assert counts == {6}
+    assert counts == {7}

@@ -1,0 +1,52 @@
+"""The workers of the lanes for play. Each takes all the requests that are waiting, and runs them as one group."""
+
+import logging
+import threading
+import time
+from contextlib import nullcontext
+from functools import partial
+
+from django.db import close_old_connections
+
+from accounts.core.groups import Group
+from baccarat.rounds import backlog
+from casino.http.lanes.job import Django
+from casino.http.lanes.lane import Lane
+
+LARGEST_GROUP = 64
+"""Larger groups save little more, and keep their first request and their table's lock waiting for longer."""
+
+logger = logging.getLogger(__name__)
+
+
+def in_groups(lane: Lane, django: Django, *, has_deadlines: bool = False) -> None:
+    group = Group()
+    while True:
+        jobs = lane.take(LARGEST_GROUP, group.seconds_until_retry())
+        with backlog.undecided(None, jobs[0].arrived) if jobs and has_deadlines else nullcontext():
+            group.run(partial(job.run, django) for job in jobs)
+        _give_back_connection()
+
+
+def in_groups_before_deadlines(lane: Lane, django: Django) -> None:
+    """Beside it a second thread reports its backlog, and goes on doing so however long a group takes."""
+    threading.Thread(target=_report_backlog, args=[lane], name="backlog", daemon=True).start()
+    in_groups(lane, django, has_deadlines=True)
+
+
+def _report_backlog(lane: Lane) -> None:
+    reporter = backlog.Reporter()
+    while True:
+        time.sleep(backlog.REPORT_SECONDS)
+        try:
+            reporter.report(lane.oldest_arrival())
+        except Exception as error:
+            logger.info("The backlog of slips could not be reported: %s", type(error).__name__)
+        _give_back_connection()
+
+
+def _give_back_connection() -> None:
+    try:
+        close_old_connections()
+    except Exception as error:
+        logger.info("A connection could not be closed: %s", type(error).__name__)
