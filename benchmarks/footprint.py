@@ -3,39 +3,40 @@
 Memory is read ten seconds after a first start, before any visit. It is each process's proportional set size, in
 which shared pages count once.
 
-Sixteen players play private rounds of two bets through the API, 5,000 or more at each kind of table. The figure is
-the growth of every table and index, divided by the rounds, with no vacuum but PostgreSQL's own. It leaves out the
-write-ahead log, which is recycled. Idempotency keys and their answers are counted.
+Sixteen players play private rounds of two bets with each kind of shoe, by API and by page, 4,800 each way. They play
+as many on the first release. The figure is the growth of every table and index, divided by the rounds, with no vacuum
+but PostgreSQL's own. It counts idempotency keys and their answers, and leaves out the write-ahead log.
 """
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterator
 
 import psutil
+import psycopg
 import uvloop
 from django.db import connection
 
-from baccarat.models import Round
-from benchmarks.support import people, requests
+from benchmarks.support import people, release, requests
 from benchmarks.support.casino import running_casino
-from benchmarks.support.figures import Figure, none_of
-from benchmarks.support.load import Load
+from benchmarks.support.client import Connection
+from benchmarks.support.figures import Figure, at_least
+from benchmarks.support.load import Request
+from benchmarks.support.release import Release
 from tests.support.stack import Stack
 
 IDLE_SECONDS = 10
-PLAYERS, ROUNDS = 16, 5000
-SPELL_SECONDS, MOST_SPELLS = 3, 40
+PLAYERS, ROUNDS, FUNDS = 16, 4800, "100000"
+LEAST_SAVING_PERCENT = 25
 LEAST_BYTES_LISTED = 20
 
 
 def measure() -> Iterator[Figure]:
     with running_casino() as casino:
         yield from _idle_memory(casino)
-        tokens = [people.with_token(player) for player in people.players(PLAYERS, funds="100000")]
-        for slug, reshuffle in (("reshuffled", True), ("dealt-down", False)):
-            people.new_table(slug, reshuffle=reshuffle)
-            yield from _storage(casino, slug, tokens)
+        with release.running() as old:  # Only now, or it would share the memory that is measured.
+            yield from _storage(casino, old)
 
 
 def _idle_memory(casino: Stack) -> Iterator[Figure]:
@@ -59,29 +60,53 @@ def _job(process: psutil.Process) -> str:
     return next(jobs, process.name())
 
 
-def _storage(casino: Stack, slug: str, tokens: list[people.Headers]) -> Iterator[Figure]:
-    load, (tables, indexes) = Load(), _sizes()
-    for _ in range(MOST_SPELLS):
-        if len(load.times_ms) < ROUNDS:
-            uvloop.run(load.run(casino.port, tokens, requests.private_round(slug), SPELL_SECONDS))
-    rounds = Round.objects.filter(table__slug=slug).count()
-    tables, indexes = (after - before for after, before in zip(_sizes(), (tables, indexes), strict=True))
-    grown = tables + indexes
-    yield Figure(f"{slug}: stored per round, over {rounds:,}", f"{grown.total() / rounds:,.0f} bytes")
-    yield Figure("  of which indexes", f"{indexes.total() / rounds:,.0f} bytes")
-    for table, size in grown.most_common():
-        if size / rounds >= LEAST_BYTES_LISTED:
-            yield Figure(f"  {table}, with its indexes", f"{size / rounds:,.0f} bytes")
-    yield none_of("  errors", load.errors)
+def _storage(new: Stack, old: Release) -> Iterator[Figure]:
+    players = people.players(PLAYERS, funds=FUNDS)
+    tokens, logins = ([sign(each) for each in players] for sign in (people.with_token, people.signed_in))
+    old_tokens, old_logins = old.players(PLAYERS, funds=FUNDS)
+    for way, request, clients, old_clients in (
+        ("API", requests.private_round, tokens, old_tokens),
+        ("page", requests.page_round, logins, old_logins),
+    ):
+        for shoe, reshuffle in (("reshuffled", True), ("dealt-down", False)):
+            slug = f"{shoe}-{way.lower()}"
+            people.new_table(slug, reshuffle=reshuffle)
+            old.new_table(slug, reshuffle=reshuffle)
+            now, then = _growth(new, clients, request(slug)), _growth(old, old_clients, request(slug))
+            what, saving = f"{shoe}, by {way}", 100 * (1 - now.total() / then.total())
+            yield Figure(f"{what}: the release stores", f"{then.total() / ROUNDS:,.0f} bytes")
+            yield Figure(f"{what}: this checkout stores", f"{now.total() / ROUNDS:,.0f} bytes")
+            if way == "API":
+                yield at_least("  less than the release by", saving, LEAST_SAVING_PERCENT, "%")
+            else:
+                yield Figure("  less than the release by", f"{saving:.1f} %")
+            for table, size in now.most_common():
+                if size / ROUNDS >= LEAST_BYTES_LISTED:
+                    yield Figure(
+                        f"  {table}, from {then[table] / ROUNDS:,.0f}", f"{size / ROUNDS:,.0f} bytes"
+                    )
 
 
-def _sizes() -> tuple[Counter[str], Counter[str]]:
-    """By table: its own bytes, and those of its indexes."""
-    tables, indexes = Counter[str](), Counter[str]()
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT relname, pg_table_size(relid), pg_indexes_size(relid) FROM pg_stat_user_tables"
-        )
-        for name, own, indexed in cursor.fetchall():
-            tables[name], indexes[name] = own, indexed
-    return tables, indexes
+def _growth(casino: Stack, clients: list[people.Headers], request: Request) -> Counter[str]:
+    """The bytes that `ROUNDS` rounds add to each table with its indexes."""
+
+    async def play(headers: people.Headers) -> None:
+        client = await Connection.open(casino.port, headers)
+        for _ in range(ROUNDS // PLAYERS):
+            status, answer = await request(client)
+            if status != 200:
+                raise RuntimeError(f"A round was answered with {status}: {answer[:200]!r}")
+        client.close()
+
+    async def play_all() -> None:
+        await asyncio.gather(*map(play, clients))
+
+    before = _sizes(casino)
+    uvloop.run(play_all())
+    return _sizes(casino) - before
+
+
+def _sizes(casino: Stack) -> Counter[str]:
+    with psycopg.connect(casino.database_url) as database:
+        sizes = database.execute("SELECT relname, pg_total_relation_size(relid) FROM pg_stat_user_tables")
+        return Counter(dict(sizes.fetchall()))

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils.timezone import localtime
 
@@ -19,6 +20,23 @@ from accounts.models import Entry, User, Wallet
 
 COLUMNS = ("entry", "gaming_day", "time", "kind", "description", "amount", "balance", "currency")
 ROWS_PER_READ = 2000
+
+# A wallet's entries are numbered without gaps, in order of time. So halving finds a day's last one in about twenty
+# look-ups, where an index by wallet and day would add 160 bytes to every round.
+_LAST_ENTRY = """
+    WITH RECURSIVE search (early, late) AS (
+        SELECT 0::bigint, last_sequence + 1 FROM accounts_wallet WHERE player_id = %(wallet)s
+        UNION ALL
+        SELECT CASE WHEN is_early THEN sequence ELSE early END, CASE WHEN is_early THEN late ELSE sequence END
+        FROM search, LATERAL (
+            SELECT sequence, gaming_day < %(day)s::date + %(more)s::int AS is_early FROM accounts_entry
+            WHERE wallet_id = %(wallet)s AND sequence = (early + late) / 2 LIMIT 1
+        ) middle
+        WHERE late - early > 1
+    )
+    SELECT sequence, balance_after FROM accounts_entry
+    WHERE wallet_id = %(wallet)s AND sequence = (SELECT max(early) FROM search)
+"""
 
 
 @dataclass(frozen=True)
@@ -58,14 +76,24 @@ def of(reader: User, player_id: int, date_from: date | None = None, date_to: dat
     date_from = date_from or date_to.replace(day=1)
     if date_from > date_to:
         raise Refusal(Code.INVALID, "The last day is before the first.", field="to")
-    latest = (
-        Entry.objects.filter(wallet_id=player_id)
-        .order_by("-gaming_day", "-sequence")
-        .values_list("sequence", "balance_after")
-    )
-    before, opening = latest.filter(gaming_day__lt=date_from).first() or (0, 0)
-    last, closing = latest.filter(gaming_day__lte=date_to).first() or (0, 0)
+    before, opening = last_entry_before(player_id, date_from)
+    last, closing = last_entry_by(player_id, date_to)
     return Statement(player_id, date_from, date_to, opening, closing, range(before + 1, last + 1))
+
+
+def last_entry_by(player_id: int, day: date) -> tuple[int, int]:
+    """The number of the wallet's last entry up to the end of a gaming day, and its balance. Zeros if it has none."""
+    return _last_entry(player_id, day, 1)
+
+
+def last_entry_before(player_id: int, day: date) -> tuple[int, int]:
+    return _last_entry(player_id, day, 0)
+
+
+def _last_entry(player_id: int, day: date, more_days: int) -> tuple[int, int]:
+    with connection.cursor() as cursor:
+        cursor.execute(_LAST_ENTRY, {"wallet": player_id, "day": day, "more": more_days})
+        return cursor.fetchone() or (0, 0)
 
 
 def page_context(reader: User, player_id: int, query: Mapping[str, Any], size: int) -> dict[str, Any]:

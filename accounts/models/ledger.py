@@ -130,7 +130,6 @@ class Entry(models.Model):
     class Meta:
         verbose_name_plural = "entries"
         indexes = [
-            models.Index(name="entry_wallet_day", fields=["wallet", "gaming_day", "sequence"]),
             # Stakes and pay-outs are left out, so that a bet does not have to update this index.
             models.Index(name="entry_rare_kind", fields=["kind"], condition=~Q(kind__in=["stake", "payout"])),
         ]

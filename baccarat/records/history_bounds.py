@@ -10,6 +10,7 @@ from django.db.models import Max, Min, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import GreaterThan
 
 from accounts.core import paging
+from accounts.ledger import statement
 from accounts.models import Entry, User
 from baccarat.models import Bet, Round, Session, Table
 
@@ -27,7 +28,8 @@ def rounds_at(player: User, table: Table) -> Q:
 
 
 def rounds_from(player: User, day: date) -> Q:
-    first = _bet_of(_stakes(player).filter(gaming_day__gte=day).first())
+    before, _ = statement.last_entry_before(player.pk, day)
+    first = _bet_of(_stakes(player).filter(sequence__gt=before).first())
     if first is None:
         return _NONE
     # A later bet can be on an older round only if that round was still open at a shared or dealer table.
@@ -39,7 +41,8 @@ def rounds_from(player: User, day: date) -> Q:
 
 
 def rounds_up_to(player: User, day: date) -> Q:
-    last = _bet_of(_stakes(player).filter(gaming_day__lte=day).last())
+    end, _ = statement.last_entry_by(player.pk, day)
+    last = _bet_of(_stakes(player).filter(sequence__lte=end).last())
     if last is None:
         return _NONE
     # That bet's round may be a shared one, older than others that were played while it was open.
@@ -53,8 +56,8 @@ def rounds_up_to(player: User, day: date) -> Q:
 
 
 def _stakes(player: User) -> QuerySet[Entry]:
-    """The player's stakes in the order placed. They come from the ledger, which has an index by wallet and day."""
-    return Entry.objects.filter(wallet_id=player.pk, kind=Entry.Kind.STAKE).order_by("gaming_day", "sequence")
+    """The player's stakes in the order placed. They come from the ledger, which can find where a day begins."""
+    return Entry.objects.filter(wallet_id=player.pk, kind=Entry.Kind.STAKE).order_by("sequence")
 
 
 def _bet_of(stake: Entry | None) -> Bet | None:

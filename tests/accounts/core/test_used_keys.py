@@ -25,6 +25,22 @@ def test_any_answer_is_unpacked_as_it_was_and_in_the_same_order(answer):
     assert repr(packed_json.unpack(packed_json.pack(answer))) == repr(answer)
 
 
+def test_what_the_first_dictionary_packed_still_unpacks():
+    """If this fails, stored answers have become unreadable. Put the dictionary back, and add a new one."""
+    assert hashlib.sha256(packed_json._DICTIONARIES[1]).hexdigest()[:16] == "f9ab91968bf890e2"
+    stored = bytes.fromhex("01c3e6f7e2c41cb00fb07816cd0b28c10b2c646301" + HASH + "200f17f100f5")
+    answer = {"id": 17, "table": "salon", "status": "settled", "commitment": HASH, "balance": "100.05"}
+    assert packed_json.unpack(stored) == [200, answer]
+
+
+def test_a_real_round_is_stored_in_under_a_quarter_of_its_size_and_repeated_byte_for_byte(cast, api):
+    """If a new field makes this fail, add a dictionary that knows it."""
+    client, path = api(cast.player), f"tables/{cast.signature.slug}/play/"
+    first, repeat = (client.post(path, {"bets": {"player": "12.50", "tie": "3.00"}}, key="k") for _ in "12")
+    assert (first.status_code, repeat.content) == (200, first.content)
+    assert len(Operation.objects.get().packed) < len(first.content) / 4
+
+
 def test_complete_rows_are_written_in_a_batch_and_found_together(cast, django_assert_num_queries):
     keys = [idempotency.key_for(user, 'k"é\\', "/", 1) for user in (cast.player, cast.rival)]
     unused, misused = keys[0]._replace(text="other"), idempotency.key_for(cast.player, keys[0].text, "/", 2)

@@ -1,6 +1,6 @@
 import csv
 import io
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
@@ -105,3 +105,18 @@ def test_only_staff_who_see_the_ledger_read_another_wallet(cast, client):
             statement.of(reader, subject.pk)
         assert refused.value.code == code
     assert client.get("/wallet/statement.csv").url.startswith("/accounts/login/")
+
+
+def test_the_search_for_a_days_last_entry_agrees_with_reading_them_all(cast, clock):
+    player, first_day = cast.new_player("saver", funds="0"), days.today()
+    assert statement.last_entry_by(player.pk, first_day) == (0, 0)
+    for day, count in enumerate((1, 0, 0, 5, 2, 1, 0, 4)):
+        for number in range(count):
+            cashier.deposit(cast.cashier, player.pk, 100, "Top-up", f"{day}-{number}")
+        clock.advance(timedelta(days=1))
+    entries = list(Entry.objects.order_by("sequence").values_list("gaming_day", "sequence", "balance_after"))
+    for day in (date.min, *(first_day + timedelta(days=offset) for offset in range(-1, 10)), date.max):
+        up_to = [(0, 0), *(entry[1:] for entry in entries if entry[0] <= day)]
+        before = [(0, 0), *(entry[1:] for entry in entries if entry[0] < day)]
+        assert statement.last_entry_by(player.pk, day) == up_to[-1]
+        assert statement.last_entry_before(player.pk, day) == before[-1]
