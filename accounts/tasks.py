@@ -2,6 +2,7 @@ from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
+from accounts.core import buckets
 from accounts.models import CacheEntry
 
 
@@ -10,3 +11,4 @@ def sweep_expired() -> None:
     """Django ignores expired logins and cache rows, but leaves them in their tables."""
     SessionStore.clear_expired()
     CacheEntry.objects.filter(expires__lt=timezone.now()).delete()
+    buckets.delete_empty()

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from django.db.models import Model
 
 from accounts.calendar import days
+from accounts.core import buckets
 from accounts.core.actions import action
 from accounts.core.typed.text import require_line
 from accounts.models import AuditEvent, User
 
 MAX_REASON_LENGTH = 200
+THINNED_OUT = "So many of these have come that some are not logged"
 
 Values = Mapping[str, object]
 
@@ -55,3 +57,13 @@ def record(
 ) -> None:
     """Store an event. This takes the day gate, so call it after taking any table or wallet lock."""
     event(days.enter(), actor, what, subject, reason, before, after).save()
+
+
+def record_sparingly(event: AuditEvent, user_id: int, allowance: buckets.Bucket) -> None:
+    """For what anyone can cause at will, and must not be refused. Past its allowance, one event an hour says so."""
+    notices = buckets.Bucket(f"notices of {allowance.name}", 1, 3600)
+    if buckets.admit_all([(user_id, allowance)])[0]:
+        event.save()
+    elif buckets.admit_all([(user_id, notices)])[0]:
+        event.reason = ". ".join(filter(None, [event.reason, THINNED_OUT]))
+        event.save()

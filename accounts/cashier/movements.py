@@ -12,7 +12,7 @@ from accounts import audit, ledger, protection
 from accounts.calendar import days
 from accounts.calendar.days import Moment
 from accounts.controls import approvals
-from accounts.core import money, rights
+from accounts.core import allowances, money, rights
 from accounts.core.actions import action
 from accounts.core.money import Amount
 from accounts.core.refusals import Code, Refusal
@@ -23,6 +23,7 @@ from accounts.models.ledger import Kind as EntryKind
 APPROVAL_KIND = "cash"
 PERMISSION = "accounts.add_cashmovement"
 MAX_REFERENCE_LENGTH = 100
+MAX_PENDING_WITHDRAWALS = 20
 TO_HAND_OVER = Q(handover__isnull=False, handover__done_at=None)
 """Withdrawals that a second person has approved, and whose cash is still at the desk."""
 
@@ -95,6 +96,7 @@ def request_withdrawal(player: User, amount: int) -> CashMovement:
     _require_amount(amount, "A withdrawal must be more than zero.")
     wallet, moment = ledger.lock(player.pk), days.enter()
     _require_no_debt(wallet)
+    _require_room_to_wait(wallet, amount)
     cash = _request(player, wallet, moment, Kind.WITHDRAWAL, amount, "Requested by the player", "")
     _post(cash, moment, EntryKind.WITHDRAWAL, -amount)
     return cash
@@ -149,7 +151,10 @@ def decline(cashier: User, cash_id: int, reason: str) -> CashMovement:
 
 @action
 def cancel_withdrawal(player: User, cash_id: int) -> CashMovement:
-    return _call_off(player, withdrawals_of(player), cash_id, "Cancelled by the player")
+    """Cancelling has an allowance so that asking needs none, and a player can always get their money out."""
+    cash = _call_off(player, withdrawals_of(player), cash_id, "Cancelled by the player")
+    allowances.spend(player.pk, allowances.CANCELLED_WITHDRAWALS)
+    return cash
 
 
 def decide(approval: Approval, decider: User, approved: bool) -> None:
@@ -199,6 +204,17 @@ def _require_no_debt(wallet: Wallet) -> None:
     if wallet.balance < 0:
         detail = "The balance is {balance}. Nothing can be withdrawn until that is repaid."
         raise Refusal(Code.INSUFFICIENT_FUNDS, detail, balance=Amount(wallet.balance))
+
+
+def _require_room_to_wait(wallet: Wallet, amount: int) -> None:
+    """A request for the whole balance is always taken."""
+    pending = wallet.cash_movements.filter(kind=Kind.WITHDRAWAL, status=Status.PENDING)
+    if amount < wallet.balance and pending.count() >= MAX_PENDING_WITHDRAWALS:
+        detail = (
+            "You have {most} or more withdrawals waiting. Cancel one, wait for the cashier, "
+            "or withdraw your whole balance."
+        )
+        raise Refusal(Code.TOO_MANY, detail, most=MAX_PENDING_WITHDRAWALS)
 
 
 def _lock(among: QuerySet[CashMovement], cash_id: int) -> CashMovement:

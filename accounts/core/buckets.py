@@ -4,6 +4,7 @@ A count locks its row until it commits. So a request is counted before its actio
 refused request counts. An allowance is counted inside its action, in a bucket that no request uses.
 """
 
+import ipaddress
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -29,6 +30,19 @@ _COUNT = """
     RETURNING user_id, name, last_admitted
 """
 
+_DELETE_EMPTY = """
+    DELETE FROM accounts_bucketlevel WHERE (user_id, name) IN (
+        SELECT user_id, name FROM accounts_bucketlevel
+        WHERE measured_at + seconds * interval '1 second' < clock_timestamp() FOR UPDATE SKIP LOCKED
+    )
+"""
+
+NOBODY = 0
+"""The user id of visitors who are not signed in."""
+
+Who = int | str
+"""A user's id, or else a visitor's network address."""
+
 
 class Bucket(NamedTuple):
     """It admits `size` at once, and then `size` more in every `seconds`, evenly spread."""
@@ -41,6 +55,24 @@ class Bucket(NamedTuple):
     def wait(self) -> int:
         """The seconds after which a full bucket has room for one more."""
         return math.ceil(self.seconds / self.size)
+
+
+def of(who: Who, bucket: Bucket) -> tuple[int, Bucket]:
+    """What to count for a user or a visitor. Each network has a bucket of its own among those of `NOBODY`."""
+    if isinstance(who, int):
+        return who, bucket
+    return NOBODY, bucket._replace(name=f"{bucket.name} from {_network(who)}")
+
+
+def _network(text: str) -> str:
+    """One IPv6 customer has a whole /64 to choose from."""
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return "an unknown address"
+    if isinstance(address, ipaddress.IPv4Address):
+        return str(address)
+    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
 def admit(user_id: int, bucket: Bucket) -> bool:
@@ -60,6 +92,12 @@ def admit_all(requests: Sequence[tuple[int, Bucket]]) -> list[bool]:
         fitted.append(room[user_id, bucket.name] > 0)
         room[user_id, bucket.name] -= 1
     return fitted
+
+
+def delete_empty() -> None:
+    """Or every address that ever visited would keep a row."""
+    with connection.cursor() as cursor:
+        cursor.execute(_DELETE_EMPTY)
 
 
 def stop_logging(**_: object) -> None:

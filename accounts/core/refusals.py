@@ -38,7 +38,10 @@ class Code(StrEnum):
     COOLING_OFF = auto()
     REALITY_CHECK = auto()
     AT_ANOTHER_TABLE = auto()
+    TOO_MANY = auto()
     TOO_FAST = auto()
+    TOO_OFTEN = auto()
+    THROTTLED = auto()
     BUSY = auto()
 
 
@@ -52,7 +55,7 @@ _STATUS = {
     ),
     **dict.fromkeys((Code.FORBIDDEN, Code.OWN_REQUEST, Code.PLAYER_BLOCKED), HTTPStatus.FORBIDDEN),
     Code.NOT_FOUND: HTTPStatus.NOT_FOUND,
-    Code.TOO_FAST: HTTPStatus.TOO_MANY_REQUESTS,
+    **dict.fromkeys((Code.TOO_FAST, Code.TOO_OFTEN, Code.THROTTLED), HTTPStatus.TOO_MANY_REQUESTS),
 }
 
 

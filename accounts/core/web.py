@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from accounts.core import idempotency, rights
+from accounts.core.refusals import Refusal
 from accounts.models import User
 
 T = TypeVar("T")
@@ -47,6 +48,13 @@ def arrival_of(request: HttpRequest) -> float | None:
     """When the server had all of the request, by `time.monotonic()`. No header can set this."""
     arrived: float | None = request.META.get("casino.arrived")
     return arrived
+
+
+def mark_wait(page: HttpResponse, refusal: Refusal) -> HttpResponse:
+    """Give a page that shows a refusal its status and Retry-After, if waiting will help."""
+    if wait := refusal.facts.get("retry_after"):
+        page.status_code, page["Retry-After"] = refusal.status, str(wait)
+    return page
 
 
 def key_of(request: HttpRequest) -> idempotency.Key:

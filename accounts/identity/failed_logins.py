@@ -11,6 +11,9 @@ from allauth.core import ratelimit
 from django.http import HttpRequest
 
 from accounts import audit
+from accounts.calendar import days
+from accounts.core import allowances, buckets
+from accounts.core.actions import action
 from accounts.models import User
 from accounts.models.people import name_key
 
@@ -22,7 +25,7 @@ def record(credentials: Mapping[str, Any], request: HttpRequest | None = None, *
     _log("Failed login", user, request)
     staff = user if user and user.is_staff else None
     if staff or (request and request.path_info.startswith("/admin/")):
-        audit.record(None, "login_failed", staff or "Not a staff account", after=_source(request))
+        _audit(staff, request)
 
 
 def record_wrong_code(user: User, request: HttpRequest, **_: object) -> None:
@@ -42,6 +45,13 @@ def counter_of(username: str) -> str:
 
 def lift_wait(request: HttpRequest, user: User, **_: object) -> None:
     ratelimit.clear(request, action="login_failed", key=counter_of(user.username))
+
+
+@action
+def _audit(staff: User | None, request: HttpRequest | None) -> None:
+    subject = staff or "Not a staff account"
+    event = audit.event(days.enter(), None, "login_failed", subject, after=_source(request))
+    audit.record_sparingly(event, staff.pk if staff else buckets.NOBODY, allowances.LOGGED_FAILED_LOGINS)
 
 
 def _log(what: str, user: User | None, request: HttpRequest | None) -> None:

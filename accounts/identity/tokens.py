@@ -6,7 +6,7 @@ from knox import crypto
 from knox.settings import CONSTANTS
 
 from accounts import audit
-from accounts.core import idempotency
+from accounts.core import allowances, idempotency
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.core.typed.text import require_line
@@ -84,7 +84,9 @@ def _make(user: User, name: str, secret: str) -> str:
         raise Refusal(Code.INVALID, "You already have a token of that name.", field="name")
     if len(names) >= MAX_TOKENS:
         raise Refusal(Code.WRONG_STATE, "You may have {most} tokens. Revoke one first.", most=MAX_TOKENS)
-    return _issue(user, user, name, secret)
+    _issue(user, user, name, secret)
+    allowances.spend(user.pk, allowances.NEW_TOKENS)
+    return secret
 
 
 def _issue(actor: User | None, user: User, name: str, secret: str, reason: str = "") -> str:

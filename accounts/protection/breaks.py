@@ -5,7 +5,7 @@ from datetime import timedelta
 from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import rights, times
+from accounts.core import allowances, rights, times
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User, Wallet
@@ -14,6 +14,8 @@ from accounts.models.ledger import BreakKind
 PERMISSION = "accounts.change_wallet"
 LONGEST = 36_525
 DAYS = {BreakKind.TIME_OUT: range(1, 42 + 1), BreakKind.EXCLUSION: range(183, LONGEST + 1)}
+REPEAT_WITHIN = timedelta(hours=12)
+"""A break that adds less than this to the one that is on only repeats it."""
 _AUDIT_ACTIONS = {BreakKind.TIME_OUT: "time_out_started", BreakKind.EXCLUSION: "exclusion_started"}
 
 
@@ -80,6 +82,8 @@ def _start(actor: User, player_id: int, length_days: int, reason: str) -> Wallet
             kind=BreakKind(wallet.break_kind).label,
             until=wallet.break_until,
         )
+    if actor.is_player and wallet.break_until and until < wallet.break_until + REPEAT_WITHIN:
+        allowances.spend(player_id, allowances.REPEATED_BREAKS)
     if is_on(wallet, moment) and wallet.break_kind == BreakKind.EXCLUSION:
         kind = BreakKind.EXCLUSION  # A few more days at its end must not turn it into a mere time-out.
     before = {"break": describe(wallet) if is_on(wallet, moment) else None}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import money, rights
+from accounts.core import allowances, money, rights
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.models import Limit, User, Wallet
@@ -57,6 +57,7 @@ def choose(player: User, wanted: Mapping[str, int | None]) -> list[LimitUsage]:
             limit.own, limit.loosening_to, limit.loosening_asked_at = value, None, None
             _store(limit, before, what, player, moment)
         elif asked is None or asked.to != value:
+            allowances.spend(player.pk, allowances.LOOSENINGS)
             limit.loosening_to, limit.loosening_asked_at = value, moment.now
             _store(limit, before, "limit_loosening_asked", player, moment)
     return usage.measure(wallet, moment)
@@ -139,4 +140,8 @@ def _store(
     if after != before:
         limit.save()
         Wallet.objects.filter(pk=limit.wallet_id, has_limits=False).update(has_limits=True)
-        audit.event(moment, actor, what, limit.wallet, reason, before, after).save()
+        event = audit.event(moment, actor, what, limit.wallet, reason, before, after)
+        if what == "limit_tightened":  # It is never refused, and can be done a cent at a time.
+            audit.record_sparingly(event, actor.pk, allowances.LOGGED_TIGHTENINGS)
+        else:
+            event.save()

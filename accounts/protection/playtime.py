@@ -9,7 +9,7 @@ from typing import NamedTuple
 from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import rights
+from accounts.core import allowances, rights
 from accounts.core.actions import action
 from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
@@ -96,11 +96,18 @@ def choose_check(player: User, minutes: int | None) -> Wallet:
     if minutes == wallet.check_minutes:
         return wallet
     require_no_check_due(wallet, moment)
+    is_tighter = minutes is not None and (wallet.check_minutes is None or minutes < wallet.check_minutes)
+    if not is_tighter:
+        allowances.spend(player.pk, allowances.LOOSENINGS)
     before, left = {"minutes": wallet.check_minutes}, until_check(wallet, moment)
     interval = timedelta(minutes=minutes or 0)
     wallet.check_minutes = minutes
     _set_next_check(wallet, moment, interval if left is None else min(left, interval))
-    audit.event(moment, player, "reality_check_changed", wallet, "", before, {"minutes": minutes}).save()
+    event = audit.event(moment, player, "reality_check_changed", wallet, "", before, {"minutes": minutes})
+    if is_tighter:
+        audit.record_sparingly(event, player.pk, allowances.LOGGED_TIGHTENINGS)
+    else:
+        event.save()
     return wallet
 
 

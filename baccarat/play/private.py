@@ -2,14 +2,14 @@
 
 from accounts import ledger
 from accounts.calendar import days
-from accounts.core import rights
+from accounts.core import allowances, paging, rights
 from accounts.core.actions import action
 from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User
 from baccarat import shoes, tables
 from baccarat.betting import Slip
-from baccarat.models import Table
+from baccarat.models import Shoe, Table
 from baccarat.play import bets, seats
 from baccarat.play.bets import Played, Ticket
 from baccarat.play.seats import Seat
@@ -35,6 +35,8 @@ def take_seat(
     wallet, moment, batch = ledger.lock(player.pk), days.enter(), Batch()
     table, shoe = shoes.private_seats({player.pk: table.pk})[player.pk]
     seat = Seat(wallet, seats.ready_shoe(batch, table, shoe, wallet, moment), moment)
+    if seat.shoe is not shoe and not _has_played_since_last_seat(player):
+        allowances.spend(player.pk, allowances.UNPLAYED_SHOES)
     if commitment not in (None, seat.shoe.commitment):
         raise Refusal(
             Code.SHOE_CHANGED, "There is a new shoe since you last looked. Choose a new client seed for it."
@@ -55,3 +57,9 @@ def take_seat(
     batch.assign_ids()
     batch.write()
     return seat
+
+
+def _has_played_since_last_seat(player: User) -> bool:
+    """Someone who leaves after every round, to check its shoe, pays for each new one by playing."""
+    newest = paging.newest_with(Shoe.objects.all(), player_id=player.pk)
+    return newest is not None and bool(newest.session_id or newest.rounds_dealt)

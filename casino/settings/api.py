@@ -1,4 +1,4 @@
-"""The JSON API."""
+"""The JSON API, and the rate limits of the API and the pages."""
 
 import re
 
@@ -9,7 +9,7 @@ from casino.settings.environment import env
 _PERIODS = {"s sec second": 1, "m min minute": 60, "h hour": 3600, "d day": 86400}
 
 
-def _rate(text: str) -> tuple[int, int] | None:
+def _rate(text: str, name: str = "CASINO_API_RATE") -> tuple[int, int] | None:
     """So many requests in so many seconds."""
     if not text:
         return None
@@ -18,11 +18,12 @@ def _rate(text: str) -> tuple[int, int] | None:
             if match[2] in names.split():
                 return int(match[1]), seconds
     raise ImproperlyConfigured(
-        f"CASINO_API_RATE must look like 20/s, 600/min, 5000/hour or 50000/day, or be empty, not {text!r}."
+        f"{name} must look like 20/s, 600/min, 5000/hour or 50000/day, or be empty, not {text!r}."
     )
 
 
 CASINO_API_RATE = _rate(env.str("CASINO_API_RATE", "20/s").strip())
+CASINO_PAGE_RATE = _rate(env.str("CASINO_PAGE_RATE", "1800/min").strip(), "CASINO_PAGE_RATE")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.identity.authentication.TokenAuthentication"],

@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.identity.login.middleware.GuardLogin",
     "allauth.account.middleware.AccountMiddleware",
+    "casino.http.page_rate.PageRate",
     "casino.http.middleware.Answers",
 ]
 

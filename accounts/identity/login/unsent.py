@@ -12,6 +12,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 UNSENT = "unsent_form"
 """A key in the session."""
+REMEMBERED_SECONDS = 3600
 
 
 def page_behind(request: HttpRequest) -> str:
@@ -35,6 +36,8 @@ def lead_back(request: Any, response: HttpResponse) -> HttpResponse:
     elif parse_qs(target.query).get("next") == [request.get_full_path()]:
         messages.warning(request, "You were signed out, so nothing was sent. Sign in to return to the page.")
         request.session[UNSENT] = True
+        if request.session.session_key is None:  # Anyone can make such a row, so it is not kept for long.
+            request.session.set_expiry(REMEMBERED_SECONDS)
         if page := page_behind(request):
             return redirect_to_login(page, target.path)
     return response
@@ -42,4 +45,5 @@ def lead_back(request: Any, response: HttpResponse) -> HttpResponse:
 
 def remind(request: HttpRequest, **_: object) -> None:
     if request.session.pop(UNSENT, False):
+        request.session.set_expiry(None)
         messages.warning(request, "You had been signed out, so nothing was sent. Please enter it again.")

@@ -8,7 +8,9 @@ from django.contrib import admin, messages
 from django.contrib.auth.views import LoginView, redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 
+from accounts.core import allowances
 from accounts.core.refusals import Refusal
+from accounts.core.web import mark_wait
 from accounts.identity.login.emails import awaiting_confirmation
 from accounts.identity.login.forms import SignupForm, StaffLoginForm
 from accounts.models.people import name_key
@@ -29,10 +31,11 @@ class Signup(allauth.SignupView):
             form.add_error("username", get_adapter().validation_error("too_many_login_attempts"))
             return self.form_invalid(form)
         try:
+            allowances.spend(self.request.META.get("REMOTE_ADDR", ""), allowances.SIGN_UPS)
             return super().form_valid(form)
         except Refusal as refusal:
             form.add_error(refusal.field or None, refusal.detail)
-            return self.form_invalid(form)
+            return mark_wait(self.form_invalid(form), refusal)
 
 
 class ConfirmationSent(allauth.EmailVerificationSentView):
