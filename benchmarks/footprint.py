@@ -3,7 +3,7 @@
 Memory is read ten seconds after a first start, before any visit. It is each process's proportional set size, in
 which shared pages count once.
 
-Sixteen players play private rounds of two bets with each kind of shoe, by API and by page, 4,800 each way. They play
+Sixteen players play private rounds of two bets with each kind of shoe, 4,800 by API and 2,400 by page. They play
 as many on the first release. The figure is the growth of every table and index, divided by the rounds, with no vacuum
 but PostgreSQL's own. It counts idempotency keys and their answers, and leaves out the write-ahead log.
 """
@@ -27,7 +27,7 @@ from benchmarks.support.release import Release
 from tests.support.stack import Stack
 
 IDLE_SECONDS = 10
-PLAYERS, ROUNDS, FUNDS = 16, 4800, "100000"
+PLAYERS, FUNDS = 16, "100000"
 LEAST_SAVING_PERCENT = 25
 LEAST_BYTES_LISTED = 20
 
@@ -64,35 +64,36 @@ def _storage(new: Stack, old: Release) -> Iterator[Figure]:
     players = people.players(PLAYERS, funds=FUNDS)
     tokens, logins = ([sign(each) for each in players] for sign in (people.with_token, people.signed_in))
     old_tokens, old_logins = old.players(PLAYERS, funds=FUNDS)
-    for way, request, clients, old_clients in (
-        ("API", requests.private_round, tokens, old_tokens),
-        ("page", requests.page_round, logins, old_logins),
+    for way, rounds, request, clients, old_clients in (
+        ("API", 4800, requests.private_round, tokens, old_tokens),
+        ("page", 2400, requests.page_round, logins, old_logins),
     ):
         for shoe, reshuffle in (("reshuffled", True), ("dealt-down", False)):
             slug = f"{shoe}-{way.lower()}"
             people.new_table(slug, reshuffle=reshuffle)
             old.new_table(slug, reshuffle=reshuffle)
-            now, then = _growth(new, clients, request(slug)), _growth(old, old_clients, request(slug))
+            now = _growth(new, clients, request(slug), rounds)
+            then = _growth(old, old_clients, request(slug), rounds)
             what, saving = f"{shoe}, by {way}", 100 * (1 - now.total() / then.total())
-            yield Figure(f"{what}: the release stores", f"{then.total() / ROUNDS:,.0f} bytes")
-            yield Figure(f"{what}: this checkout stores", f"{now.total() / ROUNDS:,.0f} bytes")
+            yield Figure(f"{what}: the release stores", f"{then.total() / rounds:,.0f} bytes")
+            yield Figure(f"{what}: this checkout stores", f"{now.total() / rounds:,.0f} bytes")
             if way == "API":
                 yield at_least("  less than the release by", saving, LEAST_SAVING_PERCENT, "%")
             else:
                 yield Figure("  less than the release by", f"{saving:.1f} %")
             for table, size in now.most_common():
-                if size / ROUNDS >= LEAST_BYTES_LISTED:
+                if size / rounds >= LEAST_BYTES_LISTED:
                     yield Figure(
-                        f"  {table}, from {then[table] / ROUNDS:,.0f}", f"{size / ROUNDS:,.0f} bytes"
+                        f"  {table}, from {then[table] / rounds:,.0f}", f"{size / rounds:,.0f} bytes"
                     )
 
 
-def _growth(casino: Stack, clients: list[people.Headers], request: Request) -> Counter[str]:
-    """The bytes that `ROUNDS` rounds add to each table with its indexes."""
+def _growth(casino: Stack, clients: list[people.Headers], request: Request, rounds: int) -> Counter[str]:
+    """The bytes that so many rounds add to each table with its indexes."""
 
     async def play(headers: people.Headers) -> None:
         client = await Connection.open(casino.port, headers)
-        for _ in range(ROUNDS // PLAYERS):
+        for _ in range(rounds // PLAYERS):
             status, answer = await request(client)
             if status != 200:
                 raise RuntimeError(f"A round was answered with {status}: {answer[:200]!r}")

@@ -13,7 +13,7 @@ for name in [name for name in os.environ if name.startswith(("CASINO_", "CELERY_
     if name != "CASINO_POSTGRES_BIN":
         del os.environ[name]
 _home = tempfile.TemporaryDirectory(prefix="casino-tests-")
-os.environ.update(CASINO_HOME=_home.name, CASINO_MODE="local", CASINO_API_RATE="")
+os.environ.update(CASINO_HOME=_home.name, CASINO_MODE="local", CASINO_API_RATE="", CASINO_PAGE_RATE="")
 
 from casino.settings import *  # noqa: E402, F403
 from casino.settings import STORAGES  # noqa: E402
