@@ -1,7 +1,14 @@
-"""500 signed-in viewers of a shared table, while 16 players play flat out at a private one.
+"""5,000 viewers over 30 shared tables, and what 500 viewers cost private play.
 
-Spells with and without the viewers take turns. A delay runs from a round's `settled_at`, which is stamped before
-its commit, to the arrival of the event with its result. The viewers place no bets, and join between the spells.
+A delay runs from a round's `settled_at`, which is stamped before its commit, to the arrival of the event with its
+result.
+
+In the full house, every table deals on a 15-second clock, and ten of its viewers bet on each round. All are signed in,
+and make the requests that a real page makes, reconnecting as often. The tables start together, so their results come
+almost at once. Afterwards 4,000 streams are cut at one instant, and `/livez` is asked until they are all back.
+
+Then 500 viewers watch one table while 16 players play flat out at a private one. Spells with and without the viewers
+take turns. Those viewers place no bets, and join between the spells.
 """
 
 import asyncio
@@ -16,13 +23,19 @@ import orjson
 import uvloop
 
 from baccarat.models import Round, Table
-from benchmarks.support import people
+from baccarat.models.tables import rule_set
+from benchmarks.support import cases, people
+from benchmarks.support.audience import Audience, Page
 from benchmarks.support.casino import running_casino
-from benchmarks.support.client import EventStream
+from benchmarks.support.client import Connection, EventStream
 from benchmarks.support.figures import Figure, none_of, percentile, under
 from benchmarks.support.load import PATIENCE_SECONDS, Load
 from benchmarks.support.people import Headers
 from benchmarks.support.requests import private_round
+
+HOUSE, TABLES, BETTORS, RECONNECTING = 5000, 30, 300, 4000
+JOINING_AT_ONCE, SETTLING_IN_SECONDS, HOUSE_SECONDS = 50, 4, 50
+HOUSE_TARGET_MS, LIVEZ_TARGET_MS = 1000, 1000
 
 VIEWERS, PLAYERS = 500, 16
 WATCHED = (False, True, True, False, False, True)
@@ -39,7 +52,87 @@ class Spell:
     end: float = 0
 
 
-def measure() -> Iterator[Figure]:
+def measure(*words: str) -> Iterator[Figure]:
+    parts = {"house": _full_house, "private": _cost_to_private_play}
+    for name in cases.chosen(parts, words):
+        rule_set.cache_clear()  # Each part has a casino of its own, which uses the same ids.
+        yield from parts[name]()
+
+
+def _full_house() -> Iterator[Figure]:
+    with running_casino() as casino:
+        tables = [people.new_table(f"t{n}", mode=Table.Mode.SHARED, squeeze=False) for n in range(TABLES)]
+        users = people.players(BETTORS, funds="10000") + people.players(HOUSE - BETTORS, name="viewer")
+        audience = Audience(casino.port)
+        pages = [
+            Page(audience, tables[n % TABLES].slug, headers, bets=n < BETTORS)
+            for n, headers in enumerate(people.logins(users))
+        ]
+        spell = Spell()
+        others = uvloop.run(_watch_then_reconnect(audience, pages, spell))
+        delays_ms = []
+        for table in tables:
+            spell.arrivals = [page.results for page in pages if page.slug == table.slug]
+            delays_ms += _delays_ms(table, spell)
+    yield Figure(f"Results timed, {HOUSE:,} viewers at {TABLES} tables", f"{len(delays_ms):,}")
+    yield Figure("  delay, median", f"{percentile(delays_ms, 50):,.1f} ms")
+    yield under("  delay, 99th percentile", percentile(delays_ms, 99), HOUSE_TARGET_MS, "ms")
+    yield none_of("  results that never arrived", delays_ms.count(math.inf))
+    yield from others
+
+
+async def _watch_then_reconnect(audience: Audience, pages: list[Page], spell: Spell) -> list[Figure]:
+    for first in range(0, len(pages), JOINING_AT_ONCE):
+        for page in (joining := pages[first : first + JOINING_AT_ONCE]):
+            audience.start(page.watch())
+        await _all_live(joining)
+    await asyncio.sleep(SETTLING_IN_SECONDS)
+    audience.requests.clear()
+    spell.start = time.time()
+    await asyncio.sleep(HOUSE_SECONDS)
+    spell.end, requests = time.time(), audience.requests.copy()
+    await asyncio.sleep(2 * GRACE_SECONDS)
+    figures = [
+        Figure(f"  requests for {route}/ answered {status}", f"{count / HOUSE_SECONDS:,.1f} /s")
+        for (route, status), count in sorted(requests.items())
+    ]
+    figures.append(
+        none_of("  requests refused", sum(n for (_, status), n in requests.items() if status != 200))
+    )
+
+    cut_at, livez_ms = time.perf_counter(), []
+    for page in pages[-RECONNECTING:]:
+        if page.is_live.is_set():
+            page.drop()
+    back = asyncio.create_task(_all_live(pages))
+    while not back.done():
+        livez_ms.append(await _time_livez(audience.port))
+        await asyncio.wait([back], timeout=0.1)
+    await back
+    audience.stop()
+    return [
+        *figures,
+        Figure(f"{RECONNECTING:,} viewers cut off are all back in", f"{time.perf_counter() - cut_at:,.1f} s"),
+        under("  the slowest /livez meanwhile", max(livez_ms), LIVEZ_TARGET_MS, "ms"),
+        none_of("Pages that failed", len(audience.failures)),
+    ]
+
+
+async def _all_live(pages: list[Page]) -> None:
+    async with asyncio.timeout(2 * PATIENCE_SECONDS):
+        for page in pages:
+            await page.is_live.wait()
+
+
+async def _time_livez(port: int) -> float:
+    started = time.perf_counter()
+    connection = await Connection.open(port, {})
+    status, _ = await connection.request("GET", "/livez")
+    connection.close()
+    return (time.perf_counter() - started) * 1000 if status == 200 else math.inf
+
+
+def _cost_to_private_play() -> Iterator[Figure]:
     alone, watched = Load(), Load()
     with running_casino() as casino:
         people.new_table("private")
@@ -51,7 +144,7 @@ def measure() -> Iterator[Figure]:
         for is_watched in WATCHED:
             load, audience = (watched, viewers) if is_watched else (alone, [])
             delays_ms += _delays_ms(table, uvloop.run(_spell(casino.port, load, players, audience)))
-    yield Figure("Results timed", f"{len(delays_ms) // VIEWERS} × {VIEWERS}")
+    yield Figure("Results timed at one table", f"{len(delays_ms) // VIEWERS} × {VIEWERS}")
     yield Figure("Delay, median", f"{percentile(delays_ms, 50):,.1f} ms")
     yield under("Delay, 99th percentile", percentile(delays_ms, 99), TARGET_MS, "ms")
     yield none_of("Results that never arrived", delays_ms.count(math.inf))

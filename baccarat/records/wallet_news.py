@@ -1,6 +1,8 @@
 """Changes to a balance that did not come from the player's own bets, in words for an open table."""
 
-from accounts.core import money
+from collections.abc import Collection, Mapping
+
+from accounts.core import money, prepared
 from accounts.models import Entry, Wallet
 from baccarat.models import Bet, Round
 
@@ -13,6 +15,37 @@ _CASH: dict[str, str] = {
     Entry.Kind.RELEASE: "A declined or cancelled withdrawal",
     Entry.Kind.ADJUSTMENT: "An adjustment by the casino",
 }
+_VERSIONS = f"""
+    SELECT id, concat_ws(
+        ' ', last_sequence, blocked_reason <> '', break_kind, break_until, break_until > clock_timestamp(),
+        (SELECT no_turbo FROM accounts_house)
+    )
+    FROM unnest({prepared.IDS}) id LEFT JOIN accounts_wallet ON player_id = id
+"""
+_LATEST = f"""
+    SELECT known.player_id, latest.sequence FROM unnest({prepared.IDS}, {prepared.IDS}) known (player_id, sequence),
+    LATERAL (
+        -- Joining '' to the kind keeps PostgreSQL from the index of every player's rare entries.
+        SELECT sequence FROM accounts_entry
+        WHERE wallet_id = known.player_id AND sequence > known.sequence AND kind || '' NOT IN ('stake', 'payout')
+        ORDER BY sequence DESC LIMIT 1
+    ) latest
+"""
+
+
+def versions(user_ids: Collection[int]) -> dict[int, str]:
+    """For each user, a text that changes with their balance, their block or break, and the house's Turbo switch."""
+    return dict(prepared.rows(_VERSIONS, [list(user_ids)]))
+
+
+def wallets(player_ids: Collection[int]) -> dict[int, Wallet]:
+    found = prepared.select(Wallet, f"WHERE player_id = ANY({prepared.IDS})", list(player_ids))
+    return {wallet.pk: wallet for wallet in found}
+
+
+def latest_after(sequences: Mapping[int, int]) -> dict[int, int]:
+    """For the players who may have news after the entry given for them, the number of the latest such entry."""
+    return dict(prepared.rows(_LATEST, [list(sequences), list(sequences.values())]))
 
 
 def since(wallet: Wallet, sequence: int) -> list[str]:

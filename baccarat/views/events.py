@@ -9,7 +9,7 @@ from django.utils.module_loading import import_string
 from django.views.decorators.http import require_GET
 
 from accounts.core.refusals import Code, Refusal
-from baccarat.play import shared
+from baccarat.play import watching
 
 SUBJECT_HEADER = "X-Live-Subject"
 SUBJECTS_HEADER = "X-Live-Subjects"
@@ -21,7 +21,7 @@ _RENDERERS = {
     "console": "baccarat.views.console.live_events",
     "lobby": "baccarat.views.lobby.live_events",
     "scoreboard": "baccarat.views.scoreboard.live_events",
-    "table": "baccarat.views.shared.live_events",
+    "table": "baccarat.views.live_table.table_events",
 }
 """By page: a function from the table's id to the text of each named event."""
 
@@ -34,6 +34,10 @@ class Subject(NamedTuple):
     def read(cls, header: str) -> "Subject":
         page, _, table_id = header.partition(":")
         return cls(page, int(table_id) if table_id else None)
+
+    @property
+    def is_for_players(self) -> bool:
+        return self.page == "table"
 
 
 def stream(request: HttpRequest, page: str, table_id: int | None = None) -> HttpResponse:
@@ -81,7 +85,6 @@ def render(subject: Subject) -> dict[str, str]:
     return events
 
 
-def attend(subject: Subject) -> None:
-    """Runs after each rendering is sent. Only a viewer of the table's own page starts its betting clock."""
-    if subject.page == "table" and subject.table_id:
-        shared.start_clock(subject.table_id)
+def attend(subject: Subject) -> bool:
+    """Runs after each rendering, and returns whether to try again. Only the players' page starts a betting clock."""
+    return bool(subject.is_for_players and subject.table_id and not watching.start_clock(subject.table_id))

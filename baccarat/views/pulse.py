@@ -1,8 +1,11 @@
-"""What an open table asks every few seconds: whether its page is out of date, and why the balance moved.
+"""Whether a player's own part of a table page is out of date, and why their balance moved.
 
-Live events cannot say so, since they hold nothing private and a private table has none.
+A private table has no stream, so it asks every few seconds. Other tables ask when their stream says that they should.
 """
 
+from typing import NamedTuple
+
+import orjson
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -23,7 +26,7 @@ from baccarat.views import table_state
 @never_cache
 def pulse(request: HttpRequest, slug: str) -> HttpResponse:
     """`since` is the last wallet entry that the page knows. `key` is that of a bet whose answer it never got."""
-    user, table, moment = signed_in(request), access.table(slug), days.enter()
+    user, table, moment = signed_in(request), access.table(slug), days.read()
     since, key = paging.position(request.GET, "since"), request.GET.get("key", "")
     # Checked before the wallet is read, so that the stamp always includes a bet that is reported as arrived.
     arrived = bool(key) and key.isprintable() and Operation.objects.filter(user=user, key=key).exists()
@@ -34,3 +37,36 @@ def pulse(request: HttpRequest, slug: str) -> HttpResponse:
         "news": wallet_news.since(wallet, since) if wallet and since is not None else [],
     }
     return render(request, "table/_state.html", {"state": state})
+
+
+class _Known(NamedTuple):
+    version: str
+    sequence: int
+    news: int
+    text: str
+
+
+class Stamps:
+    """The `own` event of a process's viewers. It holds no amounts, and only says when to ask the pulse.
+
+    Its `stamp` and `sequence` are the pulse's. Its `news` is the last entry that may need explaining.
+    """
+
+    def __init__(self) -> None:
+        self._known: dict[int, _Known] = {}
+
+    def read(self, user_ids: set[int]) -> dict[int, str]:
+        known = {pk: each for pk, each in self._known.items() if pk in user_ids}
+        versions = wallet_news.versions(user_ids) if user_ids else {}
+        changed = [pk for pk, version in versions.items() if pk not in known or known[pk].version != version]
+        if changed:
+            moment, wallets = days.read(), wallet_news.wallets(changed)
+            latest = wallet_news.latest_after({pk: known[pk].sequence for pk in changed if pk in known})
+            for pk in changed:
+                own = table_state.own_freshness(wallets.get(pk), moment)
+                # Nothing is known of what happened before a viewer came.
+                news = latest.get(pk, known[pk].news) if pk in known else own["sequence"]
+                text = orjson.dumps(own | {"news": news}).decode()
+                known[pk] = _Known(versions[pk], own["sequence"], news, text)
+        self._known = known
+        return {pk: each.text for pk, each in known.items()}

@@ -1,6 +1,7 @@
 """The display beside a shared or dealer table. It needs no login, and only watches: it starts no clock."""
 
-import orjson
+from datetime import datetime
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -10,9 +11,10 @@ from django.views.decorators.http import require_GET, require_safe
 from accounts.calendar import days
 from baccarat import tables
 from baccarat.models import Table
-from baccarat.records import access, boards
+from baccarat.records import access, boards, table_now
 from baccarat.tables import paytable
 from baccarat.views import awareness, drawing, events, shared_state
+from baccarat.views.live_table import Drawing, Drawings
 from baccarat.views.table_state import Json
 
 # Enough for every round of an eight-deck shoe.
@@ -34,11 +36,19 @@ def stream(request: HttpRequest, slug: str) -> HttpResponse:
     return events.stream(request, "scoreboard", _table(slug).pk)
 
 
-def live_events(table_id: int) -> dict[str, str]:
-    context = _context(Table.objects.get(pk=table_id))
+def _draw(table: Table) -> Drawing:
+    context = _context(table)
     parts = {name: render_to_string(f"scoreboard/_{name}.html", context) for name in _PARTS}
-    # The state goes last: the page holds the other parts back until it has shown that state's cards.
-    return parts | {"state": orjson.dumps(context["state"]).decode()}
+    return Drawing(parts, context["state"])
+
+
+_drawings = Drawings(_draw)
+
+
+def live_events(table_id: int) -> dict[str, str]:
+    found = table_now.read(table_id)
+    drawn = _drawings.current(found)
+    return drawn._replace(state=_for_display(drawn.state, found.now)).events()
 
 
 def _table(slug: str) -> Table:
@@ -53,14 +63,18 @@ def _context(table: Table) -> Json:
         drawn = drawing.all_boards(
             scoreboard, beads=BEAD_COLUMNS, columns=ROAD_COLUMNS, finished=context["boards_finished"]
         )
-    state = {name: context["state"][name] for name in ("closed", "newShoe", "round", "last")}
-    if state["round"]:
-        del state["round"]["staked"]  # With one player at the table, the totals would show their stakes.
     return context | {
         "boards": drawn,
         "sign": _sign(paytable.rows(context["rules"])),
-        "state": state | {"now": awareness.timestamp(days.now())},
+        "state": _for_display(context["state"], days.now()),
     }
+
+
+def _for_display(state: Json, now: datetime) -> Json:
+    shown = {name: state[name] for name in ("closed", "newShoe", "round", "last")}
+    if round := shown["round"]:  # With one player at the table, the totals would show their stakes.
+        shown["round"] = {name: value for name, value in round.items() if name != "staked"}
+    return shown | {"now": awareness.timestamp(now)}
 
 
 def _sign(rows: list[paytable.Row]) -> list[list[paytable.Row]]:

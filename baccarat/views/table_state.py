@@ -41,11 +41,15 @@ def shoe_and_boards(
 
 def freshness(table: Table, wallet: Wallet | None, private_shoe: Shoe | None, moment: Moment) -> Json:
     """The wallet's last entry, and a stamp that changes whenever the player's own part of the page should."""
+    if not table.is_private:  # It hears of the rest through its events.
+        return own_freshness(wallet, moment)
+    shoe = private_shoe and (private_shoe.pk, private_shoe.client_seed)
+    return own_freshness(wallet, moment, closed_notice(table, moment.house), table.rules_id, shoe)
+
+
+def own_freshness(wallet: Wallet | None, moment: Moment, *more: object) -> Json:
     sequence = wallet.last_sequence if wallet else 0
-    facts: list[object] = [sequence, wallet and awareness.barred(wallet, moment), moment.house.no_turbo]
-    if table.is_private:  # Other tables hear of these through their events.
-        closed = closed_notice(table, moment.house)
-        facts += [closed, table.rules_id, private_shoe and (private_shoe.pk, private_shoe.client_seed)]
+    facts = [sequence, wallet and awareness.barred(wallet, moment), moment.house.no_turbo, *more]
     return {"sequence": sequence, "stamp": hashlib.sha256(repr(facts).encode()).hexdigest()[:16]}
 
 

@@ -10,7 +10,7 @@ import signal
 import threading
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import FrameType
 from typing import Any
 
@@ -18,7 +18,7 @@ from accounts.core import counters
 from baccarat.views.events import SUBJECT_HEADER, SUBJECTS_HEADER, VIEWER_HEADER, Subject
 from casino.http.bodies import Message, Receive, Send, refuse
 from casino.http.live.hub import Hub
-from casino.http.live.topic import Topic, frame
+from casino.http.live.outbox import Outbox, Viewer, frame
 
 # A browser reconnects by itself, and its login is then checked again.
 LIFE_SECONDS = (240, 300)
@@ -69,7 +69,7 @@ class WithLiveEvents:
         self._streams[viewer] += len(subjects)
         try:
             await send(answer[0] | {"headers": list(headers.items())})
-            await _stream(hub, subjects, receive, send)
+            await _stream(hub, subjects, int(user) if user else None, receive, send)
         finally:
             self._streams[viewer] -= len(subjects)
             if not self._streams[viewer]:
@@ -85,40 +85,33 @@ def _take_subjects(headers: dict[bytes, bytes]) -> dict[bytes, Subject | None]:
     return {b"id: %d\n" % place: Subject.read(name) if name else None for place, name in named}
 
 
-async def _stream(hub: Hub, subjects: dict[bytes, Subject | None], receive: Receive, send: Send) -> None:
+async def _stream(
+    hub: Hub, subjects: dict[bytes, Subject | None], user_id: int | None, receive: Receive, send: Send
+) -> None:
     refusals = [label + _REFUSED for label, subject in subjects.items() if not subject]
     await _write(send, b"".join([b"retry: 1000\n\n", *refusals]))
-    with ExitStack() as watching:
-        relays = [
-            _relay(watching.enter_context(hub.watching(subject)), label, send)
-            for label, subject in subjects.items()
-            if subject
-        ]
-        if relays:
-            await _first_of(*relays, _disconnection(receive), hub.closing.wait())
-
-
-async def _relay(topic: Topic, label: bytes, send: Send) -> None:
-    async for data in topic.follow():
-        await _write(send, label + data)
+    if not any(subjects.values()):
+        return
+    with hub.outbox() as outbox, ExitStack() as stack:
+        for label, subject in subjects.items():
+            if subject:
+                stack.enter_context(hub.watching(subject, Viewer(outbox, label, user_id)))
+        stack.callback(asyncio.create_task(_close_on_disconnection(receive, outbox)).cancel)
+        # A timeout, since it must also end a write to a viewer who has stopped reading.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(random.uniform(*LIFE_SECONDS)):
+                while data := await outbox.take():
+                    await _write(send, data)
 
 
 async def _write(send: Send, data: bytes) -> None:
     await send({"type": "http.response.body", "body": data, "more_body": True})
 
 
-async def _disconnection(receive: Receive) -> None:
+async def _close_on_disconnection(receive: Receive, outbox: Outbox) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
-
-
-async def _first_of(*endings: Awaitable[object]) -> None:
-    tasks = [asyncio.ensure_future(ending) for ending in endings]
-    try:
-        await asyncio.wait(tasks, timeout=random.uniform(*LIFE_SECONDS), return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
+    outbox.close()
 
 
 async def _run_hub(scope: Message, receive: Receive, send: Send) -> None:
@@ -126,7 +119,7 @@ async def _run_hub(scope: Message, receive: Receive, send: Send) -> None:
     hub = scope["state"]["hub"] = Hub()
     if threading.current_thread() is threading.main_thread():
         for stopping in (signal.SIGINT, signal.SIGTERM):
-            _also_on(stopping, hub.closing.set)
+            _also_on(stopping, hub.end_streams)
     await send({"type": "lifespan.startup.complete"})
     await receive()
     await hub.close()

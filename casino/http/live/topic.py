@@ -4,57 +4,74 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+
+from casino.http.live.outbox import Viewer, frame
 
 logger = logging.getLogger(__name__)
 
 MINOR_NEWS_WAITS_SECONDS = 0.25
+# Minor news may keep coming, so it is spaced out to stay within these costs for the whole process.
+MINOR_WRITES_PER_SECOND = 500
+MINOR_RENDERING_SHARE = 0.05
+LONGEST_MINOR_GAP_SECONDS = 2
 HEARTBEAT_SECONDS = 10
 RETRY_SECONDS = 1
 # A healthy topic publishes at least this often.
 CURRENT_SECONDS = 1.5 * HEARTBEAT_SECONDS
-PING = b"event: ping\ndata:\n\n"
+PING = {"ping": b"event: ping\ndata:\n\n"}
 
 
-def frame(name: str, text: str) -> bytes:
-    """Every line gets its own `data:`, so that no text can end the event or begin another."""
-    lines = b"".join(b"data: %s\n" % line for line in text.encode().splitlines() or [b""])
-    return b"event: %s\n%s\n" % (name.encode(), lines)
+def minor_gap(viewers: int, rendering_seconds: float) -> float:
+    """The time between two renderings for minor news, in a process that has this many viewers."""
+    affordable = max(viewers / MINOR_WRITES_PER_SECOND, rendering_seconds / MINOR_RENDERING_SHARE)
+    return min(affordable, LONGEST_MINOR_GAP_SECONDS)
 
 
 class Topic:
-    """Each event is a whole state and not a change, so a slow or returning viewer needs only the latest."""
+    """Each event is a whole state and not a change, so a slow or returning viewer needs only the latest.
+
+    `attend` runs after each rendering, and returns whether it must be tried again.
+    `crowd` counts the process's viewers.
+    """
 
     def __init__(
-        self, render: Callable[[], Awaitable[dict[str, str]]], attend: Callable[[], Awaitable[None]]
+        self,
+        render: Callable[[], Awaitable[dict[str, str]]],
+        attend: Callable[[], Awaitable[bool]],
+        crowd: Callable[[], int],
     ) -> None:
-        self.viewers = 0
-        self._render, self._attend = render, attend
+        self.viewers: set[Viewer] = set()
+        self._render, self._attend, self._crowd = render, attend, crowd
+        self._texts: dict[str, str] = {}
         self._frames: dict[str, bytes] = {}
-        self._stale, self._published = asyncio.Event(), asyncio.Event()
-        self._published_at = -math.inf
+        self._stale = asyncio.Event()
+        self._published_at = self._minor_at = -math.inf
+        self._rendering_seconds = 0.0
         self._soon: asyncio.TimerHandle | None = None
         self._task = asyncio.create_task(self._keep_current())
+
+    def add(self, viewer: Viewer) -> None:
+        self.viewers.add(viewer)
+        # A page takes any event as a sign that what it shows is live, so it is never sent an old rendering.
+        if time.monotonic() - self._published_at <= CURRENT_SECONDS:
+            self._tell(viewer, {})
 
     def refresh(self, *, minor: bool = False) -> None:
         if not minor:
             self._stale.set()
         elif self._soon is None:
-            self._soon = asyncio.get_running_loop().call_later(MINOR_NEWS_WAITS_SECONDS, self._stale.set)
+            allowed_at = self._minor_at + minor_gap(self._crowd(), self._rendering_seconds)
+            wait = max(MINOR_NEWS_WAITS_SECONDS, allowed_at - time.monotonic())
+            self._soon = asyncio.get_running_loop().call_later(wait, self._admit_minor_news)
 
     def close(self) -> None:
         self._task.cancel()
 
-    async def follow(self) -> AsyncIterator[bytes]:
-        if time.monotonic() - self._published_at > CURRENT_SECONDS:
-            await self._published.wait()  # A page takes any event as a sign that what it shows is live.
-        sent: dict[str, bytes] = {}
-        while True:
-            frames, published = self._frames, self._published
-            yield b"".join([data for name, data in frames.items() if sent.get(name) is not data]) or PING
-            sent = frames
-            await published.wait()
+    def _admit_minor_news(self) -> None:
+        self._minor_at = time.monotonic()
+        self._stale.set()
 
     async def _keep_current(self) -> None:
         while True:
@@ -63,8 +80,12 @@ class Topic:
                 self._soon.cancel()
                 self._soon = None
             try:
-                self._publish(await self._render())
-                await self._attend()
+                started = time.monotonic()
+                texts = await self._render()
+                self._rendering_seconds = time.monotonic() - started
+                self._publish(texts)
+                if await self._attend():
+                    self.refresh(minor=True)
             except Exception as error:
                 logger.warning("A live page could not be drawn: %r", error)
                 await asyncio.sleep(RETRY_SECONDS)
@@ -73,12 +94,15 @@ class Topic:
                 async with asyncio.timeout(HEARTBEAT_SECONDS):
                     await self._stale.wait()
 
-    def _publish(self, events: dict[str, str]) -> None:
-        frames = {name: frame(name, text) for name, text in events.items()}
-        unchanged = {name: data for name, data in self._frames.items() if frames.get(name) == data}
+    def _publish(self, texts: dict[str, str]) -> None:
+        changed = {name: frame(name, text) for name, text in texts.items() if self._texts.get(name) != text}
         now = time.monotonic()
-        if len(unchanged) < len(frames) or now - self._published_at > HEARTBEAT_SECONDS / 2:
-            self._published_at = now
-            self._frames = frames | unchanged
-            published, self._published = self._published, asyncio.Event()
-            published.set()
+        if changed or now - self._published_at > HEARTBEAT_SECONDS / 2:
+            self._published_at, self._texts = now, texts
+            self._frames = {name: changed.get(name) or self._frames[name] for name in texts}
+            for viewer in self.viewers:
+                self._tell(viewer, changed or PING)
+
+    def _tell(self, viewer: Viewer, news: dict[str, bytes]) -> None:
+        viewer.outbox.put(viewer.label, news if viewer.has_begun else self._frames)
+        viewer.has_begun = True

@@ -6,6 +6,8 @@ import { SharedStream } from "./live/sharing.js";
 // The server sends something at least every fifteen seconds. Silence is often the only sign of a dead connection.
 const SILENCE_MS = 20000;
 const RECONNECT_MS = 10000;
+// All the viewers of a table notice a silence at the same moment.
+const SPREAD_MS = 2000;
 
 /** Put an event's HTML into the element that is marked with its name. */
 export function swapIn(name, html) {
@@ -20,7 +22,8 @@ export function follow(handlers = {}, connected = () => {}) {
   let isLost = false;
   let silence;
 
-  function hear({ lost, name, data, isFirst }) {
+  function hear({ lost, retryInMs, name, data, isFirst }) {
+    if (retryInMs) expectNewsIn(retryInMs + RECONNECT_MS);
     if (lost) return lose();
     expectNewsIn(SILENCE_MS);
     // An open connection proves nothing: only an event shows that the casino is there.
@@ -44,7 +47,7 @@ export function follow(handlers = {}, connected = () => {}) {
     clearTimeout(silence);
     silence = setTimeout(() => {
       lose();
-      connect();
+      silence = setTimeout(connect, SPREAD_MS * Math.random());
     }, ms);
   }
 

@@ -1,12 +1,7 @@
-"""Who may watch what on a stream of several subjects, and what a topic tells a new viewer."""
-
-import asyncio
-
-import pytest
+"""Who may watch what on a stream of several subjects."""
 
 from baccarat import tables
 from baccarat.views import events
-from casino.http.live import topic
 from tests.support.admin import office
 
 
@@ -33,28 +28,3 @@ def test_only_streams_can_be_watched_and_only_so_many(cast):
     assert subjects(client, *others, "/lobby/events/") == [""] * len(others) + ["lobby:"]
     for count in (0, events.MAX_SUBJECTS + 1):
         assert client.get("/live/events/", {"watch": ["/lobby/events/"] * count}).status_code == 400
-
-
-@pytest.mark.parametrize(("current_seconds", "first"), [(3600, "old"), (-1, "new")])
-def test_a_new_viewer_is_not_sent_a_rendering_that_has_gone_stale(monkeypatch, current_seconds, first):
-    monkeypatch.setattr(topic, "CURRENT_SECONDS", current_seconds)
-
-    async def first_event():
-        renderings, published = asyncio.Queue(), asyncio.Event()
-
-        async def attend():
-            published.set()
-
-        watched = topic.Topic(renderings.get, attend)
-        renderings.put_nowait({"state": "old"})
-        await published.wait()
-        event = asyncio.ensure_future(anext(watched.follow()))
-        await asyncio.sleep(0)
-        renderings.put_nowait({"state": "new"})
-        watched.refresh()
-        try:
-            return await event
-        finally:
-            watched.close()
-
-    assert asyncio.run(first_event()) == topic.frame("state", first)

@@ -75,7 +75,7 @@ export class Seat {
 
   /** Starts polling the casino. Returns whether the page was reloaded while sending a bet that never arrived. */
   async connect() {
-    this.pulse = new Pulse(this.own.sequence, this.slip, (pulse) => this.#hear(pulse));
+    this.pulse = new Pulse(() => this.own, this.slip, (pulse) => this.#hear(pulse));
     // Skip the pulse while a bet is unanswered, or a successful pulse would hide "No connection".
     this.pulse.start(() => this.busy && this.offline);
     this.#otherTabs.onmessage = () => this.refresh();

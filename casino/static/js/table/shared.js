@@ -41,7 +41,8 @@ export class SharedSeat extends Seat {
     this.mentionNewRules();
     const hold = (name) => (text) => (this.#heard[name] = text);
     const state = (text) => this.#catchUp(hold("state")(text));
-    follow({ boards: hold("boards"), shoe: hold("shoe"), state }, (connected) => this.#connection(connected));
+    const own = (text) => this.pulse.tell(JSON.parse(text), { busy: this.busy || this.revealing });
+    follow({ boards: hold("boards"), shoe: hold("shoe"), state, own }, (connected) => this.#connection(connected));
   }
 
   async refresh() {
