@@ -1,8 +1,12 @@
-"""Admin lists, the dashboard and reports, with a million bets stored.
+"""The dashboard on a busy day, and admin lists and reports with a million bets stored.
 
-Every list is opened plain, with each search below and with each filter that it offers, and then with each filter
-but the day's beside a search for a player or a day. A page's time is the median of three requests; a list's figure is
-that of its slowest page. The gaming day is in its last hours, when the dashboard has the most to add up.
+The dashboard and the page of the heaviest player are timed with 30,000 bets today and then with 300,000. Each time,
+the last 4,000 bets are not yet in the summaries, as just before the job's next run on a very busy floor.
+
+Then a million bets are stored over thirty days. Every list is opened plain, with each search below and with each
+filter that it offers, and then with each filter but the day's beside a search for a player or a day. A page's time is
+the median of three requests; a list's figure is that of its slowest page.
+The gaming day is in its last hours, when the dashboard has the most to add up.
 """
 
 import html
@@ -10,37 +14,98 @@ import re
 import statistics
 import time
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlencode
 
 import httpx
 from django.conf import settings
 from django.contrib import admin
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.urls import reverse
 
 from accounts.calendar import days
 from accounts.models import Entry, House, Role
-from baccarat.models import Bet, Round, Session, Shoe, ShoeSeed
-from benchmarks.support import people, reports
+from baccarat import summaries
+from baccarat.models import Bet, Round, Session, Shoe, ShoeSeed, SummaryMark
+from baccarat.models.tables import rule_set
+from benchmarks.support import cases, people, reports
 from benchmarks.support.casino import running_casino
 from benchmarks.support.figures import Figure, none_of, under
 from benchmarks.support.history import History
 from casino import books
+from casino.books.summaries import check_summaries
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
 from tests.support.stack import Stack
 
 BETS = 1_000_000
-PAGE_MS = 300
+BETS_TODAY, NOT_SUMMARISED = (30_000, 300_000), 4000
+PAGE_MS, FLAT = 300, 1.5
 EXPORT_SECONDS, EXPORT_MB = 30, 200
 
 
-def measure() -> Iterator[Figure]:
+def measure(*words: str) -> Iterator[Figure]:
+    parts = {"today": _busy_day, "history": _long_history}
+    for name in cases.chosen(parts, words):
+        rule_set.cache_clear()  # Each part has a casino of its own, which uses the same ids.
+        yield from parts[name]()
+
+
+@contextmanager
+def _casino_late_in_the_day() -> Iterator[Stack]:
     cut_off = settings.CASINO_DAY_START = (
         (datetime.now(UTC) + timedelta(hours=2)).time().replace(minute=0, second=0, microsecond=0)
     )
     with running_casino(CASINO_DAY_START=f"{cut_off:%H:%M}") as stack:
+        yield stack
+
+
+def _busy_day() -> Iterator[Figure]:
+    with _casino_late_in_the_day() as stack, _as_admin(stack) as client:
+        history = History(BETS_TODAY[-1], day_count=1)
+        pages = {
+            "Dashboard": reverse("admin:index"),
+            "A heavy player's page": reverse("admin:accounts_wallet_change", args=[history.heavy_player.pk]),
+        }
+        times: dict[str, list[float]] = {name: [] for name in pages}
+        for bets in BETS_TODAY:
+            history.grow_to(bets - NOT_SUMMARISED)
+            with _summaries_held_back():
+                history.add_play(bets)
+                for name, url in pages.items():
+                    times[name].append(ms := _time(client, url, tries=15))
+                    yield under(f"{name}, with {bets:,} bets today", ms, PAGE_MS, "ms")
+        for name, (few, many) in times.items():
+            yield under(f"{name}, with ten times the bets", many / few, FLAT, "×")
+        yield Figure("The heavy player's bets", f"{history.heavy_player.bets.count():,}")
+        summaries.discard()
+        with _summaries_held_back():
+            for name, url in pages.items():
+                yield Figure(f"{name}, with no summaries at all", f"{_time(client, url):,.1f} ms")
+        started = time.perf_counter()
+        summaries.catch_up()
+        yield Figure("Time to summarise the day", f"{time.perf_counter() - started:,.1f} s")
+        yield none_of("Days whose summaries differ from their bets", len(list(check_summaries())))
+
+
+@contextmanager
+def _summaries_held_back() -> Iterator[None]:
+    """Hold the lock that the worker's job needs."""
+    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as other, other.cursor() as cursor:
+        cursor.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0")
+        cursor.execute(f"SELECT FROM {SummaryMark._meta.db_table} FOR UPDATE")
+        yield
+        cursor.execute("ROLLBACK")
+
+
+def _as_admin(stack: Stack) -> httpx.Client:
+    headers = people.signed_in(people.staff(Role.ADMIN))
+    return httpx.Client(base_url=stack.url, headers=headers, timeout=60, trust_env=False)
+
+
+def _long_history() -> Iterator[Figure]:
+    with _casino_late_in_the_day() as stack:
         history = History(BETS)
         history.grow_to(BETS)
         yield Figure("Bets stored", f"{Bet.objects.count():,}")
@@ -77,11 +142,10 @@ def _pages(stack: Stack, history: History) -> Iterator[Figure]:
         "nothing",
     ]
     searches = [f"?{urlencode({'q': term})}" for term in terms]
-    headers = people.signed_in(people.staff(Role.ADMIN))
-    with httpx.Client(base_url=stack.url, headers=headers, timeout=60, trust_env=False) as client:
+    with _as_admin(stack) as client:
         yield under("Dashboard", _time(client, reverse("admin:index")), PAGE_MS, "ms")
         player_page = reverse("admin:accounts_wallet_change", args=[history.heavy_player.pk])
-        yield Figure("The page of a player with 5% of all bets", f"{_time(client, player_page):,.1f} ms")
+        yield under("The page of a player with 5% of all bets", _time(client, player_page), PAGE_MS, "ms")
         for model in admin.site._registry:
             if model is House:  # One row, and no list.
                 continue
@@ -98,8 +162,8 @@ def _pages(stack: Stack, history: History) -> Iterator[Figure]:
             yield under(f"{model._meta.verbose_name_plural.capitalize()} {query}", ms, PAGE_MS, "ms")
 
 
-def _time(client: httpx.Client, url: str) -> float:
-    answers = [client.get(url).raise_for_status() for _ in range(3)]
+def _time(client: httpx.Client, url: str, tries: int = 3) -> float:
+    answers = [client.get(url).raise_for_status() for _ in range(tries)]
     return statistics.median(answer.elapsed.total_seconds() * 1000 for answer in answers)
 
 

@@ -2,6 +2,20 @@ from baccarat.models.backlogs import Backlog
 from baccarat.models.rounds import Bet, Round
 from baccarat.models.sessions import Session
 from baccarat.models.shoes import Shoe, ShoeSeed
+from baccarat.models.summaries import HourSummary, PlayerSummary, SummaryMark
 from baccarat.models.tables import FormerSlug, RuleSet, Table
 
-__all__ = ["Backlog", "Bet", "FormerSlug", "Round", "RuleSet", "Session", "Shoe", "ShoeSeed", "Table"]
+__all__ = [
+    "Backlog",
+    "Bet",
+    "FormerSlug",
+    "HourSummary",
+    "PlayerSummary",
+    "Round",
+    "RuleSet",
+    "Session",
+    "Shoe",
+    "ShoeSeed",
+    "SummaryMark",
+    "Table",
+]

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, Sum
-
+from baccarat import summaries
 from baccarat.models import Bet
 from baccarat.models.rounds import UNDECIDED
 from baccarat.records import theoretical_win
@@ -26,17 +25,14 @@ class Totals(NamedTuple):
 
 def of(player_id: int) -> list[Totals]:
     """One set of totals for real play and one for test play, leaving out either if there was none."""
-    bets = Bet.objects.filter(player=player_id, settled_day__isnull=False, voided_day=None)
-    spots = list(bets.values_list("is_test", "round__rules", "spot").annotate(Sum("stake"), Sum("returned")))
-    rounds = dict(bets.values_list("is_test").annotate(Count("round", distinct=True)))
-    totals = []
-    # Play goes on between the two queries, so real or test play may be in only one of them.
-    for is_test in sorted(rounds.keys() & {row[0] for row in spots}):
-        own = [row[1:] for row in spots if row[0] == is_test]
-        turnover = sum(staked for _, _, staked, _ in own)
-        expected = theoretical_win.rounded(row[:3] for row in own)
-        returned = sum(returned for *_, returned in own)
-        totals.append(Totals(is_test, rounds[is_test], turnover, expected, turnover - returned))
+    spots, totals = summaries.of_player(player_id), []
+    for is_test in sorted({row.is_test for row in spots}):
+        own = [row for row in spots if row.is_test == is_test]
+        rounds, turnover = sum(row.rounds for row in own), sum(row.turnover for row in own)
+        expected = theoretical_win.rounded((row.rules_id, row.spot, row.turnover) for row in own)
+        totals.append(
+            Totals(is_test, rounds, turnover, expected, turnover - sum(row.returned for row in own))
+        )
     return totals
 
 

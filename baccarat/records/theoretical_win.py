@@ -4,6 +4,7 @@ It is each stake times the exact house edge of its spot in a fresh shoe, under t
 Add up exact values and round last, so that a total does not depend on how its stakes were grouped.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -14,7 +15,12 @@ Stakes = Iterable[tuple[int, str, int]]
 
 
 def exact(stakes: Stakes) -> Fraction:
-    return sum((amount * (1 - rule_set(pk).terms.rtp[spot]) for pk, spot, amount in stakes), Fraction())
+    # Adding fractions is slow, and a dashboard adds thousands. They have few different denominators.
+    numerators: Counter[int] = Counter()
+    for pk, spot, amount in stakes:
+        returned, staked = rule_set(pk).terms.rtp[spot].as_integer_ratio()
+        numerators[staked] += amount * (staked - returned)
+    return sum((Fraction(top, bottom) for bottom, top in numerators.items()), Fraction())
 
 
 def rounded(stakes: Stakes) -> int:

@@ -16,7 +16,7 @@ from django.db import connection, transaction
 from accounts.calendar import days
 from accounts.models import ClosedDay, House, Role, Wallet
 from accounts.models.protection import totals_by_day
-from baccarat import tables
+from baccarat import summaries, tables
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Bet, Table
 from baccarat.terms import Terms
@@ -34,10 +34,10 @@ PLAYERS_AT_SHARED_TABLE = 6
 class History:
     """The rare table and the rare player have one visit, the very first: the worst case for a newest-first list."""
 
-    def __init__(self, final_bets: int) -> None:
+    def __init__(self, final_bets: int, day_count: int = DAYS) -> None:
         self._final_bets, self._chance = final_bets, random.Random(0)
         self._cashier, self._manager = people.staff(Role.CASHIER), people.staff(Role.MANAGER)
-        self.first_day = days.today() - timedelta(days=DAYS - 1)
+        self.first_day = days.today() - timedelta(days=day_count - 1)
         self._start, self._end = days.start_of(self.first_day), days.now()
 
         *self.players, self.rare_player = people.players(PLAYERS, name="regular")
@@ -56,9 +56,20 @@ class History:
 
     def grow_to(self, bets: int) -> None:
         """Add play until it has this many bets, or a round's more. Every day before today ends up closed."""
+        self.add_play(bets)
+        summaries.discard()  # Voids were added to closed days.
+        summaries.catch_up()
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM ANALYZE")
+
+    def add_play(self, bets: int) -> None:
+        """As `grow_to`, but the summaries and the planner's statistics are left behind, as real play leaves them."""
         with transaction.atomic(), connection.cursor() as cursor:
             days.enter_alone()
-            cursor.execute("SET LOCAL session_replication_role = replica; SET LOCAL statement_timeout = 0")
+            cursor.execute(
+                "SET LOCAL session_replication_role = replica; SET LOCAL statement_timeout = 0; "
+                "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL work_mem = '256MB'"
+            )
             play = PastPlay(self._chance, self._cashier, self._manager)
             play.bets_placed = Bet.objects.filter(player__in=[*self.players, self.rare_player]).count()
             while play.bets_placed < bets:
@@ -73,8 +84,6 @@ class History:
         if bets >= self._final_bets:
             self.shared_table.state = Table.State.OPEN
             tables.configure(self._manager, self.shared_table, self.shared_table.rule_set.terms)
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM ANALYZE")
 
     def _time_of(self, bet_number: int) -> datetime:
         return self._start + (self._end - self._start) * (bet_number / self._final_bets)

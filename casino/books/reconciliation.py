@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from accounts.core.snapshots import snapshot
-from casino.books import closed_days, entries, player_days, rounds, shoes
+from casino.books import closed_days, entries, player_days, rounds, shoes, summaries
 from casino.books.differences import Difference
 
 
@@ -18,6 +18,7 @@ def differences() -> Iterator[Difference]:
     yield from entries.check_cash()
     yield from player_days.check_totals()
     yield from closed_days.check_days()
+    yield from summaries.check_summaries()
     yield from rounds.check_decisions()
     yield from rounds.check_results()
     yield from shoes.check_shoes()

@@ -1,37 +1,16 @@
-"""One gaming day's turnover and win, read through the indexes on that day alone."""
+"""One gaming day's turnover and win."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from math import ceil
 
-from django.db import connection
-
 from accounts.calendar import days
+from baccarat import summaries
 from baccarat.models.tables import rule_set
 from baccarat.records import theoretical_win
 
 HOUR = timedelta(hours=1)
-
-# A bet settled and voided on one day adds nothing to it. Corrections have no hour.
-_BETS = """
-    SELECT round.rules_id, bet.spot, bet.is_test,
-        greatest(0, floor(date_part('epoch', round.settled_at - %(start)s) / 3600))::int,
-        sum(bet.stake)::bigint, sum(bet.stake - bet.returned)::bigint
-    FROM (SELECT * FROM baccarat_round WHERE settled_day = %(day)s) round
-    -- A FULL JOIN cannot be planned as a nested loop. The planner would choose one, and take quadratic time,
-    -- while its statistics have no rows for today.
-    FULL JOIN (
-        SELECT * FROM baccarat_bet WHERE settled_day = %(day)s AND voided_day IS DISTINCT FROM %(day)s
-    ) bet ON bet.round_id = round.id
-    GROUP BY 1, 2, 3, 4 HAVING sum(bet.stake) > 0
-    UNION ALL
-    SELECT round.rules_id, bet.spot, bet.is_test, NULL,
-        -sum(bet.stake)::bigint, -sum(bet.stake - bet.returned)::bigint
-    FROM baccarat_bet bet JOIN baccarat_round round ON round.id = bet.round_id
-    WHERE bet.voided_day = %(day)s AND bet.settled_day < %(day)s
-    GROUP BY 1, 2, 3
-"""
 
 
 @dataclass
@@ -76,18 +55,16 @@ class Takings:
 def of_day(day: date) -> Takings:
     start = days.start_of(day)
     takings = Takings(day, [Sums() for _ in range(ceil((days.end_of(day) - start) / HOUR))])
-    with connection.cursor() as cursor:
-        cursor.execute(_BETS, {"day": day, "start": start})
-        rows = cursor.fetchall()
-    for rules_id, spot, is_test, hour, stake, win in rows:
-        if is_test:
+    for row in summaries.of_day(day):
+        if row.is_test:
             counted_in = [takings.test]
-        elif hour is None:
+        elif row.is_correction:
             counted_in = [takings.real, takings.corrections]
         else:
-            at_table = takings.by_table[rule_set(rules_id).table_id]
-            counted_in = [takings.real, takings.by_hour[hour], at_table]
+            # A clock that was set back can date a round before its day began.
+            in_hour = takings.by_hour[max(0, (row.hour - start) // HOUR)]
+            counted_in = [takings.real, in_hour, takings.by_table[rule_set(row.rules_id).table_id]]
         for sums in counted_in:
-            sums.stakes[rules_id, spot] += stake
-            sums.house_win += win
+            sums.stakes[row.rules_id, row.spot] += row.turnover
+            sums.house_win += row.turnover - row.returned
     return takings

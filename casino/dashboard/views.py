@@ -21,7 +21,7 @@ PRIVATE_SHOES_WATCHED = 12
 
 
 def _floor(user: User) -> dict[str, Any]:
-    with snapshot():
+    with snapshot(jit="off"):
         now, stopped = days.now(), House.objects.get().stopped_reason
         sees_tables = user.has_perm("baccarat.view_table")
         statuses = tables.statuses(now, all_stopped=bool(stopped)) if sees_tables else []

@@ -60,5 +60,6 @@ CELERY_BEAT_SCHEDULE = {
     "reconcile-waiting": {"task": "casino.books.tasks.reconcile_waiting", "schedule": 10},
     "sweep-expired": {"task": "accounts.tasks.sweep_expired", "schedule": 600},
     "end-idle-sessions": {"task": "baccarat.tasks.end_idle_sessions", "schedule": 60},
+    "summarise": {"task": "baccarat.tasks.summarise", "schedule": 10},
     "requeue-stale-reports": {"task": "casino.reports.tasks.requeue_stale", "schedule": 5},
 }

@@ -2,6 +2,7 @@
 
 from django.apps import apps
 
+from baccarat import summaries
 from baccarat.betting import sessions
 from tests.casino.books.history import open_round, void
 from tests.support.cast import play
@@ -64,6 +65,8 @@ def other_cases():
     yield from frozen(SHOE, "cards_stay_used", ended, ended_at="NULL")
     yield from frozen(SEED, "no_update", seed="sha256(seed)")
     yield from frozen(RULES, "no_update", commission="'0'")
+    yield "one_hour_summary", copy("baccarat_hoursummary")
+    yield "one_player_summary", copy("baccarat_playersummary")
     yield "rule_version", copy(RULES)
     yield from frozen("baccarat_table", "mode_is_fixed", mode="'dealer'")
 
@@ -73,4 +76,5 @@ def test_every_guard_refuses(cast, subtests):
     sessions.leave(cast.player, cast.signature)
     play(cast.player, cast.super_six, banker="10.00")
     open_round(cast, cast.player, banker="10.00")
+    summaries.catch_up()
     check_guards(subtests, apps.get_app_config("baccarat"), [*round_cases(), *bet_cases(), *other_cases()])

@@ -15,11 +15,13 @@ from accounts.controls import approvals
 from accounts.core.refusals import Refusal
 from accounts.identity import players
 from accounts.models import Approval, ClosedDay, Wallet
+from baccarat import summaries
 from baccarat.betting.slips import Slip
 from baccarat.models import Round
 from baccarat.play import private, shared
 from baccarat.terms import Terms
 from casino.books import closing, reconcile
+from casino.dashboard import takings
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
 from tests.casino.books.history import void
@@ -58,6 +60,7 @@ class Simulation:
     def __init__(self, cast, clock, rng, now):
         self.cast, self.clock, self.rng, self.now = cast, clock, rng, now
         self.books, self.seen = Books(gaming_day(now)), Counter()
+        self.steps_taken = 0
         self.settled, self.to_approve, self.betting_since = [], set(), None
         thresholds.change(cast.finance, THRESHOLD, THRESHOLD, "A small house")
         self.table = cast.new_table("pit", Terms.preset("no-commission"), mode="shared", betting_seconds=120)
@@ -72,6 +75,9 @@ class Simulation:
         assert balances == {player.pk: self.books.balance(player.pk) for player in self.players}, move
         for (who, line), amount in self.books.money.items():
             assert not amount or line == self.books.line[who], move
+        if self.steps_taken % 7 == 0:
+            summaries.catch_up()
+        self.steps_taken += 1
         self.seen["debt"] += min(balances.values()) < 0
 
     def attempt(self, allowed, action, *args):
@@ -226,6 +232,10 @@ def test_the_books_match_an_independent_model(cast, clock, settings):
     for day, figures in past.items():
         owed = {line: sum(figures[line]["closing"].values()) for line in lines}
         assert reported("liability", "liability", day, day) == Counter(owed), day
+        shown = takings.of_day(day)
+        assert [shown.real.house_win, shown.test.house_win] == [
+            figures[line]["house_win"] for line in lines
+        ], day
 
     # A seed proves little unless it reaches the awkward cases.
     for figures in past.values():
