@@ -11,6 +11,8 @@ _LOST_STATES = ("08", "57P")
 def outage_behind(error: BaseException | None) -> BaseException | None:
     """The lost connection that led to this error, if any. Cleaning up after one often raises another."""
     while error:
+        if isinstance(error, psycopg.errors.IdleInTransactionSessionTimeout):  # The server has hung up.
+            return error
         if isinstance(error, _BROKEN):
             state = getattr(error, "sqlstate", None) or getattr(error.__cause__, "sqlstate", None)
             if not state or state.startswith(_LOST_STATES):

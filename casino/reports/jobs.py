@@ -13,14 +13,15 @@ import psycopg
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 
 from accounts.calendar import days
+from accounts.core import databases
 from accounts.core.outages import outage_behind
 from accounts.core.snapshots import snapshot
 from accounts.models import House
-from casino.reports import pages
+from casino.reports import pages, replica
 from casino.reports.kinds import KINDS
 from casino.reports.layout import TOTAL_LABELS, Row, Totals
 from casino.reports.models import Report
@@ -67,7 +68,9 @@ def hold(report_id: int) -> Iterator[LockConnection | None]:
     The connection is outside the pool and the snapshot. The lock is therefore freed as soon as the process
     dies, even during a long query, and progress written through it is visible at once.
     """
-    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as lock:
+    with closing(databases.direct()) as database:
+        database.ensure_connection()
+        lock: LockConnection = database.connection
         [(locked,)] = lock.execute("SELECT pg_try_advisory_lock(%s)", [_LOCK_BASE + report_id])
         yield lock if locked else None
         # Closing would free it too, but only a moment later.
@@ -91,6 +94,8 @@ def _take_over(report: Report, **changes: Any) -> bool:
 
 def _begin(report: Report) -> bool:
     _sweep_scratch()
+    # A replica is known to hold what was committed before this attempt began, and no more.
+    report.made_at = days.now()
     name = f"reports/{report.pk}-{secrets.token_hex(8)}.{report.format}"
     if not _take_over(report, status=Report.Status.RUNNING, file=name, attempts=report.attempts + 1):
         return False
@@ -99,17 +104,10 @@ def _begin(report: Report) -> bool:
 
 
 def _make(report: Report, lock: LockConnection) -> None:
-    kind = KINDS[report.kind]
-    draft, pages_draft = _scratch(report) / f"draft.{report.format}", _scratch(report) / "pages"
-    draft.parent.mkdir(mode=0o700, parents=True)
-    with snapshot(durable=True, work_mem="32MB", jit="off"), closing(kind.rows(report)) as rows:
-        closed_through = House.objects.get().closed_through
-        report.made_at = days.now()
-        report.provisional = closed_through is None or closed_through < report.last_day
-        totals = Totals(kind, report)
-        watched = _watch(rows, totals, kind.expected_rows(report), report, lock)
-        with closing(pages.keep(pages_draft, kind.columns, watched)) as kept:
-            WRITERS[report.format](draft, report, kind, kept, totals)
+    draft, pages_draft = _drafts(report)
+    totals = replica.read(report, lambda: _write(report, lock, on_primary=False))
+    if totals is None:
+        totals = _write(report, lock, on_primary=True)
     with draft.open("rb") as file, pages_draft.open("rb") as pages_file:
         stored_as = default_storage.save(report.file.name, File(file))
         default_storage.save(report.pages_name, File(pages_file))
@@ -125,6 +123,23 @@ def _make(report: Report, lock: LockConnection) -> None:
     ):
         default_storage.delete(stored_as)
         default_storage.delete(report.pages_name)
+
+
+def _write(report: Report, lock: LockConnection, *, on_primary: bool) -> Totals:
+    kind = KINDS[report.kind]
+    draft, pages_draft = _drafts(report)
+    shutil.rmtree(draft.parent, ignore_errors=True)  # The replica may have got part of the way.
+    draft.parent.mkdir(mode=0o700, parents=True)
+    with snapshot(durable=True, work_mem="32MB", jit="off"), closing(kind.rows(report)) as rows:
+        closed_through = House.objects.get().closed_through
+        if on_primary:
+            report.made_at = days.now()
+        report.provisional = closed_through is None or closed_through < report.last_day
+        totals = Totals(kind, report)
+        watched = _watch(rows, totals, kind.expected_rows(report), report, lock)
+        with closing(pages.keep(pages_draft, kind.columns, watched)) as kept:
+            WRITERS[report.format](draft, report, kind, kept, totals)
+    return totals
 
 
 def _watch(
@@ -161,6 +176,11 @@ def _explain(error: Exception) -> str:
 
 def _scratch(report: Report) -> Path:
     return Path(settings.CASINO_HOME, SCRATCH, Path(report.file.name).stem)
+
+
+def _drafts(report: Report) -> tuple[Path, Path]:
+    """Of the file, and of its pages for the screen."""
+    return _scratch(report) / f"draft.{report.format}", _scratch(report) / "pages"
 
 
 def _sweep_scratch() -> None:

@@ -6,13 +6,20 @@ from psycopg.conninfo import make_conninfo
 
 from casino.ops import home
 from casino.ops.database import url
+from casino.ops.database.connection import Connection
 from casino.settings.environment import env
 
 _DJANGO_NAMES = {"NAME": "dbname", "USER": "user", "PASSWORD": "password", "HOST": "host", "PORT": "port"}
 
+CASINO_PREPARED_STATEMENTS = env.bool("CASINO_PREPARED_STATEMENTS", True)
 
-def _database(address: str) -> dict[str, Any]:
-    options = url.parameters(address)
+
+def _database(address: str, setting: str) -> dict[str, Any]:
+    options = url.parameters(address, setting)
+    # Behind a pooler, these become the role's defaults, so every kind of process must ask for the same.
+    options["options"] += " -c lock_timeout=3s"
+    # Lets accounts.core.prepared prepare its statements. Django's own cursors never do.
+    options["prepare_threshold"] = 5 if CASINO_PREPARED_STATEMENTS else None
     named = {name: options.pop(parameter, "") for name, parameter in _DJANGO_NAMES.items()}
     return {"ENGINE": "casino.ops.database", **named, "OPTIONS": options}
 
@@ -20,19 +27,25 @@ def _database(address: str) -> dict[str, Any]:
 DATABASE_URL = env.str("DATABASE_URL", "") or home.stored(home.DATABASE_URL_FILE)
 # The second choice lets commands that need no database start; it names a socket folder that holds no server.
 _address = DATABASE_URL or "postgresql:////nonexistent/casino"
-DATABASES: dict[str, Any] = {"default": _database(_address)}
+DATABASES: dict[str, Any] = {"default": _database(_address, "DATABASE_URL")}
+
+# These two are not in DATABASES, since no model is routed to them. See accounts.core.databases.
+DATABASE_DIRECT_URL = env.str("DATABASE_DIRECT_URL", "")
+DATABASE_DIRECT = _database(DATABASE_DIRECT_URL, "DATABASE_DIRECT_URL") if DATABASE_DIRECT_URL else None
+_replica = env.str("DATABASE_REPLICA_URL", "")
+DATABASE_REPLICA = _database(_replica, "DATABASE_REPLICA_URL") if _replica else None
 
 CASINO_WEB_WORKERS = env.int("CASINO_WEB_WORKERS", 0)
 CASINO_WEB_THREADS = env.int("CASINO_WEB_THREADS", 4)
 CASINO_BET_THREADS = env.int("CASINO_BET_THREADS", 2)
-_options = DATABASES["default"]["OPTIONS"]
-_options["options"] += " -c lock_timeout=3s"
-# Lets accounts.core.prepared prepare its statements. Django's own cursors never do.
-_options["prepare_threshold"] = 5
+# The web process's threads for the dealer, downloads, streams, passwords and probes, and two that render events.
+_FIXED_THREADS = 9
 # A short reconnect_timeout stops the pool from backing off for minutes after an outage.
-_options["pool"] = {
+DATABASES["default"]["OPTIONS"]["pool"] = {
+    "connection_class": Connection,
     "min_size": 1,
-    "max_size": CASINO_WEB_THREADS + CASINO_BET_THREADS + 2,
+    "max_size": CASINO_WEB_THREADS + 2 * CASINO_BET_THREADS + _FIXED_THREADS,
+    "max_idle": 60,
     "timeout": 3,
     "reconnect_timeout": 2,
 }

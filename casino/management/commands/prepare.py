@@ -11,9 +11,11 @@ from django.db import connection
 from kombu.exceptions import OperationalError as BrokerError
 from pgmq.install import get_embedded_install_sql
 
+from accounts.core import databases
 from casino.celery import app
 from casino.http import assets
 from casino.ops.database import grants
+from casino.ops.database.connection import Connection
 from casino.ops.database.diagnosis import require_database
 from casino.ops.errors import LaunchError
 
@@ -31,7 +33,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, grant: str | None, verbosity: int, **options: Any) -> None:
         require_database()
-        with _alone():
+        with databases.one_session(), _alone():
             call_command("migrate", interactive=False, verbosity=max(verbosity - 1, 0))
             if problem := _prepare_broker():
                 # Play needs no broker, so one that is down must not keep the casino from starting.
@@ -61,7 +63,7 @@ def _prepare_broker() -> str | None:
     """Returns why the broker cannot be reached, if it cannot."""
     try:
         if url := settings.CELERY_BROKER_TRANSPORT_OPTIONS.get("conn_string"):
-            with psycopg.connect(url, connect_timeout=5) as database:
+            with Connection.connect(url, prepare_threshold=None) as database:
                 if database.execute("SELECT to_regclass('pgmq.meta')").fetchone() == (None,):
                     database.execute(get_embedded_install_sql().encode())
         with app.connection_for_write() as broker:

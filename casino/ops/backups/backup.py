@@ -12,6 +12,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from accounts import audit
 from accounts.calendar import days
+from accounts.core.databases import one_session
 from accounts.core.snapshots import snapshot
 from casino.ops.backups import archive, sql
 from casino.ops.database.upgrades import migrations_are_waiting
@@ -19,6 +20,7 @@ from casino.ops.errors import LaunchError
 from casino.reports.models import Report
 
 
+@one_session()
 def back_up(path: Path, warn: Callable[[str], object]) -> archive.Manifest:
     """Everything is as of one instant. It takes no lock that play waits for."""
     migrations = [f"{app}.{name}" for app, name in MigrationRecorder(connection).applied_migrations()]

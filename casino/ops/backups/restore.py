@@ -10,6 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from accounts import audit
 from accounts.calendar.house import require_same_settings
+from accounts.core.databases import one_session
 from accounts.models import House
 from baccarat.play import recovery
 from casino.ops.backups import archive, sql
@@ -28,6 +29,7 @@ def require_fit(manifest: archive.Manifest) -> None:
     )
 
 
+@one_session()
 def restore(file: ZipFile, manifest: archive.Manifest) -> recovery.Retired:
     """One transaction, so nobody ever sees the old shoes active, and a crash leaves the database empty."""
     if connection.introspection.table_names():

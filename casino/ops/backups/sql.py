@@ -43,8 +43,9 @@ def dump(into: IO[bytes]) -> None:
             f"A backup needs pg_dump {major} or later. Install it (`apt-get install postgresql-client-{major}`), "
             "or name its folder in CASINO_POSTGRES_BIN."
         )
-    server = connection.get_connection_params()
-    for psycopgs_own in ("context", "cursor_factory", "prepare_threshold"):
+    # Of several hosts, only the one that this connection reached has the snapshot.
+    server = dict(connection.connection.parameters)
+    for psycopgs_own in ("context", "cursor_factory", "prepare_threshold", "autocommit"):
         server.pop(psycopgs_own, None)
     # The password goes in the environment, since any user of the machine can read a command line.
     environment = os.environ | ({"PGPASSWORD": server.pop("password")} if "password" in server else {})

@@ -1,8 +1,12 @@
 import select
 from typing import Any
 
+from django.conf import settings
 from django.db.backends.postgresql import base, operations
+from psycopg import IsolationLevel
 from psycopg_pool import PoolTimeout
+
+from casino.ops.database.connection import Connection
 
 OUTAGE_WAIT_SECONDS = 0.1
 
@@ -19,7 +23,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """After one request times out, the next ones wait only briefly, so an outage does not use up the threads."""
         if not (pool := self.pool):
-            return super().get_new_connection(conn_params)
+            self.isolation_level = IsolationLevel.READ_COMMITTED
+            return Connection.connect(**conn_params)
         try:
             connection = self._live_connection(conn_params, tries=pool.max_size)
         except PoolTimeout:
@@ -27,6 +32,12 @@ class DatabaseWrapper(base.DatabaseWrapper):
             raise
         pool.timeout = self.settings_dict["OPTIONS"]["pool"].get("timeout", pool.timeout)
         return connection
+
+    def chunked_cursor(self) -> Any:
+        """Outside a transaction, a pooler would send each fetch to a session that may not have the cursor."""
+        if self.pool and settings.DATABASE_DIRECT and self.get_autocommit():
+            return self.cursor()
+        return super().chunked_cursor()
 
     def _live_connection(self, conn_params: dict[str, Any], tries: int) -> Any:
         # CONN_HEALTH_CHECKS would cost every request a round trip, and sleeps between dead connections.

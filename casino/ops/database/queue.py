@@ -6,6 +6,8 @@ from kombu.transport import pgmq
 from pgmq import PGMQueue
 from psycopg_pool import ConnectionPool
 
+from casino.ops.database.connection import Connection
+
 
 class Channel(pgmq.Channel):
     def _new_queue(self, queue: str, **kwargs: Any) -> None:
@@ -19,12 +21,17 @@ class Transport(pgmq.Transport):
 
     Channel = Channel
     can_parse_url = True  # Kombu's own parser fails on a URL with two hosts.
-    _pool: ConnectionPool | None = None
+    _pool: ConnectionPool[Connection] | None = None
 
     def _create_pgmq_client(self) -> PGMQueue:
         options = self.client.transport_options  # type: ignore[union-attr]
         self._pool = ConnectionPool(
             options["conn_string"],
+            connection_class=Connection,
+            # The queue's few statements gain little from being prepared, and it may be behind a pooler.
+            kwargs={"prepare_threshold": None},
+            # Without this, the pool would back off for minutes after an outage.
+            reconnect_timeout=2,
             min_size=1,
             max_size=Channel.default_pool_size,
             timeout=options["pool_timeout"],
