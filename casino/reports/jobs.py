@@ -18,7 +18,7 @@ from django.db.models import QuerySet
 
 from accounts.calendar import days
 from accounts.core import databases
-from accounts.core.outages import outage_behind
+from accounts.core.outages import lost_connection_behind
 from accounts.core.snapshots import snapshot
 from accounts.models import House
 from casino.reports import pages, replica
@@ -53,7 +53,7 @@ def run(report_id: int) -> None:
             if _begin(report):
                 _make(report, lock)
         except Exception as error:
-            if outage_behind(error):
+            if lost_connection_behind(error):
                 # Its last commit may have gone through, so the files stay for the next attempt to judge.
                 logger.warning("%s lost the database, and will be redone if need be", report)
                 return

@@ -38,13 +38,14 @@ DATABASE_REPLICA = _database(_replica, "DATABASE_REPLICA_URL") if _replica else 
 CASINO_WEB_WORKERS = env.int("CASINO_WEB_WORKERS", 0)
 CASINO_WEB_THREADS = env.int("CASINO_WEB_THREADS", 4)
 CASINO_BET_THREADS = env.int("CASINO_BET_THREADS", 2)
-# The web process's threads for the dealer, downloads, streams, passwords and probes, and two that render events.
-_FIXED_THREADS = 9
+# Those of casino.http.lanes.routes: the two lanes of bets, the shared one's reporter, and eight in other lanes.
+# Two more render live events, and one publishes the metrics.
+_threads = CASINO_WEB_THREADS + 3 * max(CASINO_BET_THREADS // 2, 1) + 11
 # A short reconnect_timeout stops the pool from backing off for minutes after an outage.
 DATABASES["default"]["OPTIONS"]["pool"] = {
     "connection_class": Connection,
     "min_size": 1,
-    "max_size": CASINO_WEB_THREADS + 2 * CASINO_BET_THREADS + _FIXED_THREADS,
+    "max_size": _threads,
     "max_idle": 60,
     "timeout": 3,
     "reconnect_timeout": 2,

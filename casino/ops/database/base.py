@@ -6,6 +6,7 @@ from django.db.backends.postgresql import base, operations
 from psycopg import IsolationLevel
 from psycopg_pool import PoolTimeout
 
+from casino.ops.database import watchdog
 from casino.ops.database.connection import Connection
 
 OUTAGE_WAIT_SECONDS = 0.1
@@ -25,6 +26,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if not (pool := self.pool):
             self.isolation_level = IsolationLevel.READ_COMMITTED
             return Connection.connect(**conn_params)
+        if watchdog.has_just_cut():
+            pool.timeout = OUTAGE_WAIT_SECONDS
         try:
             connection = self._live_connection(conn_params, tries=pool.max_size)
         except PoolTimeout:

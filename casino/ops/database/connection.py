@@ -8,12 +8,13 @@ from psycopg.conninfo import conninfo_to_dict
 
 from casino.ops.database import primary
 from casino.ops.database.primary import Parameters
+from casino.ops.database.watchdog import WatchedConnection
 
 _refuse_options: set[tuple[object, ...]] = set()
 """The poolers met so far. `pooler.establish_settings` gives their sessions the same settings in another way."""
 
 
-class Connection(psycopg.Connection[Any]):
+class Connection(WatchedConnection):
     parameters: Parameters
     """What it was made with in the end, such as the one host that was chosen."""
 
