@@ -11,13 +11,16 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import timedelta
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Model
+from django.db.models.base import ModelState
 
 from accounts.core import prepared
+
+M = TypeVar("M", bound=Model)
 
 
 class _Write(NamedTuple):
@@ -89,6 +92,29 @@ class Batch:
         for row in self._added:
             row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
         self._added, self._changed, self._changed_unsaved = [], {}, {}
+
+
+def new_row(model: type[M], **values: Any) -> M:
+    """What `model(**values)` gives, only faster. Play makes a dozen rows for each round."""
+    if unknown := values.keys() - _field_names(model):
+        raise TypeError(f"A {model._meta.verbose_name} has no field {', '.join(sorted(unknown))}.")
+    row, state = model.__new__(model), ModelState()
+    state.db = DEFAULT_DB_ALIAS
+    defaults, relations = _blank(model)
+    for name in relations.intersection(values):
+        related = state.fields_cache[name] = values.pop(name)
+        values[f"{name}_id"] = related and related.pk
+    vars(row).update(defaults, **values, _state=state)
+    return row
+
+
+@cache
+def _blank(model: type[Model]) -> tuple[dict[str, Any], frozenset[str]]:
+    """All rows share these defaults, so none may be mutable or depend on the time."""
+    fields = model._meta.concrete_fields
+    return {each.attname: each.get_default() for each in fields}, frozenset(
+        each.name for each in fields if each.is_relation
+    )
 
 
 @cache

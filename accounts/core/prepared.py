@@ -19,6 +19,11 @@ M = TypeVar("M", bound=Model)
 IDS = "(SELECT %s::bigint[])::bigint[]"
 """A parameter that is a list of ids. If PostgreSQL could see how many there are, it would plan again each time."""
 
+# Django replaces this with one in Python, which is much slower. Both give UTC, the connection's time zone.
+_READ_TIME: Any = psycopg.adapters.get_loader(
+    psycopg.adapters.types["timestamptz"].oid, psycopg.pq.Format.TEXT
+)
+
 
 class _Cursor(psycopg.Cursor[Any]):
     def execute(self, query: Any, params: Any = None, **options: Any) -> "_Cursor":
@@ -28,7 +33,9 @@ class _Cursor(psycopg.Cursor[Any]):
 @lru_cache(maxsize=1024)
 def _cursor_for(server: psycopg.Connection[Any], sql: str) -> _Cursor:
     """psycopg keeps a cursor's adapters for as long as it is given the very same string."""
-    return _Cursor(server)
+    cursor = _Cursor(server)
+    cursor.adapters.register_loader("timestamptz", _READ_TIME)
+    return cursor
 
 
 def rows(sql: str, params: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple[Any, ...]]:

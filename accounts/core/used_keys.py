@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from accounts.core import packed_json, prepared
+from accounts.core import batch, packed_json, prepared
 from accounts.core.refusals import Code, Refusal
 from accounts.models import Operation
 
@@ -31,7 +31,9 @@ class Key(NamedTuple):
 
 def new_row(key: Key, answer: object, now: datetime) -> Operation:
     """A complete row, not yet saved. Inserting it violates `one_use_per_key` if the key has been used."""
-    return Operation(user_id=key.user_id, key=key.text, packed=packed(key, answer), created_at=now)
+    return batch.new_row(
+        Operation, user_id=key.user_id, key=key.text, packed=packed(key, answer), created_at=now
+    )
 
 
 def packed(key: Key, answer: object) -> bytes:

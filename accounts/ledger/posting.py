@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from accounts.calendar.days import Moment
 from accounts.core import prepared
-from accounts.core.batch import Batch
+from accounts.core.batch import Batch, new_row
 from accounts.core.money import Amount
 from accounts.core.refusals import Code, Refusal
 from accounts.models import CashMovement, Entry, Wallet
@@ -69,7 +69,8 @@ def _next_entry(wallet: Wallet, moment: Moment, kind: Kind, amount: int, **cause
     # Only this copy of the wallet changes here. The database applies the entry to the stored one, and checks it.
     wallet.balance += amount
     wallet.last_sequence += 1
-    return Entry(
+    return new_row(
+        Entry,
         wallet_id=wallet.pk,
         sequence=wallet.last_sequence,
         amount=amount,

@@ -19,14 +19,14 @@ from accounts.calendar import days
 from accounts.calendar.days import Moment
 from accounts.core import groups, idempotency, rights, used_keys
 from accounts.core.actions import action, busy
-from accounts.core.batch import Batch
+from accounts.core.batch import Batch, new_row
 from accounts.core.idempotency import Key
 from accounts.core.refusals import Code, Refusal
 from accounts.models import Entry, User, Wallet
 from accounts.protection import playtime, usage
 from accounts.protection.usage import LimitUsage
 from baccarat import shoes, tables
-from baccarat.betting import Slip, checks, sessions, settling, switch_checks
+from baccarat.betting import Slip, checks, sessions, settling, switch_checks, volume
 from baccarat.betting.differential import Gaps
 from baccarat.engine.coup import Coup
 from baccarat.models import Bet, Round, Shoe, Table
@@ -251,6 +251,7 @@ def _decide(context: _Context, moment: Moment, gaps: Gaps) -> None:
         checks.require_version(ticket.target.rule_set.version, rule_set)
     checks.require_shoe(slip, shoe)
     checks.require_stakes(slip, rule_set.terms, coup_number, stakes_by_spot(held))
+    volume.require_room(slip, held)
     ledger.require_funds(wallet, total)
     if may_be_elsewhere:
         switch_checks.require_only(table, wallet, moment)
@@ -300,7 +301,8 @@ def _deal_private_round(batch: Batch, context: _Context, moment: Moment) -> tupl
     shoe = seats.ready_shoe(batch, table, context.shoe, wallet, moment)
     session = shoe.session or sessions.start(batch, table, wallet, moment)
     batch.change(shoe, session=session)
-    round = Round(
+    round = new_row(
+        Round,
         table=table,
         shoe=shoe,
         rules_id=table.rule_set.pk,
@@ -317,7 +319,8 @@ def _deal_private_round(batch: Batch, context: _Context, moment: Moment) -> tupl
 
 def _add_bets(batch: Batch, context: _Context, round: Round, moment: Moment) -> list[Bet]:
     bets = [
-        Bet(
+        new_row(
+            Bet,
             round=round,
             player_id=context.wallet.pk,
             spot=spot,

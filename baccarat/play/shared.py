@@ -11,7 +11,7 @@ from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User, Wallet
 from baccarat import tables
-from baccarat.betting import Slip, checks
+from baccarat.betting import Slip, checks, volume
 from baccarat.betting.differential import Gaps
 from baccarat.models import Bet, Round, Table
 from baccarat.models.rounds import stakes_by_spot
@@ -62,6 +62,7 @@ def take_back(
         raise Refusal(Code.WRONG_STATE, "You have no such bet on this round.")
     change = {spot: -amount for spot, amount in stakes_by_spot(leaving).items()}
     Gaps([round]).require_room(round, wallet, change)
+    volume.count_taken_back(player.pk, leaving)
     batch = Batch()
     voiding.reverse_bets(batch, leaving, {player.pk: wallet}, moment, "taken back")
     for bet in leaving:

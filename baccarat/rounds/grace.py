@@ -5,7 +5,7 @@ table's lock, while the round is open, and that closing takes the same lock befo
 """
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from accounts.calendar import clock
@@ -45,12 +45,15 @@ class Arrival(NamedTuple):
 
 def is_deciding(round: Round, now: datetime) -> bool:
     """Whether a round whose deadline has passed should still stay open."""
-    if round.status != Round.Status.OPEN or not round.due_at or round.table.mode != Table.Mode.SHARED:
+    if not (round.due_at and _may_still_accept(round, now)):
         return False
-    late_by = now - round.due_at
-    if late_by >= checks.LONGEST_GRACE:
-        return False
-    return late_by < SHORTEST or bool(prepared.rows(_HAS_BACKLOG, {"round": round.pk, "due": round.due_at}))
+    if now < round.due_at + SHORTEST:
+        return True
+    return bool(prepared.rows(_HAS_BACKLOG, {"round": round.pk, "due": round.due_at}))
+
+
+def _may_still_accept(round: Round, now: datetime) -> bool:
+    return checks.is_in_time(round, datetime.min.replace(tzinfo=UTC), now)
 
 
 def lock_rounds(requests: Sequence[tuple[int, float | None]], *, wait: bool) -> list[Arrival | Refusal]:
@@ -70,18 +73,16 @@ def lock_rounds(requests: Sequence[tuple[int, float | None]], *, wait: bool) -> 
     wanted = {pk for (pk, _), is_in_time in zip(requests, in_time, strict=True) if is_in_time}
     locked = lifecycle.lock_rounds(wanted, skip_locked=not wait)
 
-    deciding: dict[int, bool] = {}
     found: list[Arrival | Refusal] = []
     for (pk, _), at, is_in_time in zip(requests, times, in_time, strict=True):
         if pk not in rounds:
             found.append(Refusal(Code.NOT_FOUND, "There is no such round."))
         elif is_in_time:
             found.append(Arrival(locked[pk], at) if pk in locked else busy())
-        else:
-            if pk not in deciding:
-                deciding[pk] = not wait and is_deciding(rounds[pk], now)
-            # Dated at the deadline, it stays late whatever the clock does next.
-            found.append(busy() if deciding[pk] else Arrival(rounds[pk], rounds[pk].due_at))
+        elif not wait and _may_still_accept(rounds[pk], now):
+            found.append(busy())
+        else:  # Dated at the deadline, it stays late whatever the clock does next.
+            found.append(Arrival(rounds[pk], rounds[pk].due_at))
     return found
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from accounts.core import prepared
-from accounts.core.batch import Batch
+from accounts.core.batch import Batch, new_row
 from baccarat.engine.coup import Coup
 from baccarat.engine.shuffle import SEED_BYTES, commitment
 from baccarat.models import Round, Session, Shoe, ShoeSeed, Table
@@ -33,7 +33,8 @@ def shuffle(
     """A new shoe. Its seed comes from the operating system and from nothing else."""
     seed = secrets.token_bytes(SEED_BYTES)
     plan = table.rule_set.terms.plan
-    shoe = Shoe(
+    shoe = new_row(
+        Shoe,
         table=table,
         player_id=player_id,
         session=session,
@@ -43,7 +44,8 @@ def shuffle(
         commitment=commitment(seed),
         started_at=now,
     )
-    batch.add(shoe, ShoeSeed(shoe=shoe, seed=seed))
+    shoe.secret = new_row(ShoeSeed, shoe=shoe, seed=seed)
+    batch.add(shoe, shoe.secret)
     return shoe
 
 

@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
+from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
 from baccarat.models import Round
 from baccarat.play import private
@@ -20,7 +21,10 @@ def play(request: HttpRequest, slug: str) -> HttpResponse:
         context = private_state.of_seat(round.table, seat, round, bets)
     else:  # A repeat shows the round that the key played, with the balance as it is now.
         round = Round.objects.select_related("table", "shoe").get(pk=round_id)
-        context = private_state.current(signed_in(request), round.table, round)
+        try:
+            context = private_state.current(signed_in(request), round.table, round)
+        except Refusal as refusal:  # The round was played, so the page must ask again rather than give up.
+            raise Refusal(Code.BUSY, "Your round was played, but the table cannot be shown yet.") from refusal
     return render(request, "table/_update.html", context)
 
 

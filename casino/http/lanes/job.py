@@ -35,7 +35,7 @@ class Job:
     """Made on the event loop once the whole body has come. It is either begun or dropped, never both."""
 
     def __init__(self, scope: Message, body: bytes, longest_wait: float) -> None:
-        self.arrived = time.monotonic()
+        self.arrived: float = scope.get("casino.arrived") or time.monotonic()
         self.scope = scope
         self.has_left = False
         self._body = body

@@ -55,7 +55,7 @@ class Lane:
     def oldest_arrival(self) -> float | None:
         """Of the jobs that no worker has taken, by `time.monotonic()`."""
         with self._changed:
-            return next((job.arrived for job in self._waiting), None)
+            return min((job.arrived for job in self._waiting), default=None)
 
 
 def one_at_a_time(lane: Lane, django: Django) -> None:

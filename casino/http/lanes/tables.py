@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from contextlib import nullcontext
 from functools import partial
 
 from django.db import close_old_connections
@@ -23,7 +22,7 @@ def in_groups(lane: Lane, django: Django, *, has_deadlines: bool = False) -> Non
     group = Group()
     while True:
         jobs = lane.take(LARGEST_GROUP, group.seconds_until_retry())
-        with backlog.undecided(None, jobs[0].arrived) if jobs and has_deadlines else nullcontext():
+        with backlog.undecided(None, min(job.arrived for job in jobs) if jobs and has_deadlines else None):
             group.run(partial(job.run, django) for job in jobs)
         _give_back_connection()
 

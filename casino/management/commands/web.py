@@ -36,6 +36,7 @@ class Command(BaseCommand):
             host=host,
             port=port,
             workers=workers,
+            http="casino.http.arrival:NotingArrival",
             ws="none",
             forwarded_allow_ips=settings.CASINO_TRUSTED_PROXIES,
             log_config=None,  # Keep the casino's logging settings.

@@ -2,11 +2,11 @@ import pytest
 
 from accounts import audit, ledger
 from accounts.calendar import days
-from accounts.core.batch import Batch
+from accounts.core.batch import Batch, new_row
 from accounts.models import AuditEvent, Entry, Wallet
 from baccarat import shoes
 from baccarat.betting import sessions
-from baccarat.models import Shoe
+from baccarat.models import Round, Shoe
 from tests.support.cast import balance
 
 
@@ -71,3 +71,12 @@ def test_changing_a_new_row_that_is_never_added_is_an_error(cast):
     batch.change(Shoe(), position=1)
     with pytest.raises(ValueError, match="neither stored nor added"):
         batch.write()
+
+
+def test_a_new_row_is_what_its_constructor_would_give(cast):
+    values = {"table": cast.signature, "session": None, "number": 3, "shoe_id": 7}
+    quick, usual = new_row(Round, **values), Round(**values)
+
+    assert vars(quick) | {"_state": vars(quick._state)} == vars(usual) | {"_state": vars(usual._state)}
+    with pytest.raises(TypeError, match="no field numbr"):
+        new_row(Round, numbr=3)

@@ -1,0 +1,44 @@
+import asyncio
+import socket
+import sys
+import time
+
+import uvicorn
+import uvloop
+
+from casino.http.arrival import NotingArrival
+
+STALL_SECONDS = 0.3
+
+
+def test_a_request_arrives_with_its_last_byte_although_the_event_loop_is_held_up():
+    noted = []
+
+    async def site(scope, receive, send):
+        while (await receive()).get("more_body"):
+            pass
+        noted.append(scope["casino.arrived"])
+        await send({"type": "http.response.start", "status": 204, "headers": []})
+        await send({"type": "http.response.body"})
+
+    async def send_slowly():
+        config = uvicorn.Config(site, lifespan="off", log_config=None)
+        state, loop = uvicorn.server.ServerState(), asyncio.get_running_loop()
+        async with await loop.create_server(
+            lambda: NotingArrival(config, state, {}), "127.0.0.1", 0
+        ) as server:
+            with socket.create_connection(server.sockets[0].getsockname()) as client:
+                client.sendall(b"POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 2\r\n\r\n{")
+                await asyncio.sleep(0.05)
+                before = time.monotonic()
+                client.sendall(b"}")
+                after = time.monotonic()
+                time.sleep(STALL_SECONDS)
+                while not noted:
+                    await asyncio.sleep(0.01)
+        return before, after
+
+    before, after = uvloop.run(send_slowly())
+
+    assert noted[0] >= before
+    assert (noted[0] < after + STALL_SECONDS) is (sys.platform == "linux")
