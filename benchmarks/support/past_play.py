@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from itertools import islice
 
+from django.db import connection
 from django.db.models import Model
 
 from accounts.core import money
@@ -21,6 +22,10 @@ MAIN_SPOTS = ("banker", "banker", "player")
 SIDE_BET_CHANCE = 0.3
 VOID_CHANCE = 0.0005
 TOP_UP = "2000"
+_SET_BALANCES = """
+    UPDATE accounts_wallet SET balance = new.balance, last_sequence = new.sequence
+    FROM unnest(%s::bigint[], %s::bigint[], %s::bigint[]) new (id, balance, sequence) WHERE player_id = new.id
+"""
 
 
 class PastPlay:
@@ -33,6 +38,7 @@ class PastPlay:
         self.bets_placed = 0
         self._chance, self._cashier, self._manager = chance, cashier, manager
         self._wallets = Wallet.objects.in_bulk()
+        self._payouts: dict[object, payouts.Payout] = {}
         models = (CashMovement, Session, Shoe, ShoeSeed, Round, Bet, Entry, AuditEvent)
         self._to = {model: Loader(model) for model in models}
 
@@ -40,7 +46,11 @@ class PastPlay:
         """Call this only between visits."""
         for loader in self._to.values():
             loader.write()
-        Wallet.objects.bulk_update(self._wallets.values(), ["balance", "last_sequence"])
+        columns = zip(
+            *((each.pk, each.balance, each.last_sequence) for each in self._wallets.values()), strict=True
+        )
+        with connection.cursor() as cursor:
+            cursor.execute(_SET_BALANCES, [list(column) for column in columns])
 
     def visit(self, table: Table, player_ids: list[int], rounds: int) -> Iterator[None]:
         """Each step plays one round. Closing it makes the players leave."""
@@ -126,7 +136,10 @@ class PastPlay:
                 spots.append(chance.choice([spot for spot in terms.limits if spot not in MAIN_SPOTS]))
             for spot in spots:
                 stake = terms.limits[spot][0] * chance.choice((1, 2, 5, 5, 10, 25))
-                self._bet(round, session, spot, stake, payouts.settle(terms.rules, spot, stake, coup))
+                case = table.rules_id, spot, stake, coup.score, coup.pairs
+                if case not in self._payouts:
+                    self._payouts[case] = payouts.settle(terms.rules, spot, stake, coup)
+                self._bet(round, session, spot, stake, self._payouts[case])
 
     def _bet(self, round: Row, session: Row, spot: str, stake: int, payout: payouts.Payout) -> None:
         wallet = self._wallets[session["player_id"]]
