@@ -3,7 +3,7 @@
 Memory is read ten seconds after a first start, before any visit. It is each process's proportional set size, in
 which shared pages count once.
 
-Sixteen players play private rounds of two bets with each kind of shoe, 4,800 by API and 2,400 by page. They play
+Sixteen players play private rounds of two bets with each kind of shoe, 9,600 by API and 2,400 by page. They play
 as many on the first release. The figure is the growth of every table and index, divided by the rounds, with no vacuum
 but PostgreSQL's own. It counts idempotency keys and their answers, and leaves out the write-ahead log.
 """
@@ -28,6 +28,7 @@ from tests.support.stack import Stack
 
 IDLE_SECONDS = 10
 PLAYERS, FUNDS = 16, "100000"
+ROUNDS_BY_API, ROUNDS_BY_PAGE = 9600, 2400
 LEAST_SAVING_PERCENT = 25
 LEAST_BYTES_LISTED = 20
 
@@ -65,8 +66,9 @@ def _storage(new: Stack, old: Release) -> Iterator[Figure]:
     tokens, logins = ([sign(each) for each in players] for sign in (people.with_token, people.signed_in))
     old_tokens, old_logins = old.players(PLAYERS, funds=FUNDS)
     for way, rounds, request, clients, old_clients in (
-        ("API", 4800, requests.private_round, tokens, old_tokens),
-        ("page", 2400, requests.page_round, logins, old_logins),
+        # Pages first, or their small rows would fill the gaps between the API's large ones and seem to take no space.
+        ("page", ROUNDS_BY_PAGE, requests.page_round, logins, old_logins),
+        ("API", ROUNDS_BY_API, requests.private_round, tokens, old_tokens),
     ):
         for shoe, reshuffle in (("reshuffled", True), ("dealt-down", False)):
             slug = f"{shoe}-{way.lower()}"
@@ -95,6 +97,9 @@ def _growth(casino: Stack, clients: list[people.Headers], request: Request, roun
         client = await Connection.open(casino.port, headers)
         for _ in range(rounds // PLAYERS):
             status, answer = await request(client)
+            while status == 503 and b"overloaded" in answer:  # It was not begun, so it stored nothing.
+                await asyncio.sleep(1)
+                status, answer = await request(client)
             if status != 200:
                 raise RuntimeError(f"A round was answered with {status}: {answer[:200]!r}")
         client.close()

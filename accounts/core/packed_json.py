@@ -16,9 +16,8 @@ import orjson
 _HASH, _NUMBER = b"\x00", b"\x01"
 _HASHES = re.compile(rb'"([0-9a-f]{64})"')
 _HASH_BYTES = 32
-_NUMBERS = re.compile(
-    rb"([1-9][0-9]*)"
-)  # Zeros in front stay in the outline, where most are the same each time.
+# Two digits or more, or a hand's total. Other lone digits, and an amount's .00, cost less in the outline.
+_NUMBERS = re.compile(rb'([0-9](?:[0-9]+(?<!\.00)|(?<=_total":[0-9])))')
 _AFTER_NUMBER = "f"
 # A small window and little memory, since setting zlib up costs more than compressing. A minus means no header.
 _WINDOW_BITS, _MEMORY_LEVEL = -12, 4
@@ -30,12 +29,12 @@ _OUTLINES = {
         [#,{"id":#,"amount":"#.00","status":"pending","reference":"","requested_at":"#-#-#T#:#:#.#Z","decided_at":null}]
         "either_pair","perfect_pair","super_six","lucky_six","player_bonus","banker_bonus","banker_seven",
         "player_eight","big","small"
-        ,"shoe":#,"number":#,"status":"open","rules":"seven-push","rules_version":#,"commitment":@,
+        ,"shoe":#,"number":#,"status":"open","rules":"seven-push","rules_version":1,"commitment":@,
         "closes_at":"#-#-#T#:#:#.#Z","settled_at":null,"player":[],"banker":[],"player_total":null,"banker_total":null,
         "winner":null,"natural":null,"player_pair":null,"banker_pair":null,"bets":[
         {"id":#,"spot":"player","stake":"#.00","result":null,"returned":null,"commission":null},
         {"id":#,"spot":"banker","stake":"#.00","result":null,"returned":null,"commission":null}],"balance":"#.00"}]
-        ,"shoe":#,"number":#,"status":"settled","rules":"commission","rules_version":#,"commitment":@,
+        ,"shoe":#,"number":#,"status":"settled","rules":"commission","rules_version":1,"commitment":@,
         "closes_at":null,"settled_at":"#-#-#T#:#:#.#+#:00","player":["
         "],"player_total":#,"banker_total":#,"winner":"tie","natural":false,"player_pair":false,"banker_pair":false,
         "bets":[{"id":#,"spot":"banker","stake":"#.00","result":"push","returned":"#.00","commission":"0.00"},
@@ -53,7 +52,7 @@ _OUTLINES = {
         "bets":[{"id":#,"spot":"banker","stake":"#.00","result":"win","returned":"#.00","commission":"0.00"},
         {"id":#,"spot":"tie","stake":"#.00","result":"no_win","returned":"0.00","commission":"0.00"}],
         "balance":"#.00","next_commitment":@}]
-        [#,{"id":#,"table":"","shoe":#,"number":#,"status":"settled","rules":"no-commission","rules_version":#,
+        [#,{"id":#,"table":"","shoe":#,"number":1,"status":"settled","rules":"no-commission","rules_version":1,
         "commitment":@,"closes_at":null,"settled_at":"#-#-#T#:#:#.#Z","player":["c"],"banker":["d"],"banker":["
         h"],"banker":["s"],"banker":["c","d","h","s","
     """

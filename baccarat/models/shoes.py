@@ -21,7 +21,7 @@ class Shoe(models.Model):
         NEW_SHOE = "new_shoe", "The dealer started a new shoe"
         RESTORED = "restored", "The casino was restored from a backup"
 
-    table = models.ForeignKey("baccarat.Table", models.PROTECT, related_name="shoes", db_index=False)
+    table = models.ForeignKey("baccarat.Table", models.PROTECT, related_name="shoes")
     player = models.ForeignKey(
         "accounts.User", models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
@@ -49,7 +49,8 @@ class Shoe(models.Model):
     class Meta:
         indexes = [
             models.Index(name="shoe_player", fields=["player", "id"]),
-            models.Index(name="shoe_table", fields=["table", "id"]),
+            # Private shoes are many, and are left to the table's plain index, which stores each table's id once.
+            models.Index(name="shoe_shared_table", fields=["table", "id"], condition=Q(player=None)),
         ]
         constraints = [
             models.UniqueConstraint(

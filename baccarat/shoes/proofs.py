@@ -94,7 +94,9 @@ def previous_shoe(user: User, table: Table, before: int) -> Shoe | None:
     """The player's last shoe at the table with an id below `before`. Staff get the table's last shoe."""
     earlier = Shoe.objects.filter(pk__lt=before)
     if user.has_perm("baccarat.view_shoe"):
-        return None if table.is_private else paging.newest_with(earlier, table_id=table.pk)
+        return (
+            None if table.is_private else paging.newest_with(earlier.filter(player=None), table_id=table.pk)
+        )
     if table.is_private:
         had = earlier.filter(Q(rounds_dealt__gt=0) | ~Q(client_seed=""), table=table)
         return paging.newest_with(had, player_id=user.pk)
