@@ -26,11 +26,35 @@ class TriggerSql(compiler.UpsertTriggerSql):
         """
 
 
+class IndexedTriggerSql(TriggerSql):
+    """A session plans a trigger's queries once, for the rows that it first meets, and keeps those plans.
+
+    Made for a tiny table or for 10,000 new rows, they would read whole tables ever after. These keep to indexes.
+    Migrations name this class too.
+    """
+
+    def get_template(self) -> str:
+        return f"""{super().get_template()}
+            ALTER FUNCTION {{pgid}}()
+                SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan;
+        """
+
+
 class Trigger(pgtrigger.Trigger):
     """Every trigger of the casino is one of these."""
 
+    template: type[TriggerSql] = TriggerSql
+
     def compile(self, model: Any) -> compiler.Trigger:
-        return compiler.Trigger(name=self.name, sql=TriggerSql(**super().compile(model).sql.kwargs))
+        return compiler.Trigger(name=self.name, sql=self.template(**super().compile(model).sql.kwargs))
+
+
+class StatementTrigger(Trigger):
+    """Runs once after a statement, on all the rows that it wrote."""
+
+    template = IndexedTriggerSql
+    when = pgtrigger.After
+    level = pgtrigger.Statement
 
 
 def refuse(name: str, operation: pgtrigger.Operation, condition: str = "", *, unless: str = "") -> Trigger:

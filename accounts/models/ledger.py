@@ -15,8 +15,9 @@ class BreakKind(models.TextChoices):
 
 
 # The new balance must match a stored entry. It is not enough that the change comes from a trigger,
-# because anyone can put a trigger on a temporary table.
-_FOLLOWS_ITS_NEXT_ENTRY = """NEW.last_sequence = OLD.last_sequence + 1 AND NEW.balance = (
+# because anyone can put a trigger on a temporary table. An entry that is ahead of its wallet exists only during
+# the statement that inserts it, and that statement fails unless `apply_to_wallet` is what moves the wallet.
+_FOLLOWS_A_LATER_ENTRY = """NEW.last_sequence > OLD.last_sequence AND NEW.balance = (
     SELECT balance_after FROM accounts_entry WHERE wallet_id = NEW.player_id AND sequence = NEW.last_sequence
 )"""
 
@@ -52,7 +53,7 @@ class Wallet(models.Model):
                 "moved_only_by_entries",
                 pgtrigger.Update,
                 guards.any_changed("balance last_sequence"),
-                unless=_FOLLOWS_ITS_NEXT_ENTRY,
+                unless=_FOLLOWS_A_LATER_ENTRY,
             ),
         ]
 
@@ -77,26 +78,50 @@ class Book(models.TextChoices):
     ADJUSTMENTS = "adjustments"
 
 
+# Each entry implies where its wallet stood before the statement. If all of a wallet's entries imply the place
+# where it really stands, they follow from it and from each other, with no gap. The UPDATE's conditions are
+# written so that they rule out a hash join, which would read every wallet.
 _APPLY_TO_WALLET = """
-    IF NEW.gaming_day <= (SELECT closed_through FROM accounts_house) THEN
-        RAISE check_violation USING MESSAGE = 'the gaming day of this entry is closed';
-    END IF;
-    IF NEW.reverses_id IS NOT NULL THEN
-        PERFORM FROM accounts_entry
-        WHERE id = NEW.reverses_id AND kind <> 'reversal' AND amount = -NEW.amount
-            AND (wallet_id, book, is_test, bet_id)
-                IS NOT DISTINCT FROM (NEW.wallet_id, NEW.book, NEW.is_test, NEW.bet_id);
-        IF NOT FOUND THEN
-            RAISE check_violation USING MESSAGE = 'a reversal is the exact opposite of an earlier entry';
+    DECLARE
+        entries bigint; applied bigint; first_day date; has_reversals boolean;
+    BEGIN
+        SELECT count(*), min(gaming_day), count(reverses_id) > 0 INTO entries, first_day, has_reversals FROM added;
+        IF first_day <= (SELECT closed_through FROM accounts_house WHERE id = 1) THEN
+            RAISE check_violation USING MESSAGE = 'the gaming day of this entry is closed';
         END IF;
-    END IF;
-    UPDATE accounts_wallet SET balance = NEW.balance_after, last_sequence = NEW.sequence
-    WHERE player_id = NEW.wallet_id AND last_sequence = NEW.sequence - 1
-        AND balance + NEW.amount = NEW.balance_after;
-    IF NOT FOUND THEN
-        RAISE check_violation USING MESSAGE = 'this entry does not follow from the last one in its wallet';
-    END IF;
-    RETURN NULL;
+        IF has_reversals THEN
+            PERFORM FROM added WHERE reverses_id IS NOT NULL AND (
+                SELECT kind <> 'reversal' AND amount = -added.amount AND (wallet_id, book, is_test, bet_id)
+                    IS NOT DISTINCT FROM (added.wallet_id, added.book, added.is_test, added.bet_id)
+                FROM accounts_entry WHERE id = added.reverses_id
+            ) IS NOT TRUE;
+            IF FOUND THEN
+                RAISE check_violation USING MESSAGE = 'a reversal is the exact opposite of an earlier entry';
+            END IF;
+        END IF;
+        WITH moved AS (
+            UPDATE accounts_wallet SET balance = balance + run.amount, last_sequence = last_sequence + run.length
+            FROM (
+                SELECT wallet_id, min(old_sequence) AS old_sequence, min(old_balance) AS old_balance,
+                    count(*) AS length, sum(amount) AS amount
+                FROM (
+                    SELECT wallet_id, amount, sequence - row_number() OVER so_far AS old_sequence,
+                        balance_after - sum(amount) OVER so_far AS old_balance
+                    FROM added WINDOW so_far AS (PARTITION BY wallet_id ORDER BY id ROWS UNBOUNDED PRECEDING)
+                ) entry
+                GROUP BY wallet_id
+                HAVING min(old_sequence) = max(old_sequence) AND min(old_balance) = max(old_balance)
+            ) run
+            WHERE player_id = ANY(ARRAY[run.wallet_id])
+                AND last_sequence - old_sequence = 0 AND balance - old_balance = 0
+            RETURNING run.length
+        )
+        SELECT coalesce(sum(length), 0) INTO applied FROM moved;
+        IF applied <> entries THEN
+            RAISE check_violation USING MESSAGE = 'this entry does not follow from the last one in its wallet';
+        END IF;
+        RETURN NULL;
+    END;
 """
 
 
@@ -178,17 +203,15 @@ class Entry(models.Model):
         ]
         triggers = [
             *guards.append_only(),
-            guards.Trigger(
+            guards.StatementTrigger(
                 name="apply_to_wallet",
-                when=pgtrigger.After,
                 operation=pgtrigger.Insert,
+                referencing=pgtrigger.Referencing(new="added"),
                 func=_APPLY_TO_WALLET,
             ),
-            guards.Trigger(
-                name="add_to_player_days",
-                when=pgtrigger.After,
+            guards.StatementTrigger(
+                name="count_in_player_days",
                 operation=pgtrigger.Insert,
-                level=pgtrigger.Statement,
                 referencing=pgtrigger.Referencing(new="added"),
                 func=ADD_TO_PLAYER_DAYS,
             ),

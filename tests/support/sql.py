@@ -45,7 +45,7 @@ def check_guards(subtests, app, cases):
         assert {constraint.name for constraint in model._meta.constraints} <= proven
         for trigger in getattr(model._meta, "triggers", []):
             # The first one's three refusals are sentences, and the others refuse nothing.
-            if trigger.name not in ("apply_to_wallet", "add_to_player_days", "end_logins"):
+            if trigger.name not in ("apply_to_wallet", "count_in_player_days", "end_logins"):
                 assert by(table, trigger.name) in proven
 
 

@@ -13,6 +13,7 @@ from tests.support.sql import by, check_guards, copy, frozen, refusal_of, run, u
 
 ENTRY, WALLET, CASH = "accounts_entry", "accounts_wallet", "accounts_cashmovement"
 APPROVAL, HOUSE, USER = "accounts_approval", "accounts_house", "accounts_user"
+DAYS = "accounts_playerday"
 BALANCE = f"(SELECT balance FROM {WALLET})"
 NEXT = f"(SELECT last_sequence + 1 FROM {WALLET})"
 
@@ -84,6 +85,7 @@ def other_cases():
     yield "loosening_has_a_start", "UPDATE accounts_limit SET loosening_to = 1"
     yield "one_row_per_player_day", copy("accounts_playerday")
     yield from frozen("accounts_playerday", "moved_only_by_entries", staked=0)
+    yield by(DAYS, "begun_only_by_entries"), copy(DAYS, day="day + 1")
     yield from undeletable("accounts_playerday")
     yield from frozen(HOUSE, "books_keep_their_units", currency="'EUR'", decimals=0, time_zone="'Asia/Macau'")
     yield from frozen(HOUSE, "books_keep_their_units", day_start="'00:00'")
@@ -162,3 +164,68 @@ def test_a_temporary_table_fools_no_guard(cast):
 
     assert "is closed" in refusal_of(in_a_closed_day)
     assert by(WALLET, "moved_only_by_entries") in refusal_of(f"INSERT INTO pg_temp.{HOUSE} VALUES (NULL)")
+
+
+def stakes(*rows):
+    """One statement of (player, step in sequence, amount, change to the balance so far), in this order."""
+    values = ", ".join(str((place, player.pk, *rest)) for place, (player, *rest) in enumerate(rows, start=1))
+    return f"""
+        INSERT INTO {ENTRY}
+            (wallet_id, sequence, amount, balance_after, bet_id, created_at, gaming_day, is_test, kind, book, memo)
+        SELECT player_id, last_sequence + step, amount, balance + change, -place, now(), '{days.today()}', false,
+            'stake', 'game', ''
+        FROM (VALUES {values}) new (place, player_id, step, amount, change) JOIN {WALLET} USING (player_id)
+        ORDER BY place
+    """
+
+
+def test_every_entry_of_a_statement_must_follow_from_the_one_before(cast, subtests):
+    one, two = cast.player, cast.rival
+    sound = [(one, 1, -1, -1), (two, 1, -10, -10), (one, 2, -2, -3), (one, 3, -4, -7)]
+    for fault, rows in {
+        "a wrong balance in the middle": [*sound[:2], (one, 2, -2, -2), sound[3]],
+        "a wrong balance in another wallet": [sound[0], (two, 1, -10, 0), *sound[2:]],
+        "the same error in each": [(one, 1, -1, 99), (one, 2, -2, 97)],
+        "a gap": [*sound[:3], (one, 4, -4, -7)],
+        "a late start": [(one, 2, -1, -1), (one, 3, -2, -3)],
+        "the wrong order": sound[::-1],
+    }.items():
+        with subtests.test(fault):
+            assert "does not follow" in refusal_of(stakes(*rows))
+    run(stakes(*sound))
+    assert (balance(one), balance(two)) == ("999.93", "999.90")
+    assert run(f"SELECT staked FROM {DAYS} ORDER BY staked") == [(7,), (10,)]
+
+
+def test_a_statement_cannot_move_a_wallet_or_its_totals_ahead_of_its_own_entries(cast):
+    forged = stakes((cast.player, 1, -1, 500), (cast.player, 2, -1, 499))
+    moved = f"UPDATE {WALLET} SET balance = balance + 499, last_sequence = last_sequence + 2"
+    assert "does not follow" in refusal_of(
+        f"WITH new AS ({forged} RETURNING 1) {moved} WHERE (SELECT count(*) FROM new) > 0"
+    )
+    counted = f"UPDATE {DAYS} SET staked = 1, first_sequence = 2, last_sequence = 2"
+    assert by(DAYS, "moved_only_by_entries") in refusal_of(
+        f"WITH new AS ({stakes((cast.player, 1, -1, -1))} RETURNING 1) {counted} WHERE EXISTS (SELECT FROM new)"
+    )
+
+
+def test_daily_totals_change_only_by_entries_that_they_have_not_counted(cast, subtests):
+    play_to("banker", cast.player, cast.signature, banker="10.00")
+    for change in [
+        f"UPDATE {DAYS} SET staked = 0",
+        f"UPDATE {DAYS} SET day = day - 40",
+        f"UPDATE {DAYS} SET returned = 2 * returned, first_sequence = last_sequence",
+        f"UPDATE {DAYS} SET last_sequence = 0",
+        f"UPDATE {DAYS} SET first_sequence = 98, last_sequence = 99",
+        copy(DAYS, day="day - 1", deposited=0),
+        copy(DAYS, day="day - 1", staked=-1, first_sequence=0, last_sequence=0),
+    ]:
+        from_a_trigger = f"""
+            CREATE TEMP TABLE lever ();
+            CREATE FUNCTION pg_temp.pull() RETURNS trigger LANGUAGE plpgsql
+                AS $$ BEGIN EXECUTE '{change}'; RETURN NULL; END $$;
+            CREATE TRIGGER pull AFTER INSERT ON lever EXECUTE FUNCTION pg_temp.pull();
+            INSERT INTO lever DEFAULT VALUES
+        """
+        with subtests.test(change):
+            assert "_only_by_entries" in refusal_of(from_a_trigger)

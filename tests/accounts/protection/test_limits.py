@@ -196,6 +196,7 @@ def test_reconciling_finds_a_tampered_total(cast):
 
 def test_a_check_reads_the_same_few_rows_after_ten_years_of_play(cast):
     limits.choose(cast.player, {"monthly_loss": 50_00})
+    run("SET LOCAL session_replication_role = replica")
     PlayerDay.objects.bulk_create(
         PlayerDay(wallet_id=cast.player.pk, day=day, deposited=0, staked=100, returned=0)
         for day in map(days.today().__sub__, (ago * DAY for ago in range(1, 3650)))
