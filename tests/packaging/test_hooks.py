@@ -16,9 +16,10 @@ from accounts.core.api.problems import CONTENT_TYPE
 from accounts.core.api.schema import SchemaWithProblems
 from casino.http.assets import HashedStorage
 from casino.monitoring.heartbeat import BeatingScheduler
-from casino.ops.database import queue
+from casino.ops.database import begin, queue
 
 OVERRIDES = [
+    (begin.LimitedConnection, "_start_query"),
     (SchemaWithProblems, "_get_response_bodies"),
     (queue.Transport, "_create_pgmq_client"),
     (queue.Transport, "close_connection"),

@@ -7,6 +7,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from casino.ops.database import primary
+from casino.ops.database.begin import LimitedConnection
 from casino.ops.database.primary import Parameters
 from casino.ops.database.watchdog import WatchedConnection
 
@@ -14,7 +15,7 @@ _refuse_options: set[tuple[object, ...]] = set()
 """The poolers met so far. `pooler.establish_settings` gives their sessions the same settings in another way."""
 
 
-class Connection(WatchedConnection):
+class Connection(LimitedConnection, WatchedConnection):
     parameters: Parameters
     """What it was made with in the end, such as the one host that was chosen."""
 
