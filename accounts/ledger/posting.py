@@ -1,6 +1,8 @@
 """The only way that money moves. Callers lock the wallet first, and write the batch with the cause."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from django.db import transaction
 
 from accounts.calendar.days import Moment
 from accounts.core import prepared
@@ -20,12 +22,45 @@ _BOOKS = {
     Kind.REVERSAL: Book.GAME,
 }
 
+HOLDING_SECONDS = 0.5
+"""The longest wait for one wallet, while a crowd's other wallets are held."""
+_LOCK_TIMEOUT = "SELECT current_setting('lock_timeout'), set_config('lock_timeout', %s, true)"
+
 
 def lock_all(player_ids: Iterable[int], *, skip_locked: bool = False) -> dict[int, Wallet]:
     """Lock wallets in ascending order, so that two transactions can never wait for each other."""
     among = f"WHERE player_id = ANY({prepared.IDS}) ORDER BY player_id FOR NO KEY UPDATE"
     wallets = prepared.select(Wallet, among + " SKIP LOCKED" * skip_locked, list(player_ids))
     return {wallet.pk: wallet for wallet in wallets}
+
+
+def lock_crowd(player_ids: Collection[int], wait_seconds: float | None = None) -> dict[int, Wallet]:
+    """Lock many wallets, without keeping them all from their players while one is stuck.
+
+    Some of a crowd are always playing elsewhere, so all its wallets may never be free at once. This first waits for
+    the locked ones alone, for `wait_seconds` or as long as for any lock. Once they have proved to be moving, it
+    queues for each wallet in turn.
+    """
+    # Going back to the savepoint lets go of the wallets. Otherwise it stays open until the transaction ends.
+    nothing_held = transaction.savepoint()
+    wallets = lock_all(player_ids, skip_locked=True)
+    if len(wallets) == len(player_ids):
+        return wallets
+    transaction.savepoint_rollback(nothing_held)
+    awaited = _lock_all_within(wait_seconds, [pk for pk in player_ids if pk not in wallets])
+    if not wallets:
+        return awaited
+    transaction.savepoint_rollback(nothing_held)
+    return _lock_all_within(HOLDING_SECONDS, player_ids)
+
+
+def _lock_all_within(seconds: float | None, player_ids: Iterable[int]) -> dict[int, Wallet]:
+    if seconds is None:
+        return lock_all(player_ids)
+    ((usual, _),) = prepared.rows(_LOCK_TIMEOUT, [f"{seconds}s"])
+    wallets = lock_all(player_ids)
+    prepared.rows(_LOCK_TIMEOUT, [usual])
+    return wallets
 
 
 def lock(player_id: int) -> Wallet:

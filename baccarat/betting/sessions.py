@@ -8,7 +8,7 @@ from django.db.models import Max, Q, QuerySet
 from accounts import ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import rights
+from accounts.core import prepared, rights
 from accounts.core.actions import action
 from accounts.core.batch import Batch
 from accounts.models import User, Wallet
@@ -16,6 +16,14 @@ from baccarat import shoes
 from baccarat.models import Bet, Round, Session, Shoe, Table
 from baccarat.models.rounds import IN_PLAY
 from baccarat.models.sessions import IDLE_LIMIT
+
+# The LIMIT makes PostgreSQL look each one up, even if the table was tiny when it prepared the statement.
+_RUNNING = f"""
+    SELECT {prepared.columns(Session)} FROM unnest({prepared.IDS}) wanted (player_id), LATERAL (
+        SELECT * FROM baccarat_session
+        WHERE player_id = wanted.player_id AND table_id = %s::bigint AND ended_at IS NULL LIMIT 1
+    ) baccarat_session
+"""
 
 
 def start(batch: Batch, table: Table, wallet: Wallet, moment: Moment) -> Session:
@@ -55,9 +63,10 @@ def for_settling(
     A player who left after betting gets a session that has ended, so that settling does not seat them again.
     """
     table, last_bet_at = round.table, {bet.player_id: bet.placed_at for bet in bets}
+    running = (prepared.instance(Session, row) for row in prepared.rows(_RUNNING, [list(wallets), table.pk]))
     found = {
         session.player_id: session
-        for session in Session.objects.filter(table=table, player__in=wallets, ended_at=None)
+        for session in running
         if not end_if_over(batch, session, wallets[session.player_id], moment)
     }
     for left in _left_since(round.opened_at, table).filter(player__in=wallets.keys() - found.keys()):
@@ -65,7 +74,9 @@ def for_settling(
         if pk not in found and left.ended_at and left.ended_at >= last_bet_at[pk]:
             is_of_today = left.gaming_day == moment.day
             found[pk] = left if is_of_today else _start_and_leave(batch, table, wallets[pk], moment)
-    return {pk: found.get(pk) or start(batch, table, wallet, moment) for pk, wallet in wallets.items()}
+    found |= {pk: start(batch, table, wallet, moment) for pk, wallet in wallets.items() if pk not in found}
+    batch.assign_ids()
+    return found
 
 
 @action
@@ -95,7 +106,9 @@ def end_lapsed() -> int:
 
 @action
 def _end_lapsed_of(player_id: int) -> int:
-    wallet = ledger.lock(player_id)
+    """A player whose wallet is locked is left for the next run, so that the others need not wait."""
+    if not (wallet := ledger.lock_all([player_id], skip_locked=True).get(player_id)):
+        return 0
     moment = days.enter()
     batch = Batch()
     running = Session.objects.filter(player=player_id, ended_at=None)

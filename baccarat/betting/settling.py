@@ -42,38 +42,42 @@ def settle(
         settled_day=moment.day,
     )
     rules = round.rule_set.terms.rules
-    for bet in bets:
-        result, returned, commission = payouts.settle(rules, bet.spot, bet.stake, coup)
-        session, wallet = sessions[bet.player_id], wallets[bet.player_id]
-        batch.change(
-            bet,
-            session=session,
-            result=result.value,
-            returned=returned,
-            commission=commission,
-            settled_day=moment.day,
-        )
-        played_at = session.last_played_at if session.ended_at else moment.now
-        batch.change(session, last_played_at=played_at, net=session.net + returned - bet.stake)
-        if returned:
-            ledger.post(
-                batch,
-                wallet,
-                moment,
-                Entry.Kind.PAYOUT,
-                returned,
-                str(bet),
-                is_test=bet.is_test,
-                bet_id=bet.pk,
-            )
-    _record_large_wins(batch, bets, moment)
-
-
-def _record_large_wins(batch: Batch, bets: Sequence[Bet], moment: Moment) -> None:
-    """A player's bets on one spot are added up, so that a large win cannot be hidden in small bets."""
+    payout_of: dict[tuple[str, int], payouts.Payout] = {}  # A crowd repeats a few stakes many times.
     won: Counter[tuple[int, str]] = Counter()
     for bet in bets:
-        won[bet.player_id, bet.spot] += bet.returned - bet.stake
+        if (terms := (bet.spot, bet.stake)) not in payout_of:
+            payout_of[terms] = payouts.settle(rules, *terms, coup)
+        result, returned, commission = payout_of[terms]
+        session = sessions[bet.player_id]
+        # A key is far cheaper to set than a relation, but a new session may have no id yet.
+        link = {"session_id": session.id} if session.id else {"session": session}
+        batch.change(
+            bet, result=result.value, returned=returned, commission=commission, settled_day=moment.day, **link
+        )
+        won[bet.player_id, bet.spot] += returned - bet.stake
+        if returned:
+            wallet, kind = wallets[bet.player_id], Entry.Kind.PAYOUT
+            ledger.post(batch, wallet, moment, kind, returned, str(bet), is_test=bet.is_test, bet_id=bet.id)
+    _add_to_sessions(batch, sessions, won, moment)
+    _record_large_wins(batch, bets, won, moment)
+
+
+def _add_to_sessions(
+    batch: Batch, sessions: Mapping[int, Session], won: Counter[tuple[int, str]], moment: Moment
+) -> None:
+    nets: Counter[int] = Counter()
+    for (player_id, _), amount in won.items():
+        nets[player_id] += amount
+    for player_id, net in nets.items():
+        session = sessions[player_id]
+        played_at = session.last_played_at if session.ended_at else moment.now
+        batch.change(session, last_played_at=played_at, net=session.net + net)
+
+
+def _record_large_wins(
+    batch: Batch, bets: Sequence[Bet], won: Counter[tuple[int, str]], moment: Moment
+) -> None:
+    """A player's bets on one spot are added up, so that a large win cannot be hidden in small bets."""
     for bet in bets:
         if (on_spot := won[bet.player_id, bet.spot]) >= moment.house.large_win_threshold:
             facts = {

@@ -3,12 +3,11 @@
 Each card is stored as it is turned, so a crash loses nothing and no reader can see ahead.
 """
 
-from collections import Counter
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from accounts.calendar import days
-from accounts.core import rights
+from accounts.core import prepared, rights
 from accounts.core.actions import action
 from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
@@ -26,6 +25,17 @@ FULLY_PEELED = 100
 DEALING_TIME = timedelta(seconds=1.4)
 TURNING_TIME = timedelta(seconds=0.7)
 READING_TIME = timedelta(seconds=1.3)
+
+# If stakes are equal, the earlier bettor wins. Test money counts only in a round with no real money.
+_LARGEST_BETTORS = """
+    WITH bet AS (
+        SELECT id, player_id, spot, stake, is_test FROM baccarat_bet
+        WHERE round_id = %s::bigint AND result = '' AND voided_day IS NULL
+    )
+    SELECT DISTINCT ON (spot) spot, player_id FROM bet
+    WHERE spot IN ('player', 'banker') AND is_test = (SELECT bool_and(is_test) FROM bet)
+    GROUP BY spot, player_id ORDER BY spot, sum(stake) DESC, min(id)
+"""
 
 
 class Turn(NamedTuple):
@@ -45,7 +55,12 @@ def next_turn(round: Round) -> Turn | None:
     return None
 
 
-def step(round: Round, now: datetime) -> None:
+def is_over(round: Round) -> bool:
+    """Whether every card is face up, so that the next step settles the round."""
+    return round.status == Round.Status.CLOSED and next_turn(round) is None
+
+
+def step(round: Round, now: datetime, *, wallet_seconds: float | None = None) -> None:
     """Take the next step of a round whose time is up. The caller holds the table's lock."""
     batch = Batch()
     if round.status == Round.Status.OPEN:
@@ -55,7 +70,7 @@ def step(round: Round, now: datetime) -> None:
         batch.change(round, **{f"{turn.side}_squeezer_id": None})
         _turn_over(batch, round, turn, now)
     else:
-        return lifecycle.finish(round, shoes.next_coup(round.shoe))
+        return lifecycle.finish(round, shoes.next_coup(round.shoe), wallet_seconds=wallet_seconds)
     batch.write()
     return announcements.announce(round.table_id)
 
@@ -85,19 +100,10 @@ def squeeze(player: User, round_id: int, place: int, peel: int) -> str:
 def _close(batch: Batch, round: Round, now: datetime) -> None:
     batch.change(round, status=Round.Status.CLOSED, cards=" ".join([FACE_DOWN] * 4))
     if round.table.squeeze:
+        largest = dict(prepared.rows(_LARGEST_BETTORS, [round.pk]))
         for side in Side:
-            batch.change(round, **{f"{side}_squeezer_id": _largest_bettor(round, side)})
+            batch.change(round, **{f"{side}_squeezer_id": largest.get(side)})
     _wait(batch, round, now + DEALING_TIME)
-
-
-def _largest_bettor(round: Round, side: Side) -> int | None:
-    """If stakes are equal, the earlier bettor wins. Test money counts only in a round with no real money."""
-    bets = lifecycle.open_bets(round)
-    counted = bets.filter(is_test=not bets.filter(is_test=False).exists())
-    stakes: Counter[int] = Counter()
-    for player_id, stake in counted.filter(spot=side).values_list("player", "stake"):
-        stakes[player_id] += stake
-    return max(stakes, key=stakes.__getitem__, default=None)
 
 
 def _turn_over(batch: Batch, round: Round, turn: Turn, now: datetime) -> None:

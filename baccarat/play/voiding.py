@@ -17,6 +17,8 @@ from baccarat.models import Bet, Round, Session, Table
 from baccarat.rounds import announcements, lifecycle
 
 APPROVAL_KIND = "void"
+WALLET_SECONDS = 1.0
+"""How long the void of a past round waits for a wallet, since the table's next round waits for the void."""
 
 
 @action
@@ -71,8 +73,8 @@ def reverse_bets(
 
 def _void(round: Round, staff: User | None, reason: Round.VoidCode | str, approver: User | None) -> None:
     table, was_in_play, before = round.table, round.in_play, {"status": round.status}
-    bets = list(round.bets.filter(voided_day=None).order_by("pk"))
-    wallets = ledger.lock_all({bet.player_id for bet in bets})
+    holds_up_play = not (was_in_play or table.is_private)
+    bets, wallets = lifecycle.lock_bets(round, WALLET_SECONDS if holds_up_play else None)
     moment = days.enter()
     batch = Batch()
     reverse_bets(batch, bets, wallets, moment, "void")

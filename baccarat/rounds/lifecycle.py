@@ -5,6 +5,7 @@ Unless it is an action, a function here expects its caller to hold the table's l
 
 from collections.abc import Iterable
 from datetime import timedelta
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
@@ -13,11 +14,11 @@ from django.db.models.lookups import IsNull
 from accounts import ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import paging, prepared
+from accounts.core import paging, prepared, stalls
 from accounts.core.actions import action
 from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
-from accounts.models import User
+from accounts.models import User, Wallet
 from baccarat import shoes
 from baccarat.betting import sessions, settling
 from baccarat.engine.coup import Coup
@@ -40,6 +41,15 @@ _ROUNDS_AND_SHOES = f"""
     FROM baccarat_round, LATERAL (SELECT * FROM baccarat_shoe WHERE id = shoe_id LIMIT 1) baccarat_shoe
     WHERE baccarat_round.id = ANY({prepared.IDS})
 """
+_IN_PLAY_AND_SHOE = f"""
+    SELECT {prepared.columns(Round)}, {prepared.columns(Shoe)}
+    FROM baccarat_round, LATERAL (SELECT * FROM baccarat_shoe WHERE id = shoe_id LIMIT 1) baccarat_shoe
+    WHERE baccarat_round.table_id = %s::bigint AND status IN ('open', 'closed')
+"""
+_STANDING = "WHERE round_id = %s::bigint AND voided_day IS NULL"
+_BETTORS = f"SELECT array_agg(DISTINCT player_id), count(*) FROM baccarat_bet {_STANDING}"
+# Settling or voiding a bet takes Python under a tenth of this, so it leaves room for a very busy machine.
+_IDLE_SECONDS_PER_BET = 0.001
 _STAKED = """
     SELECT spot, sum(stake)::bigint, count(DISTINCT player_id) FROM baccarat_bet
     WHERE round_id = %s::bigint AND result = '' AND voided_day IS NULL GROUP BY spot ORDER BY spot
@@ -54,6 +64,11 @@ class Staked(NamedTuple):
 def lock(table_id: int) -> Table:
     """Lock a table. Do so after the idempotency key and before any wallet. Private bets never take this lock."""
     return Table.objects.select_for_update(no_key=True).get(pk=table_id)
+
+
+def lock_if_free(table_id: int) -> Table | None:
+    locked = prepared.select(Table, "WHERE id = %s::bigint FOR NO KEY UPDATE SKIP LOCKED", table_id)
+    return next(iter(locked), None)
 
 
 def lock_round(round_id: int) -> Round:
@@ -80,12 +95,24 @@ def lock_rounds(round_ids: Iterable[int], *, skip_locked: bool = False) -> dict[
     return rounds
 
 
+def lock_bets(round: Round, wallet_seconds: float | None = None) -> tuple[list[Bet], dict[int, Wallet]]:
+    """Lock the wallets of all who have a bet standing on the round, and then read those bets."""
+    ((player_ids, count),) = prepared.rows(_BETTORS, [round.pk])
+    if not count:
+        return [], {}
+    stalls.allow(count * _IDLE_SECONDS_PER_BET)
+    wallets = ledger.lock_crowd(player_ids, wallet_seconds)
+    return sorted(prepared.select(Bet, _STANDING, round.pk), key=attrgetter("id")), wallets
+
+
 def round_in_play(table: Table) -> Round | None:
     """This and the next six functions only read, and do not need the table's lock."""
     if table.is_private:
         return None
-    for round in Round.objects.select_related("shoe").filter(IN_PLAY, table=table):
-        round.table = table
+    for values in prepared.rows(_IN_PLAY_AND_SHOE, [table.pk]):
+        found = prepared.instances([Round, Shoe], values)
+        round: Round = found[0]
+        round.table, round.shoe = table, found[1]
         return round
     return None
 
@@ -162,10 +189,9 @@ def _why_end(table: Table, shoe: Shoe) -> Shoe.EndCode | None:
     return None if shoe.plan == table.rule_set.terms.plan else Shoe.EndCode.HANDLING_CHANGED
 
 
-def finish(round: Round, coup: Coup) -> None:
+def finish(round: Round, coup: Coup, *, wallet_seconds: float | None = None) -> None:
     """Settle every bet and open the next round, in a fixed number of statements."""
-    bets = list(open_bets(round))
-    wallets = ledger.lock_all({bet.player_id for bet in bets})
+    bets, wallets = lock_bets(round, wallet_seconds)
     moment = days.enter()
     batch = Batch()
     by_player = sessions.for_settling(batch, round, bets, wallets, moment)

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from accounts.core import counters
-from baccarat.play.runner import Runner
+from baccarat.play.runner import Runner, calm_the_collector
 from casino.monitoring import heartbeat
 from casino.ops.database import watchdog
 from casino.ops.database.diagnosis import require_database
@@ -18,6 +18,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         require_database()
         watchdog.enable()
+        calm_the_collector()
         stop = Event()
         for stopping in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stopping, lambda *_: stop.set())

@@ -64,7 +64,7 @@ def test_an_idle_table_waits_until_a_bet_or_a_viewer(cast, clock):
     assert in_play(table).due_at == deadline
     runner.advance(table.pk)
     assert in_play(table).status == "open"
-    clock.advance(timedelta(seconds=15))
+    clock.advance(timedelta(seconds=16))
     assert runner.due_tables() == [table.pk]
     finish(table)
     clock.advance(timedelta(hours=1))
