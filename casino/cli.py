@@ -57,6 +57,8 @@ def main() -> None:
     except ProgrammingError:
         if migrations_are_waiting():
             sys.exit("The database is not ready for this release. Run `casino prepare` or `casino up` first.")
+        if problem := database_problem():  # Such as a pooler that loses prepared statements.
+            sys.exit(problem)
         raise
     except KeyboardInterrupt:
         sys.exit(130)

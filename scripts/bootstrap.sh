@@ -158,6 +158,10 @@ have_nginx() { own_program nginx nginx -v; }
 nginx_packages() { echo nginx; }
 ensure_nginx() { ensure_server nginx usr/sbin/nginx nginx; }
 
+have_pgbouncer() { own_program pgbouncer pgbouncer --version; }
+pgbouncer_packages() { echo pgbouncer; }
+ensure_pgbouncer() { ensure_server pgbouncer usr/sbin/pgbouncer pgbouncer; }
+
 have_firefox() {
     own_program firefox-esr firefox --version || own_program firefox firefox --version
 }

@@ -2,6 +2,7 @@
 
 Planning a round's statements costs PostgreSQL more than running them, and building them through the ORM
 costs more again. Other queries stay unprepared, since their best plan depends on their values.
+With CASINO_PREPARED_STATEMENTS off, psycopg sends these same statements unprepared.
 """
 
 import sys

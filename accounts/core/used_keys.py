@@ -14,10 +14,12 @@ from accounts.models import Operation
 _FINGERPRINT_BYTES = 8
 
 # OFFSET 0 keeps this a look-up for each key. A plan made while the table was small would go on reading all of it.
+# The lock makes a repeat a write, whose commit waits for a synchronous standby. The first commit may never have
+# reached the standby, if its own wait was cut short, and must not be acknowledged until it has.
 _FIND = f"""
     SELECT found.* FROM json_array_elements(%s::json) wanted, LATERAL (
         SELECT {prepared.columns(Operation)} FROM accounts_operation
-        WHERE user_id = (wanted ->> 0)::bigint AND key = wanted ->> 1 OFFSET 0
+        WHERE user_id = (wanted ->> 0)::bigint AND key = wanted ->> 1 OFFSET 0 FOR KEY SHARE
     ) found
 """
 

@@ -23,6 +23,8 @@ def read(report: Report, work: Callable[[], T]) -> T | None:
         return None
     try:
         with databases.using(replica):
+            replica.ensure_connection()
+            replica.connection.is_watched = True  # A frozen replica would otherwise hold the report for ever.
             if _catches_up(report):
                 return work()
         why = f"the replica did not catch up in {CATCH_UP_SECONDS} seconds"

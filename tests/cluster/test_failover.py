@@ -4,15 +4,20 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
+import django.db
 import psycopg
 from psycopg_pool import ConnectionPool
 
+from accounts.core import idempotency
 from accounts.core.outages import outage_behind
+from accounts.models import Operation
 from casino.ops.database import primary, url
 from casino.ops.database.connection import Connection, connect_async
 from tests.cluster.support import frozen
 from tests.support.stack import wait_until
-from tests.support.standby import ask, both_hosts
+from tests.support.standby import ask, both_hosts, configure
+
+EMPTY_WRITE = "SELECT pg_logical_emit_message(true, '', '')"
 
 
 def port(server):
@@ -74,3 +79,40 @@ def test_a_standby_alone_is_refused_and_a_commit_that_it_has_not_confirmed_is_no
     assert refusal.startswith("no host takes writes")
     assert "Connection refused" in refusal
     assert f"{port(second)}: it is a standby" in refusal
+
+
+def test_a_repeat_gets_no_answer_until_the_standby_has_the_first_commit(
+    transactional_db, django_db_setup, cast
+):
+    player = cast.player
+
+    def request():
+        try:
+            return idempotency.once(player, "key", "/path/", {}, lambda: "the answer")
+        finally:
+            django.db.connection.close()
+
+    def waits_for_the_standby(work):
+        done = threads.submit(work)
+        waiting = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND pid <> ALL(%s::int[])"
+        wait_until(lambda: done.done() or ask(django_db_setup, waiting, [waiters]))
+        if not done.done():
+            waiters.append(ask(django_db_setup, waiting, [waiters]))
+        return None if done.done() else done
+
+    waiters = []
+    with ThreadPoolExecutor() as threads:
+        configure(django_db_setup, synchronous_standby_names="absent")
+        try:
+            # Commits begin to wait only once the checkpointer has read the setting.
+            wait_until(lambda: waits_for_the_standby(lambda: ask(django_db_setup, EMPTY_WRITE)))
+            first = waits_for_the_standby(request)
+            ask(django_db_setup, "SELECT pg_terminate_backend(%s)", [waiters[-1]])
+            assert outage_behind(first.exception(60))
+            assert Operation.objects.filter(key="key").exists()
+
+            repeat = waits_for_the_standby(request)
+            assert repeat
+        finally:
+            configure(django_db_setup, synchronous_standby_names="")
+        assert repeat.result(60) == "the answer"

@@ -13,9 +13,11 @@ from contextlib import suppress
 from typing import Any
 
 import psycopg
-from django.db import Error, connection
+from django.db import Error
 
+from accounts.core import databases
 from baccarat.rounds import announcements
+from casino.ops.database.connection import connect_async
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +28,7 @@ RETRY_SECONDS = 1.0
 
 
 def _parameters() -> dict[str, Any]:
-    given = connection.get_connection_params()
+    given = databases.direct().get_connection_params()
     return {name: given[name] for name in given.keys() - {"context", "cursor_factory"}}
 
 
@@ -48,7 +50,7 @@ class Listener:
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _listen(self) -> None:
-        async with await psycopg.AsyncConnection.connect(**_parameters(), autocommit=True) as link:
+        async with await connect_async(_parameters()) as link:
             with socket.socket(fileno=os.dup(link.fileno())) as wire:
                 is_listening = asyncio.Event()
                 watch = asyncio.create_task(self._cut_when_deaf(wire, is_listening))

@@ -59,8 +59,7 @@ class Connection(LimitedConnection, WatchedConnection):
 
 async def connect_async(parameters: Parameters) -> psycopg.AsyncConnection[Any]:
     """A connection for an event loop, in autocommit, to where `Connection` would go."""
-    parameters = {name: parameters[name] for name in parameters.keys() - {"context", "cursor_factory"}}
-    parameters["autocommit"] = True
+    parameters = parameters | {"autocommit": True}
     scout = await to_thread(Connection.connect, **parameters)
     scout.close()
     connection = await psycopg.AsyncConnection.connect(**scout.parameters)

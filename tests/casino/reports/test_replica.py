@@ -2,6 +2,7 @@
 
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from unittest import mock
@@ -10,10 +11,12 @@ from urllib.parse import urlsplit
 import pytest
 from django.db import connection
 
+from casino.ops.database import watchdog
 from casino.ops.local.ports import free_port
 from casino.reports import replica
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
+from tests.cluster.support import frozen
 from tests.support.cast import play
 from tests.support.sql import run
 from tests.support.stack import wait_until
@@ -109,6 +112,23 @@ def test_a_replica_that_is_down_is_passed_over(desk, sources, settings):
 
     assert staked(desk) == "10.00"
     assert sources == ["primary"]
+
+
+def test_a_replica_that_freezes_is_left(desk, sources, standby, monkeypatch):
+    monkeypatch.setattr(watchdog, "PROBES", 1)
+    monkeypatch.setattr(watchdog, "QUIET_SECONDS", 0.1)
+    monkeypatch.setattr(watchdog, "has_just_cut", lambda: False)
+    monkeypatch.setattr(watchdog, "_last_cut", watchdog._last_cut)
+    kind = KINDS["sessions"]
+
+    def interrupted(report):
+        yield from kind.rows(report)
+        if sources == ["replica"]:
+            freeze.enter_context(frozen(standby))
+
+    with ExitStack() as freeze, mock.patch.dict(KINDS, sessions=replace(kind, rows=interrupted)):
+        assert staked(desk) == "10.00"
+    assert sources == ["replica", "primary"]
 
 
 def test_a_conflict_with_recovery_loses_no_report(desk, sources, standby, django_db_setup):
