@@ -79,7 +79,7 @@ UNFOLD = {
     "DASHBOARD_CALLBACK": "casino.dashboard.views.index_context",
     "SHOW_HISTORY": False,
     "COLORS": {"primary": {str(shade): f"oklch({tone} 160)" for shade, tone in _GREEN.items()}},
-    "SCRIPTS": [lambda request: static("js/forms.js")],
+    "SCRIPTS": [lambda request: static("js/forms.js"), lambda request: static("js/polling.js")],
     "STYLES": [
         lambda request: static("admin-extra/office.css"),
         lambda request: static("admin-extra/books.css"),

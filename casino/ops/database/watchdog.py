@@ -31,7 +31,6 @@ _SERVERS_WORDS = re.compile(r"\w:  ")
 
 T = TypeVar("T")
 
-_is_enabled = False
 _last_cut = float("-inf")
 
 
@@ -41,8 +40,7 @@ class DatabaseSilent(psycopg.OperationalError):
 
 def enable() -> None:
     """For processes that people wait on. A report, backup or migration does better to sit a freeze out."""
-    global _is_enabled
-    _is_enabled = True
+    WatchedConnection.is_watched = True
 
 
 def has_just_cut() -> bool:
@@ -51,8 +49,11 @@ def has_just_cut() -> bool:
 
 
 class WatchedConnection(psycopg.Connection[Any]):
+    # Set on one connection, this watches it even in a process that has not called `enable`.
+    is_watched = False
+
     def wait(self, gen: PQGen[T], *args: Any, **kwargs: Any) -> T:
-        return super().wait(self._watched(gen) if _is_enabled else gen, *args, **kwargs)
+        return super().wait(self._watched(gen) if self.is_watched else gen, *args, **kwargs)
 
     @cached_property
     def _server(self) -> "_Server":

@@ -1,9 +1,14 @@
 // Whether the page is in touch with the casino. Each report sends the document a "connection" event that says so.
-const failing = new Set();
+
+/** The links that are failing, each with whether that is only because the casino is too busy. */
+const failing = new Map();
 
 /** `link` identifies the event stream or one request. The page is online only while no link is failing. */
-export function reportLink(link, works) {
+export function reportLink(link, works, isBusy = false) {
   if (works) failing.delete(link);
-  else failing.add(link);
+  else failing.set(link, isBusy);
   document.dispatchEvent(new CustomEvent("connection", { detail: !failing.size }));
 }
+
+/** What to tell the user while the page is not online. */
+export const trouble = () => ([...failing.values()].every(Boolean) ? "The casino is very busy" : "No connection");

@@ -1,4 +1,5 @@
 // Sends requests through htmx. The caller swaps the answer in, so that no board shows a result before the cards do.
+import { pause } from "./backoff.js";
 import { reportLink } from "./connection.js";
 import { randomId, sleep } from "./dom.js";
 
@@ -59,9 +60,12 @@ export async function send(method, url, values = {}) {
     const answer = xhr && xhr.status < 500 ? parse(xhr.responseText) : null;
     const refusal = answer && xhr.status >= 400 ? answer.page.querySelector("[data-code]") : null;
     const answered = answer !== null && !TRY_AGAIN.includes(refusal?.dataset.code);
-    reportLink(link, answered);
+    // A request that was turned away is undecided too, since an earlier copy of it may have been taken.
+    // A mere poll that was turned away shows that the casino is there, and must not stop the player betting.
+    const isBusy = xhr?.status === 503 && xhr.responseText.includes('data-code="overloaded"');
+    reportLink(link, answered || (isBusy && method === "GET"), isBusy);
     if (answered && xhr.status < 400) return answer;
     if (answered) throw new Refused(refusal ?? { textContent: "That was refused. Reload the page.", dataset: {} });
-    await sleep(Math.min(300 * 2 ** tries, 3000));
+    await sleep(pause(tries, xhr));
   }
 }

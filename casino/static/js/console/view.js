@@ -1,5 +1,6 @@
 // Draws the console from the server's state.
 import { cardName } from "../cards.js";
+import { trouble } from "../connection.js";
 import { byId, element } from "../dom.js";
 import { Hands } from "../hands.js";
 
@@ -16,7 +17,7 @@ export function showNotice(id, text) {
 }
 
 function prompt({ shoe, round, last, closed, void: asked }, { burning, offline }) {
-  if (offline) return ["No connection", `${burning ? "Enter the burn card." : "This may be out of date."} What you enter is sent once it is back.`];
+  if (offline) return [trouble(), `${burning ? "Enter the burn card." : "This may be out of date."} What you enter is sent once it is back.`];
   if (burning) return ["Enter the burn card", shoe.burn ? `It replaces the ${cardName(shoe.burn.card)}.` : "The one card that is turned up."];
   if (!round && closed) return ["No round in play", closed];
   if (!shoe) return ["Start a new shoe", `${last ? "The shoe is finished. " : ""}Shuffle and cut, then press New shoe.`];

@@ -1,0 +1,62 @@
+"""Real HTTP to the lanes, with a stand-in for Django that the test can hold up."""
+
+import socket
+import threading
+from contextlib import ExitStack
+from http.client import HTTPConnection
+
+import pytest
+import uvicorn
+
+from casino.http.answer_mark import WithAnswerMark
+from casino.http.bodies import WithWholeBodies
+from casino.http.lanes import routes
+from casino.http.lanes.app import InLanes
+from casino.http.lanes.lane import one_at_a_time
+from casino.monitoring.health import WithLiveness
+from casino.ops.local.ports import LOOPBACK
+
+
+class House:
+    def __init__(self, port, ending):
+        self.begun, self.released = [], threading.Event()
+        self.body = lambda: [b"done"]
+        self.application = InLanes(self.django)
+        self.lanes = self.application.lanes
+        self._port, self._ending = port, ending
+
+    def django(self, environ, start_response):
+        self.begun.append(environ)
+        if environ["QUERY_STRING"] == "hold":
+            self.released.wait(60)
+        start_response("200 OK", [])
+        return self.body()
+
+    def ask(self, request, body=None, **headers):
+        """Sends "METHOD path" and returns the connection, without waiting for the answer."""
+        link = HTTPConnection(LOOPBACK, self._port, timeout=60)
+        self._ending.callback(link.close)
+        link.request(*request.split(), body, headers)
+        return link
+
+    def status(self, request):
+        with self.ask(request).getresponse() as answer:
+            return answer.status
+
+
+@pytest.fixture
+def house(settings, monkeypatch):
+    settings.CASINO_WEB_THREADS = 1
+    plain = [staffed._replace(worker=one_at_a_time) for staffed in routes.lanes()]
+    monkeypatch.setattr(routes, "lanes", lambda: plain)
+    with socket.create_server((LOOPBACK, 0)) as listener, ExitStack() as ending:
+        house = House(listener.getsockname()[1], ending)
+        application = WithAnswerMark(WithLiveness(WithWholeBodies(house.application)))
+        server = uvicorn.Server(uvicorn.Config(application, log_config=None, ws="none", lifespan="off"))
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        yield house
+        house.released.set()
+        ending.close()
+        server.should_exit = True
+        thread.join()
