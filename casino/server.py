@@ -1,6 +1,7 @@
 """The ASGI application. Django runs as WSGI on a few threads, which is faster than its own ASGI handler."""
 
 import gc
+import sys
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
@@ -28,3 +29,7 @@ _ = get_resolver().reverse_dict
 
 # Full collections would walk all that was just imported, and stall every request meanwhile.
 gc.freeze()
+
+# The event loop waits this long for a busy thread at every socket that it reads. With Python's usual 5 ms, the bets
+# of a rush would be stamped as arriving a good part of a second late.
+sys.setswitchinterval(0.0005)

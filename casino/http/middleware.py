@@ -47,7 +47,10 @@ class Answers:
         if isinstance(error, Refusal):
             if is_api(request):
                 return refused(error)
-            return explain(request, error.status, error.code, error.detail, error.field)
+            response = explain(request, error.status, error.code, error.detail, error.field)
+            if wait := error.facts.get("retry_after"):
+                response["Retry-After"] = str(wait)
+            return response
         if isinstance(error, OperationalError | InterfaceError) or outage_behind(error):
             return unavailable(request, error)
         return None

@@ -5,7 +5,7 @@ import { randomId, sleep } from "./dom.js";
 
 const TIMEOUT_MS = 10000;
 /** After these refusals the request is still undecided, so it is sent again. */
-const TRY_AGAIN = ["busy", "too_slow"];
+const TRY_AGAIN = ["busy", "throttled", "too_slow"];
 
 export class Refused extends Error {
   constructor({ textContent, dataset }) {

@@ -1,12 +1,10 @@
 """Real HTTP to the lanes, with a stand-in for Django that the test can hold up."""
 
-import socket
 import threading
 from contextlib import ExitStack
 from http.client import HTTPConnection
 
 import pytest
-import uvicorn
 
 from casino.http.answer_mark import WithAnswerMark
 from casino.http.bodies import WithWholeBodies
@@ -15,15 +13,16 @@ from casino.http.lanes.app import InLanes
 from casino.http.lanes.lane import one_at_a_time
 from casino.monitoring.health import WithLiveness
 from casino.ops.local.ports import LOOPBACK
+from tests.support.serving import serving
 
 
 class House:
-    def __init__(self, port, ending):
+    def __init__(self):
         self.begun, self.released = [], threading.Event()
         self.body = lambda: [b"done"]
         self.application = InLanes(self.django)
         self.lanes = self.application.lanes
-        self._port, self._ending = port, ending
+        self.port, self.links = 0, ExitStack()
 
     def django(self, environ, start_response):
         self.begun.append(environ)
@@ -34,8 +33,8 @@ class House:
 
     def ask(self, request, body=None, **headers):
         """Sends "METHOD path" and returns the connection, without waiting for the answer."""
-        link = HTTPConnection(LOOPBACK, self._port, timeout=60)
-        self._ending.callback(link.close)
+        link = HTTPConnection(LOOPBACK, self.port, timeout=60)
+        self.links.callback(link.close)
         link.request(*request.split(), body, headers)
         return link
 
@@ -49,14 +48,8 @@ def house(settings, monkeypatch):
     settings.CASINO_WEB_THREADS = 1
     plain = [staffed._replace(worker=one_at_a_time) for staffed in routes.lanes()]
     monkeypatch.setattr(routes, "lanes", lambda: plain)
-    with socket.create_server((LOOPBACK, 0)) as listener, ExitStack() as ending:
-        house = House(listener.getsockname()[1], ending)
-        application = WithAnswerMark(WithLiveness(WithWholeBodies(house.application)))
-        server = uvicorn.Server(uvicorn.Config(application, log_config=None, ws="none", lifespan="off"))
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        thread.start()
+    house = House()
+    application = WithAnswerMark(WithLiveness(WithWholeBodies(house.application)))
+    with serving(application, lifespan="off") as house.port, house.links:
         yield house
         house.released.set()
-        ending.close()
-        server.should_exit = True
-        thread.join()

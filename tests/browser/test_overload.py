@@ -1,0 +1,90 @@
+"""Pages back off while the casino turns their requests away."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from baccarat.models import Round
+from casino.http.lanes.lane import Lane
+from tests.browser.table import button, expect_rounds, hold_pulse, sit, spot
+from tests.support.stack import wait_until
+
+
+@pytest.fixture
+def full(monkeypatch):
+    """The endings of the paths whose lane is full."""
+    endings, offer = [], Lane.offer
+    monkeypatch.setattr(
+        Lane, "offer", lambda lane, job: not job.scope["path"].endswith(tuple(endings)) and offer(lane, job)
+    )
+    return endings
+
+
+def stop_the_clock(page):
+    page.clock.install()
+    page.reload()
+    page.clock.pause_at(time.time() + 60)
+
+
+def count_requests(page, ending):
+    """Counted in the page, so that the count is up to date as soon as its clock has moved."""
+    page.evaluate(
+        """(ending) => {
+            Object.assign(window, { sent: 0, ended: 0 });
+            const open = XMLHttpRequest.prototype.open;
+            XMLHttpRequest.prototype.open = function (method, url, ...rest) {
+                if (url.endsWith(ending)) {
+                    sent++;
+                    this.addEventListener("loadend", () => ended++);
+                }
+                open.call(this, method, url, ...rest);
+            };
+        }""",
+        ending,
+    )
+
+    def sent_after(milliseconds):
+        wait_until(lambda: page.evaluate("sent === ended"))
+        page.clock.run_for(milliseconds)
+        return page.evaluate("sent")
+
+    return sent_after
+
+
+def test_a_deal_that_is_turned_away_waits_as_asked_and_keeps_its_key(cast, visit, full):
+    page = sit(visit, cast.player, cast.signature)
+    stop_the_clock(page)
+    expect(page.locator("#felt")).to_have_attribute("aria-busy", "false")
+    hold_pulse(page)
+    forms = []
+    page.on("request", lambda request: request.url.endswith("/play/") and forms.append(request.post_data))
+    sent_after = count_requests(page, "play/")
+    full.append("/play/")
+
+    spot(page, "banker").click()
+    button(page, "Deal").click()
+
+    expect(page.locator("#banner")).to_contain_text("Trying again; no bet is ever placed twice.")
+    assert sent_after(999) == 1
+    full.clear()
+    assert sent_after(1001) == 2
+    page.clock.resume()
+    expect_rounds(page, 1)
+    expect(page.locator("#banner")).to_be_hidden()
+    assert (forms, Round.objects.count()) == ([forms[0]] * 2, 1)
+
+
+def test_the_dashboard_rests_its_poll_for_longer_and_longer(cast, visit, full):
+    page = visit(cast.manager, "/admin/")
+    stop_the_clock(page)
+    page.evaluate("() => { Math.random = () => 0.99; }")
+    sent_after = count_requests(page, "/floor/refresh/")
+    full.extend(["/floor/refresh/", "/floor/shoes/"])
+
+    polls = [sent_after(3000) for _ in range(8)][-1]
+
+    assert 1 <= polls <= 5
+    expect(page.locator("#floor-stale")).to_be_visible()
+    full.clear()
+    wait_until(lambda: sent_after(3000) and page.locator("#floor-stale").is_hidden())
