@@ -65,7 +65,7 @@ def test_a_deal_that_is_turned_away_waits_as_asked_and_keeps_its_key(cast, visit
     spot(page, "banker").click()
     button(page, "Deal").click()
 
-    expect(page.locator("#banner")).to_contain_text("Trying again; no bet is ever placed twice.")
+    expect(page.locator("#banner")).to_contain_text("The casino is very busy. Trying again;")
     assert sent_after(999) == 1
     full.clear()
     assert sent_after(1001) == 2

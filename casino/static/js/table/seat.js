@@ -1,4 +1,5 @@
 // The player's side of any table: the rack, the betting buttons and the meters.
+import { trouble } from "../connection.js";
 import { byId, readJson } from "../dom.js";
 import { Hands } from "../hands.js";
 import { Awareness } from "./awareness.js";
@@ -164,7 +165,7 @@ export class Seat {
     if (this.#refusedIn && this.#refusedIn !== this.#situation) this.#withdrawRefusal();
     notify("shoe", this.shoeNotice);
     const stopped = this.awareness.told.barred || this.state.closed;
-    const notice = this.offline ? "No connection. Trying again; no bet is ever placed twice." : stopped;
+    const notice = this.offline ? `${trouble()}. Trying again; no bet is ever placed twice.` : stopped;
     if (byId("banner").textContent !== notice) byId("banner").textContent = notice;
     byId("banner").hidden = !notice;
     byId("felt").setAttribute("aria-busy", this.busy);
