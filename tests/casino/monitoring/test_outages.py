@@ -53,6 +53,7 @@ def test_a_frozen_database_gives_503_and_the_casino_recovers(
     client.force_login(cast.player)
     headers = {"Authorization": f"Token {tokens.make(cast.player, 'Bot')}", "Idempotency-Key": "1"}
     headers["Cookie"] = f"sessionid={client.cookies['sessionid'].value}"
+    deal = f"/api/v1/tables/{cast.signature.slug}/play/"
     reads = ["/healthz", "/wallet/", "/api/v1/wallet/"]
 
     with (
@@ -63,7 +64,7 @@ def test_a_frozen_database_gives_503_and_the_casino_recovers(
     ):
 
         def play():
-            return site.post(f"/api/v1/tables/{cast.signature.slug}/play/", json={"bets": {"banker": "10"}})
+            return site.post(deal, json={"bets": {"banker": "10"}})
 
         assert {site.get(path).status_code for path in reads} == {200}
         with frozen():
