@@ -24,7 +24,7 @@ def full(monkeypatch):
 def stop_the_clock(page):
     page.clock.install()
     page.reload()
-    page.clock.pause_at(time.time() + 60)
+    page.clock.pause_at(time.time() + 600)
 
 
 def count_requests(page, ending):
@@ -32,20 +32,17 @@ def count_requests(page, ending):
     page.evaluate(
         """(ending) => {
             Object.assign(window, { sent: 0, ended: 0 });
-            const open = XMLHttpRequest.prototype.open;
-            XMLHttpRequest.prototype.open = function (method, url, ...rest) {
-                if (url.endsWith(ending)) {
-                    sent++;
-                    this.addEventListener("loadend", () => ended++);
-                }
-                open.call(this, method, url, ...rest);
-            };
+            addEventListener("htmx:beforeSend", ({ detail }) => {
+                if (!detail.pathInfo.requestPath.endsWith(ending)) return;
+                sent++;
+                detail.xhr.addEventListener("loadend", () => ended++);
+            });
         }""",
         ending,
     )
 
     def sent_after(milliseconds):
-        wait_until(lambda: page.evaluate("sent === ended"))
+        wait_until(lambda: page.evaluate("sent === ended"), seconds=30)
         page.clock.run_for(milliseconds)
         return page.evaluate("sent")
 
