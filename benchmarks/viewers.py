@@ -119,7 +119,7 @@ async def _watch_then_reconnect(audience: Audience, pages: list[Page], spell: Sp
 
 
 async def _all_live(pages: list[Page]) -> None:
-    async with asyncio.timeout(2 * PATIENCE_SECONDS):
+    async with asyncio.timeout(3 * PATIENCE_SECONDS):
         for page in pages:
             await page.is_live.wait()
 

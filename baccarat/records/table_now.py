@@ -23,7 +23,7 @@ class TableNow(NamedTuple):
     table: Table
     round: Round | None
     setting: object
-    """Stays equal for as long as nothing changes but the cards, stakes and clock of the round in play."""
+    """Stays equal for as long as nothing changes but the status, cards, stakes and clock of the round in play."""
 
 
 def read(table_id: int) -> TableNow:
@@ -33,5 +33,7 @@ def read(table_id: int) -> TableNow:
         return TableNow(now, table, None, None)
     round.table, round.shoe = table, shoe
     of_table, of_shoe = values[: len(Table._meta.concrete_fields)], values[-len(Shoe._meta.concrete_fields) :]
-    setting = days.day_of(now), all_stopped, of_table, of_shoe, round.pk, round.status
+    # The last shoe's roads come down when betting closes on a new shoe's first round.
+    phase = None if shoe.rounds_dealt else round.status
+    setting = days.day_of(now), all_stopped, of_table, of_shoe, round.pk, phase
     return TableNow(now, table, round, setting)

@@ -18,7 +18,7 @@ from baccarat.views import events, live_table, pulse, shared_state
 from tests.support import floor
 from tests.support.cast import play
 from tests.support.races import race
-from tests.support.tables import void
+from tests.support.tables import call_last_round, void
 
 
 def assert_current(table):
@@ -38,6 +38,10 @@ def test_the_events_always_equal_a_whole_drawing(cast):
         *[lambda: floor.step(table)] * 3,
         lambda: floor.finish(table),
         lambda: void(cast, first),
+        lambda: floor.step(table),
+        lambda: floor.finish(table),
+        lambda: (call_last_round(floor.in_play(table).shoe), floor.finish(table)),
+        lambda: floor.step(table),
         lambda: dealer.record_burn(cast.dealer, studio.pk, "5h"),
         lambda: floor.closed(cast, "Ks"),
     ]:
