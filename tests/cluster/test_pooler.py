@@ -4,14 +4,22 @@ import secrets
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
+import django.db
 import psycopg
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from accounts.core import databases, stalls
+from accounts.core.actions import action
+from accounts.core.outages import outage_behind
+from accounts.core.snapshots import stream
 from casino.ops.database import url
+from casino.ops.database.base import DatabaseWrapper
 from casino.ops.database.connection import Connection
 from casino.ops.database.diagnosis import database_problem
 from tests.support.pgbouncer import pgbouncer
+from tests.support.sql import run
+from tests.support.stack import wait_until
 from tests.support.standby import ask
 
 
@@ -40,6 +48,12 @@ def start(settings, monkeypatch):
 
 def client(address):
     return Connection.connect(**url.parameters(address), autocommit=True, prepare_threshold=None)
+
+
+def django_at(address):
+    parts = urlsplit(address)
+    login = {"NAME": parts.path[1:], "USER": parts.username, "PASSWORD": parts.password, "PORT": parts.port}
+    return DatabaseWrapper(django.db.connection.settings_dict | login | {"OPTIONS": {}})
 
 
 def test_a_wrong_set_up_is_refused_with_what_to_set(server, start, django_db_setup):
@@ -99,3 +113,38 @@ def test_the_role_is_left_alone_without_a_pooler(server, start):
 def test_a_password_with_a_bare_at_sign_is_not_repeated_as_a_host():
     with pytest.raises(ImproperlyConfigured, match="percent-encode the password"):
         url.parameters("postgresql://casino:hun@ter2@db/casino")
+
+
+def test_an_actions_idle_limit_and_time_zone_hold_and_reach_no_other_client(
+    server, transactional_db, django_db_setup, monkeypatch
+):
+    ask(django_db_setup, f"ALTER ROLE {urlsplit(server).username} SET TimeZone = 'Asia/Tokyo'")
+    show = (
+        "SELECT current_setting('TimeZone') || ' ' || current_setting('idle_in_transaction_session_timeout')"
+    )
+    with pgbouncer(server, default_pool_size=1) as pooled, databases.using(django_at(pooled)):
+        assert action(run)(show) == [("UTC 5s",)]
+        assert ask(pooled, show) == "Asia/Tokyo 0"
+        assert run(show) == [("UTC 0",)]
+
+        @action
+        def stall():
+            session = run("SELECT pg_backend_pid()")[0]
+            wait_until(lambda: not ask(server, "SELECT 1 FROM pg_stat_activity WHERE pid = %s", session))
+            run("SELECT 1")
+
+        monkeypatch.setattr(stalls, "IDLE_SECONDS", 1)
+        with pytest.raises(django.db.Error) as failure:
+            stall()
+        assert outage_behind(failure.value)
+
+
+def test_rows_stream_outside_a_transaction_although_each_statement_meets_another_session(
+    server, transactional_db, settings
+):
+    with pgbouncer(server, server_round_robin=1) as pooled:
+        with client(pooled) as one, client(pooled) as two, one.transaction(), two.transaction():
+            pass  # The pooler now has two sessions to alternate.
+        settings.DATABASE_DIRECT = {"PORT": urlsplit(server).port}
+        with databases.using(django_at(pooled)):
+            assert len(list(stream("SELECT generate_series(1, 5000) AS number"))) == 5000

@@ -38,7 +38,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def chunked_cursor(self) -> Any:
         """Outside a transaction, a pooler would send each fetch to a session that may not have the cursor."""
-        if self.pool and settings.DATABASE_DIRECT and self.get_autocommit():
+        if settings.DATABASE_DIRECT and self.get_autocommit():
             return self.cursor()
         return super().chunked_cursor()
 
