@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Any
 
 import psycopg
 from django.conf import settings
@@ -57,7 +58,7 @@ def require_database() -> None:
         primary.stop_watching()  # This process may only go on to start others.
 
 
-def _connect(setting: str, **changes: object) -> Connection:
+def _connect(setting: str, **changes: Any) -> Connection:
     parameters = url.parameters(getattr(settings, setting), setting) | changes
     return Connection.connect(**parameters, autocommit=True, prepare_threshold=None)
 

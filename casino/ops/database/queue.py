@@ -21,7 +21,7 @@ class Transport(pgmq.Transport):
 
     Channel = Channel
     can_parse_url = True  # Kombu's own parser fails on a URL with two hosts.
-    _pool: ConnectionPool[Connection] | None = None
+    _pool: ConnectionPool[Any] | None = None
 
     def _create_pgmq_client(self) -> PGMQueue:
         options = self.client.transport_options  # type: ignore[union-attr]
