@@ -55,7 +55,7 @@ def of_player(player_id: int) -> list[OnSpot]:
     return [OnSpot(*row) for row in _read(_PLAYER, player=player_id)]
 
 
-def _read(sql: str, **params: object) -> list[Any]:
+def _read(sql: str, **params: Any) -> list[Any]:
     # The mark and the rows must be of the same instant, or a run in between would count some bets twice.
     with snapshot(jit="off"), connection.cursor() as cursor:
         cursor.execute(sql, changes.between(SummaryMark.objects.first() or SummaryMark()) | params)

@@ -38,7 +38,7 @@ def stream(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _draw(table: Table) -> Drawing:
     context = _context(table)
-    parts = {name: render_to_string(f"scoreboard/_{name}.html", context) for name in _PARTS}
+    parts: dict[str, str] = {name: render_to_string(f"scoreboard/_{name}.html", context) for name in _PARTS}
     return Drawing(parts, context["state"])
 
 
