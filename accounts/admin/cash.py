@@ -191,6 +191,11 @@ class Decline(_CashAction):
     form_class = ReasonForm
 
     def obstacle(self, user: User, record: CashMovement) -> Refusal | None:
+        if (handover := _handover(record)) and not handover.done_at:
+            detail = "{cash} was already approved by {who} at {when}, so it can no longer be declined."
+            return Refusal(
+                Code.WRONG_STATE, detail, cash=record, who=record.decided_by, when=record.decided_at
+            )
         return _already_decided(record)
 
     def describe(self, record: CashMovement) -> str:

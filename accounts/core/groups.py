@@ -2,7 +2,7 @@
 
 A `Group` runs each request in a greenlet on one thread, through ordinary Django. A request runs until it calls
 `together`, and is suspended there. When all have stopped, the group does that work once for all of them, and each
-goes on with its own result. Nothing else suspends a request but `until_free`, and neither does so in a transaction.
+goes on with its own result. Nothing else suspends a request but `set_aside`, and neither does so in a transaction.
 
 Outside a group, as in a command or on an ordinary thread, both simply do the work at once.
 """
@@ -10,6 +10,7 @@ Outside a group, as in a command or on an ordinary thread, both simply do the wo
 import heapq
 import itertools
 import logging
+import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, update_wrapper
@@ -34,10 +35,13 @@ FIRST_PAUSE_SECONDS = 0.004
 LONGEST_PAUSE_SECONDS = 0.1
 MOST_SET_ASIDE = 2000
 
+_thread = threading.local()
+
 
 class _Request(greenlet):
     group: "Group"
     number: int
+    is_retrying = False
 
 
 class Group:
@@ -53,12 +57,19 @@ class Group:
 
     def run(self, requests: Iterable[Callable[[], object]]) -> None:
         """Run these, and those due another try, until each has ended or is set aside."""
+        _thread.runs_group = True
+        try:
+            self._run(requests)
+        finally:
+            _thread.runs_group = False
+
+    def _run(self, requests: Iterable[Callable[[], object]]) -> None:
         for call in requests:
             request = _Request(call)
             request.group, request.number = self, next(self._numbers)
             _resume(request)
         now = time.monotonic()
-        while self._set_aside and self._set_aside[0][0] <= now:
+        while self._set_aside and self._set_aside[0][0] < now:
             _resume(heapq.heappop(self._set_aside)[2])
         while self._asked:
             last, work = min(self._asked, key=lambda asked: asked[0])
@@ -104,6 +115,11 @@ def is_in_group() -> bool:
     return _current() is not None
 
 
+def is_on_group_thread() -> bool:
+    """True in a group's requests and in its shared work, inside a transaction too."""
+    return getattr(_thread, "runs_group", False)
+
+
 def together(work: Work[T, R], item: T, *, last: bool = False) -> R:
     """This item's result. Work that is `last` waits until no request of the group is still on its way to it."""
     if request := _current():
@@ -121,22 +137,41 @@ def gathered(work: Callable[[Sequence[T]], Sequence[R]]) -> Callable[[T], R]:
     return update_wrapper(partial(together, work), work)
 
 
-def until_free(attempt: Callable[[], R]) -> R:
-    """While the attempt is refused as `busy`, set the request aside and let the others go on."""
-    request, pause, give_up_at = _current(), FIRST_PAUSE_SECONDS, time.monotonic() + PATIENCE_SECONDS
-    while True:
-        try:
-            return attempt()
-        except Refusal as refusal:
-            now = time.monotonic()
-            if refusal.code != Code.BUSY or request is None or now >= give_up_at:
-                raise
-            if len(request.group._set_aside) >= MOST_SET_ASIDE:
-                raise
-        # Rounded up, so that requests which wait for the same lock try again together.
-        heapq.heappush(request.group._set_aside, ((now // pause + 1) * pause, request.number, request))
+def until_free(attempt: Callable[[], R], is_free: Callable[[], bool] = lambda: True) -> R:
+    """While the attempt is refused as `busy`, set the request aside and let the others go on.
+
+    `is_free` is a cheap test of whether another attempt is worth making. Of nested calls, only the outer one retries.
+    """
+    request = _current()
+    if request is None or request.is_retrying:
+        return attempt()
+    pause, give_up_at = FIRST_PAUSE_SECONDS, time.monotonic() + PATIENCE_SECONDS
+    request.is_retrying = True
+    try:
+        while True:
+            try:
+                return attempt()
+            except Refusal as refusal:
+                if refusal.code != Code.BUSY:
+                    raise
+                while True:
+                    if time.monotonic() >= give_up_at or len(request.group._set_aside) >= MOST_SET_ASIDE:
+                        raise
+                    set_aside(pause)
+                    pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+                    if is_free():
+                        break
+    finally:
+        request.is_retrying = False
+
+
+def set_aside(seconds: float = 0) -> None:
+    """Go on in a later run of the group, within this long. Requests that wait alike come back together."""
+    if request := _current():
+        now = time.monotonic()
+        due = (now // seconds + 1) * seconds if seconds else now
+        heapq.heappush(request.group._set_aside, (due, request.number, request))
         _suspend(request)
-        pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
 
 
 def _suspend(request: _Request) -> Any:

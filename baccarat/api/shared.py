@@ -11,9 +11,8 @@ from accounts.core.api.idempotency import KEY, answer_once
 from accounts.core.web import arrival_of
 from baccarat.api.slips import SlipSerializer, place_slip
 from baccarat.engine.spots import SPOTS
-from baccarat.play import reveal, shared
+from baccarat.play import reveal, shared, turns
 from baccarat.play.bets import Played
-from baccarat.rounds import backlog
 from baccarat.serializers.answers import Json, Serializer
 from baccarat.serializers.rounds import RoundWithBalanceSerializer
 
@@ -57,8 +56,7 @@ def take_back(request: Request, id: int) -> Response:
         round, bets, wallet = shared.take_back(caller(request), id, body.get("spots", ()), arrived=arrived)
         return 200, RoundWithBalanceSerializer.of(round, bets, balance=wallet.balance)
 
-    with backlog.undecided(id, arrived):
-        return answer_once(request, work)
+    return turns.take(caller(request), id, lambda: answer_once(request, work), arrived)
 
 
 @extend_schema(request=SqueezeSerializer, responses=SqueezedSerializer)
@@ -66,4 +64,5 @@ def take_back(request: Request, id: int) -> Response:
 def squeeze(request: Request, id: int) -> Response:
     """As the largest bettor on a side, peel its next card."""
     body = read_body(request, SqueezeSerializer)
-    return Response({"card": reveal.squeeze(caller(request), id, **body)})
+    player = caller(request)
+    return Response({"card": turns.take(player, id, lambda: reveal.squeeze(player, id, **body))})

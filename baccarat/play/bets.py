@@ -8,6 +8,7 @@ It takes a group of slips in one transaction, and one slip is a group of one:
 4. `submit` gives each request its answer, once the transaction has committed.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -37,6 +38,7 @@ from baccarat.records import access
 from baccarat.rounds import announcements, backlog, grace, lifecycle
 
 STAKE = Entry.Kind.STAKE
+LONG_PAUSE_SECONDS = 1.0
 
 
 class Played(NamedTuple):
@@ -102,8 +104,13 @@ def submit(key: Key, read_ticket: Callable[[], Ticket]) -> Receipt:
 
 
 def _join_a_group(ticket: Ticket) -> Receipt:
-    while (receipt := groups.together(take_all, ticket, last=True)) is None:
-        pass
+    try:
+        while (receipt := groups.together(take_all, ticket, last=True)) is None:
+            groups.set_aside()  # Newer requests go first, so one player's many slips hold nobody else up.
+    except Refusal as refusal:
+        if refusal.__cause__:  # It met a lock that cannot be skipped, which costs its whole group a wait.
+            groups.set_aside(LONG_PAUSE_SECONDS)
+        raise
     return receipt
 
 
@@ -132,7 +139,7 @@ def take_all(tickets: Sequence[Ticket]) -> list[Receipt | Refusal | None]:
     if not all(ticket.key for ticket in tickets):
         raise ValueError("A group's commit can be lost, and only a key makes it safe to try its slips again.")
     first_of: dict[int, Ticket] = {}
-    for ticket in tickets:
+    for ticket in sorted(tickets, key=lambda each: each.arrived or math.inf):
         first_of.setdefault(ticket.player.pk, ticket)
     outcomes = _take_group(list(first_of.values()), wait=False)
     for ticket in tickets:

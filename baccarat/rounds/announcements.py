@@ -1,6 +1,8 @@
 """Telling the web servers that a table has changed. They read what changed for themselves."""
 
-from accounts.core import prepared
+from django.db import transaction
+
+from accounts.core import groups, prepared
 
 CHANNEL = "casino_tables"
 ECHO_CHANNEL = "casino_echo"
@@ -9,7 +11,15 @@ MINOR = "minor"
 
 def announce(table_id: int, *, minor: bool = False) -> None:
     """The notice goes out only when the transaction commits. A minor one, such as for one more bet, may be delayed."""
-    prepared.rows("SELECT pg_notify(%s, %s)", [CHANNEL, f"{table_id} {MINOR if minor else ''}"])
+
+    def notify() -> None:
+        prepared.rows("SELECT pg_notify(%s, %s)", [CHANNEL, f"{table_id} {MINOR if minor else ''}"])
+
+    if groups.is_on_group_thread():
+        # Transactions that notify queue for one lock as they commit, and a group's would not wait long enough for it.
+        transaction.on_commit(notify, robust=True)
+    else:
+        notify()
 
 
 def echo() -> None:

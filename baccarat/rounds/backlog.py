@@ -46,11 +46,11 @@ class Reporter:
         self._process = uuid.uuid4()
         self._has_rows = False
 
-    def report(self, oldest_queued: float | None) -> None:
-        """Call this every `REPORT_SECONDS`, with the arrival of the oldest request that no thread has taken."""
+    def report(self, *unread: float | None) -> None:
+        """Call this every `REPORT_SECONDS`, with the earliest times that any unread requests may have arrived."""
         oldest: dict[int | None, float] = {}
         cut_off = time.monotonic() - WORTH_REPORTING_SECONDS
-        for round_id, arrived in [(None, oldest_queued), *_undecided.copy().values()]:
+        for round_id, arrived in [*((None, each) for each in unread), *_undecided.copy().values()]:
             if arrived is not None and arrived < oldest.get(round_id, cut_off):
                 oldest[round_id] = arrived
         if oldest or self._has_rows:

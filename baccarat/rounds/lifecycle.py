@@ -87,7 +87,7 @@ def lock_rounds(round_ids: Iterable[int], *, skip_locked: bool = False) -> dict[
         for table in prepared.select(Table, _TABLES_OF_ROUNDS + "SKIP LOCKED" * skip_locked, ids)
     }
     rounds = {}
-    for values in prepared.rows(_ROUNDS_AND_SHOES, [ids]):
+    for values in prepared.rows(_ROUNDS_AND_SHOES + "FOR KEY SHARE SKIP LOCKED" * skip_locked, [ids]):
         round, shoe = prepared.instances([Round, Shoe], values)
         if round.table_id in tables:  # Skip a round that was made after the tables were locked.
             round.table, round.shoe = tables[round.table_id], shoe

@@ -11,9 +11,8 @@ from django.views.decorators.http import require_GET, require_POST
 from accounts.core.web import arrival_of, signed_in, submit_once
 from baccarat import tables
 from baccarat.models import Table
-from baccarat.play import reveal, shared
+from baccarat.play import reveal, shared, turns
 from baccarat.records import access
-from baccarat.rounds import backlog
 from baccarat.views import events, shared_state, slips
 
 
@@ -55,16 +54,18 @@ def take_back(request: HttpRequest, slug: str) -> HttpResponse:
             signed_in(request), _round_id(request, slug), latest=latest, arrived=arrived
         ).round.pk
 
-    with backlog.undecided(slips.number(request.POST, "round"), arrived):
-        round_id = submit_once(request, work)
-    return _own_after(request, round_id)
+    asked = slips.number(request.POST, "round")
+    return _own_after(
+        request, turns.take(signed_in(request), asked, lambda: submit_once(request, work), arrived)
+    )
 
 
 @require_POST
 @login_required
 def squeeze(request: HttpRequest, slug: str) -> HttpResponse:
-    numbers = (slips.number(request.POST, name) for name in ("round", "place", "peel"))
-    card = reveal.squeeze(signed_in(request), *numbers)
+    player = signed_in(request)
+    round_id, place, peel = (slips.number(request.POST, name) for name in ("round", "place", "peel"))
+    card = turns.take(player, round_id, lambda: reveal.squeeze(player, round_id, place, peel))
     return render(request, "table/_state.html", {"state": {"card": card}})
 
 

@@ -4,11 +4,12 @@ Under load the event loop can read a socket a good part of a second after its da
 that was. On other systems a request arrives when it is read.
 """
 
+import asyncio
 import socket
 import struct
 import sys
 import time
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -19,6 +20,12 @@ _KERNEL_TICK_SECONDS = 0.01
 
 
 class NotingArrival(HttpToolsProtocol):
+    serving_loop: ClassVar[asyncio.AbstractEventLoop | None] = None
+
+    def connection_made(self, transport: Any) -> None:
+        NotingArrival.serving_loop = self.loop
+        super().connection_made(transport)
+
     def on_message_complete(self) -> None:
         is_post = self.scope.get("method") == "POST"
         waited = seconds_unread(self.transport.get_extra_info("socket")) if is_post else 0
@@ -36,3 +43,24 @@ def seconds_unread(link: Any) -> float:
     except (OSError, struct.error):
         return 0
     return max(milliseconds / 1000 - _KERNEL_TICK_SECONDS, 0)
+
+
+class LoopWatch:
+    """Tells another thread when the event loop is stuck, and so may have requests lying unread."""
+
+    def __init__(self) -> None:
+        self._asked_at = self._ran_at = time.monotonic()
+
+    def stuck_since(self) -> float | None:
+        """Call this at intervals. Each call sets the loop a small task, and the next sees whether it was done."""
+        loop = NotingArrival.serving_loop
+        if loop is None or loop.is_closed():
+            return None
+        if self._ran_at < self._asked_at:
+            return self._ran_at
+        self._asked_at = time.monotonic()
+        loop.call_soon_threadsafe(self._note)
+        return None
+
+    def _note(self) -> None:
+        self._ran_at = time.monotonic()

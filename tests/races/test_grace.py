@@ -1,21 +1,29 @@
 """Slips that arrive just before a shared round's deadline, and are decided after it."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
+from unittest import mock
 
+import httpx
 import pytest
 from django.db import transaction
 
 from accounts.calendar import days
+from accounts.core import groups
 from accounts.core.refusals import Refusal
+from accounts.models import ApiToken
 from baccarat.betting import checks
 from baccarat.models import Backlog, Bet, Round, Table
 from baccarat.play import bets, runner, shared
 from baccarat.rounds import backlog, grace, lifecycle
 from baccarat.terms import Terms
+from casino.http.arrival import NotingArrival
 from tests.support.floor import bet, in_play
 from tests.support.races import race
+from tests.support.serving import serving
+from tests.support.stack import wait_until
 from tests.support.tickets import Node, outcomes, ticket
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -102,6 +110,32 @@ def test_a_late_repeat_is_not_refused_while_its_first_copy_may_still_be_accepted
     assert Node().finish(first) == [overdue.pk]
     there.finish()
     assert (there.answers[repeat], Bet.objects.filter(player=cast.rival).count()) == (overdue.pk, 1)
+
+
+def test_a_late_slip_does_not_hold_back_an_earlier_one_of_the_same_player(cast, overdue):
+    late, early = (aged(ticket(cast.rival, cast.main_floor, banker="10"), age) for age in (0, 90))
+    node = Node()
+    assert node.send(late, early) == [None, overdue.pk]
+    runner.advance(overdue.table_id)
+    node.finish()
+    assert node.answers[late] == "betting_closed"
+
+
+def test_a_web_server_reports_the_slips_that_it_has_not_decided(cast):
+    from casino.server import application
+
+    path = f"/api/v1/rounds/{in_play(cast.main_floor).pk}/bets/"
+    headers = {"Authorization": f"Token {ApiToken.objects.create(cast.player)[1]}", "Idempotency-Key": "key"}
+    with serving(application, http=NotingArrival) as port, ThreadPoolExecutor(1) as client:
+        url = f"http://127.0.0.1:{port}{path}"
+        with mock.patch.object(groups, "PATIENCE_SECONDS", 600), transaction.atomic():
+            lifecycle.lock(cast.main_floor.pk)
+            answer = client.submit(
+                httpx.post, url, json={"bets": {"tie": "1"}}, headers=headers, timeout=60, trust_env=False
+            )
+            wait_until(Backlog.objects.filter(round_id=in_play(cast.main_floor).pk).exists)
+        assert answer.result().status_code == 200
+        wait_until(lambda: not Backlog.objects.exists())
 
 
 def test_a_late_slip_is_refused_without_the_tables_lock(cast, clock):

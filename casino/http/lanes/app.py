@@ -29,20 +29,25 @@ class InLanes:
         if request["type"] != "http.request":
             return None
         lane = self.lanes[routes.lane_for(scope["method"], scope["path"])]
-        job = Job(scope, request.get("body", b""), lane.longest_wait)
-        if not lane.offer(job):
-            return await shed(lane, "full", scope, send)
-        watch = asyncio.create_task(_watch(job, lane, receive))
-        try:
-            if answer := await job.answer:
-                await _send(answer, job, lane, send)
-            else:
-                await shed(lane, "left" if job.has_left else "waited", scope, send)
-        except asyncio.CancelledError:
-            lane.withdraw(job)
-            raise
-        finally:
-            watch.cancel()
+        with lane.shares.place_for(scope) as has_place:
+            job = Job(scope, request.get("body", b""), lane.longest_wait)
+            if not (has_place and lane.offer(job)):
+                return await shed(lane, "full", scope, send)
+            return await _answer(job, lane, receive, send)
+
+
+async def _answer(job: Job, lane: Lane, receive: Receive, send: Send) -> None:
+    watch = asyncio.create_task(_watch(job, lane, receive))
+    try:
+        if answer := await job.answer:
+            await _send(answer, job, lane, send)
+        else:
+            await shed(lane, "left" if job.has_left else "waited", job.scope, send)
+    except asyncio.CancelledError:
+        lane.withdraw(job)
+        raise
+    finally:
+        watch.cancel()
 
 
 async def _watch(job: Job, lane: Lane, receive: Receive) -> None:

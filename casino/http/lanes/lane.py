@@ -5,14 +5,23 @@ import threading
 from collections import OrderedDict
 
 from casino.http.lanes.job import Django, Job
+from casino.http.lanes.shares import Shares
 
 
 class Lane:
     """First come, first served. The event loop adds jobs, and any thread may take them."""
 
-    def __init__(self, name: str, capacity: int, longest_wait: float, longest_lag: float = math.inf) -> None:
+    def __init__(
+        self,
+        name: str,
+        capacity: int,
+        longest_wait: float,
+        longest_lag: float = math.inf,
+        share: int | None = None,
+    ) -> None:
         """While the oldest job has waited `longest_lag` seconds, new ones are refused rather than left to expire."""
         self.name = name
+        self.shares = Shares(share)
         self.capacity = capacity
         self.longest_wait = longest_wait
         self.longest_lag = longest_lag

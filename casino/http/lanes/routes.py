@@ -10,6 +10,9 @@ from casino.http.lanes import tables
 from casino.http.lanes.job import Django
 from casino.http.lanes.lane import Lane, one_at_a_time
 
+SHARE = 64
+"""The requests that one token or login may have unanswered in a lane for play."""
+
 
 class Staffed(NamedTuple):
     lane: Lane
@@ -21,9 +24,17 @@ def lanes() -> list[Staffed]:
     """Each thread may hold a database connection, so the pool in casino/settings/services.py counts them."""
     each = max(settings.CASINO_BET_THREADS // 2, 1)
     return [
-        Staffed(Lane("private", capacity=1000, longest_wait=2, longest_lag=0.5), each, tables.in_groups),
-        Staffed(Lane("shared", capacity=2000, longest_wait=8), each, tables.in_groups_before_deadlines),
-        Staffed(Lane("results", capacity=5000, longest_wait=10), 1, tables.in_groups),
+        Staffed(
+            Lane("private", capacity=1000, longest_wait=2, longest_lag=0.5, share=SHARE),
+            each,
+            tables.in_groups,
+        ),
+        Staffed(
+            Lane("shared", capacity=2000, longest_wait=8, share=SHARE),
+            each,
+            tables.in_groups_before_deadlines,
+        ),
+        Staffed(Lane("results", capacity=5000, longest_wait=10, share=SHARE), 1, tables.in_groups),
         Staffed(Lane("dealer", capacity=200, longest_wait=8), 2),
         Staffed(Lane("pages", capacity=2000, longest_wait=8, longest_lag=4), settings.CASINO_WEB_THREADS),
         Staffed(Lane("streams", capacity=5000, longest_wait=20), 1),

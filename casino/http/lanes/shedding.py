@@ -13,7 +13,7 @@ CODE = "overloaded"
 RETRY_SECONDS = 1
 LOG_EVERY_SECONDS = 10
 REASONS = {
-    "full": "its queue is full or too far behind",
+    "full": "its queue is full or too far behind, or one caller has too many in it",
     "waited": "they have waited too long",
     "left": "their clients have left",
 }

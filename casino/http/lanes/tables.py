@@ -9,6 +9,7 @@ from django.db import close_old_connections
 
 from accounts.core.groups import Group
 from baccarat.rounds import backlog
+from casino.http.arrival import LoopWatch
 from casino.http.lanes.job import Django
 from casino.http.lanes.lane import Lane
 
@@ -34,11 +35,11 @@ def in_groups_before_deadlines(lane: Lane, django: Django) -> None:
 
 
 def _report_backlog(lane: Lane) -> None:
-    reporter = backlog.Reporter()
+    reporter, loop = backlog.Reporter(), LoopWatch()
     while True:
         time.sleep(backlog.REPORT_SECONDS)
         try:
-            reporter.report(lane.oldest_arrival())
+            reporter.report(loop.stuck_since(), lane.oldest_arrival())
         except Exception as error:
             logger.info("The backlog of slips could not be reported: %s", type(error).__name__)
         _give_back_connection()

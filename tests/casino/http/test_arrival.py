@@ -2,11 +2,12 @@ import asyncio
 import socket
 import sys
 import time
+from contextlib import closing
 
 import uvicorn
 import uvloop
 
-from casino.http.arrival import NotingArrival
+from casino.http.arrival import LoopWatch, NotingArrival
 
 STALL_SECONDS = 0.3
 
@@ -42,3 +43,14 @@ def test_a_request_arrives_with_its_last_byte_although_the_event_loop_is_held_up
 
     assert noted[0] >= before
     assert (noted[0] < after + STALL_SECONDS) is (sys.platform == "linux")
+
+
+def test_a_stuck_event_loop_is_reported_until_it_runs_again(monkeypatch):
+    with closing(asyncio.new_event_loop()) as loop:
+        monkeypatch.setattr(NotingArrival, "serving_loop", loop)
+        watch, stuck_by = LoopWatch(), time.monotonic()
+
+        assert watch.stuck_since() is None
+        assert watch.stuck_since() <= stuck_by
+        loop.run_until_complete(asyncio.sleep(0))
+        assert watch.stuck_since() is None

@@ -6,6 +6,7 @@ import pytest
 from accounts.core import counters
 from accounts.models import MetricTotal
 from casino.http.lanes import shedding
+from casino.http.lanes.shares import Shares
 from tests.support.stack import wait_until
 
 
@@ -114,3 +115,23 @@ def test_shedding_is_counted_and_logged_sparingly(house, lane, db, client, setti
     assert 'casino_shed_requests_total{lane="pages",reason="full"} 3.0' in metrics
     assert 'casino_refusals_total{code="overloaded"} 3.0' in metrics
     assert caplog.text.count("The pages lane is turning requests away") == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "header", "one", "same", "other"),
+    [
+        ("/api/v1/rounds/1/bets/", "Authorization", "Token a", "token  a", "Token b"),
+        ("/tables/a/bets/", "Cookie", "sessionid=a", "x=1; sessionid=a; y=2", "sessionid=b"),
+    ],
+)
+def test_one_caller_gets_only_a_share_of_a_lane_for_play(house, path, header, one, same, other):
+    house.lanes["shared"].shares = Shares(1)
+    first = house.ask(f"POST {path}?hold", **{header: one})
+    wait_until(lambda: house.begun)
+
+    assert house.ask(f"POST {path}", **{header: same}).getresponse().status == 503
+    waiting = house.ask(f"POST {path}", **{header: other})
+    wait_until(house.lanes["shared"].__len__)
+    house.released.set()
+    assert [link.getresponse().status for link in (first, waiting)] == [200, 200]
+    assert house.ask(f"POST {path}", **{header: one}).getresponse().status == 200
