@@ -43,7 +43,7 @@ def count_requests(page, ending):
 
     def sent_after(milliseconds):
         wait_until(lambda: page.evaluate("sent === ended"), seconds=30)
-        page.clock.run_for(milliseconds)
+        page.clock.fast_forward(milliseconds)
         return page.evaluate("sent")
 
     return sent_after
