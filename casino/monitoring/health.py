@@ -7,7 +7,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
-from casino.http.bodies import fields_of
+from casino.http.bodies import Message, Receive, Send, fields_of
 from casino.http.errors import unavailable
 from casino.monitoring import metrics
 from casino.ops.database.upgrades import migrations_are_waiting
@@ -22,7 +22,7 @@ class WithLiveness:
     def __init__(self, site: Callable[[Any, Any, Any], Awaitable[None]]) -> None:
         self.site = site
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope.get("path") != "/livez":
             return await self.site(scope, receive, send)
         response = alive(HttpRequest())
