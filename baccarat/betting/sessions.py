@@ -10,7 +10,7 @@ from accounts.calendar import days
 from accounts.calendar.days import Moment
 from accounts.core import prepared, rights
 from accounts.core.actions import action
-from accounts.core.batch import Batch
+from accounts.core.batch import Batch, new_row
 from accounts.models import User, Wallet
 from baccarat import shoes
 from baccarat.models import Bet, Round, Session, Shoe, Table
@@ -27,7 +27,8 @@ _RUNNING = f"""
 
 
 def start(batch: Batch, table: Table, wallet: Wallet, moment: Moment) -> Session:
-    session = Session(
+    session = new_row(
+        Session,
         player_id=wallet.pk,
         table=table,
         gaming_day=moment.day,

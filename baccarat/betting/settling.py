@@ -1,8 +1,9 @@
 """Paying a round's bets, the same way at every kind of table."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.db import transaction
 
@@ -41,29 +42,32 @@ def settle(
         settled_at=moment.now,
         settled_day=moment.day,
     )
-    rules = round.rule_set.terms.rules
-    payout_of: dict[tuple[str, int], payouts.Payout] = {}  # A crowd repeats a few stakes many times.
-    won: Counter[tuple[int, str]] = Counter()
+    rules, kind = round.rule_set.terms.rules, Entry.Kind.PAYOUT
+    decided: dict[tuple[str, int], dict[str, Any]] = {}  # A crowd repeats a few stakes many times.
+    won: defaultdict[tuple[int, str], int] = defaultdict(int)
     for bet in bets:
-        if (terms := (bet.spot, bet.stake)) not in payout_of:
-            payout_of[terms] = payouts.settle(rules, *terms, coup)
-        result, returned, commission = payout_of[terms]
-        session = sessions[bet.player_id]
+        player_id, spot, stake = bet.player_id, bet.spot, bet.stake
+        if not (outcome := decided.get((spot, stake))):
+            result, returned, commission = payouts.settle(rules, spot, stake, coup)
+            outcome = {"result": result.value, "returned": returned, "commission": commission}
+            decided[spot, stake] = outcome
         # A key is far cheaper to set than a relation, but a new session may have no id yet.
-        link = {"session_id": session.id} if session.id else {"session": session}
-        batch.change(
-            bet, result=result.value, returned=returned, commission=commission, settled_day=moment.day, **link
-        )
-        won[bet.player_id, bet.spot] += returned - bet.stake
-        if returned:
-            wallet, kind = wallets[bet.player_id], Entry.Kind.PAYOUT
-            ledger.post(batch, wallet, moment, kind, returned, str(bet), is_test=bet.is_test, bet_id=bet.id)
+        if session_id := sessions[player_id].id:
+            batch.change(bet, session_id=session_id, settled_day=moment.day, **outcome)
+        else:
+            batch.change(bet, session=sessions[player_id], settled_day=moment.day, **outcome)
+        won[player_id, spot] += bet.returned - stake
+        if bet.returned:
+            wallet = wallets[player_id]
+            ledger.post(
+                batch, wallet, moment, kind, bet.returned, str(bet), is_test=bet.is_test, bet_id=bet.id
+            )
     _add_to_sessions(batch, sessions, won, moment)
     _record_large_wins(batch, bets, won, moment)
 
 
 def _add_to_sessions(
-    batch: Batch, sessions: Mapping[int, Session], won: Counter[tuple[int, str]], moment: Moment
+    batch: Batch, sessions: Mapping[int, Session], won: Mapping[tuple[int, str], int], moment: Moment
 ) -> None:
     nets: Counter[int] = Counter()
     for (player_id, _), amount in won.items():
@@ -75,9 +79,11 @@ def _add_to_sessions(
 
 
 def _record_large_wins(
-    batch: Batch, bets: Sequence[Bet], won: Counter[tuple[int, str]], moment: Moment
+    batch: Batch, bets: Sequence[Bet], won: Mapping[tuple[int, str], int], moment: Moment
 ) -> None:
     """A player's bets on one spot are added up, so that a large win cannot be hidden in small bets."""
+    if max(won.values(), default=0) < moment.house.large_win_threshold:
+        return
     for bet in bets:
         if (on_spot := won[bet.player_id, bet.spot]) >= moment.house.large_win_threshold:
             facts = {

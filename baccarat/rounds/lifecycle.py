@@ -46,6 +46,11 @@ _IN_PLAY_AND_SHOE = f"""
     FROM baccarat_round, LATERAL (SELECT * FROM baccarat_shoe WHERE id = shoe_id LIMIT 1) baccarat_shoe
     WHERE baccarat_round.table_id = %s::bigint AND status IN ('open', 'closed')
 """
+# The table is matched as a range, or PostgreSQL may scan back by id through every newer round.
+_NEWEST_FINISHED = """
+    WHERE table_id BETWEEN %s::bigint AND %s::bigint AND status IN ('settled', 'void')
+    ORDER BY table_id DESC, id DESC LIMIT 1
+"""
 _STANDING = "WHERE round_id = %s::bigint AND voided_day IS NULL"
 _BETTORS = f"SELECT array_agg(DISTINCT player_id), count(*) FROM baccarat_bet {_STANDING}"
 # Settling or voiding a bet takes Python under a tenth of this, so it leaves room for a very busy machine.
@@ -118,6 +123,9 @@ def round_in_play(table: Table) -> Round | None:
 
 
 def last_finished(table: Table) -> Round | None:
+    newest = next(iter(prepared.select(Round, _NEWEST_FINISHED, table.pk, table.pk)), None)
+    if newest is None or newest.status == Round.Status.SETTLED:
+        return newest
     return paging.newest_with(Round.objects.filter(~IN_PLAY & ~CANCELLED), table_id=table.pk)
 
 
