@@ -65,6 +65,7 @@ def test_other_tables_and_the_other_bettors_play_on_while_a_round_waits_for_a_wa
     with a_runner():
         with holding(url, wallet_lock(locked)):
             wait_until(someone_waits)
+            assert run(f"{wallet_lock(first)} SKIP LOCKED") == [(1,)]
             assert plays_through(other)
             assert not is_settled(held_up)
         wait_until(partial(is_settled, held_up))
