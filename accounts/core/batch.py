@@ -73,8 +73,11 @@ class Batch:
         for missed in self._changed_unsaved.keys() - map(id, self._added):
             name = self._changed_unsaved[missed]._meta.verbose_name
             raise ValueError(f"A {name} was changed, but it is neither stored nor added to the batch.")
-        if any(map(_awaits_id, [*self._changed, *self._added])):
+        related = [row for row in [*self._changed, *self._added] if vars(row._state).get("fields_cache")]
+        if any(map(_awaits_id, related)):
             self.assign_ids()
+        for row in related:
+            _link(row)
         writes: dict[_Write, list[dict[str, Any]]] = {}
         for row, names in self._changed.values():
             _collect(writes, row, _update_of(type(row), frozenset(names)))
@@ -140,8 +143,8 @@ def _link(row: Model) -> None:
 
 
 def _collect(writes: dict[_Write, list[dict[str, Any]]], row: Model, write: _Write) -> None:
-    _link(row)
-    writes.setdefault(write, []).append({column: row.__dict__[column] for column in write.columns})
+    values = row.__dict__
+    writes.setdefault(write, []).append({column: values[column] for column in write.columns})
 
 
 def _as_literal(value: object) -> str:

@@ -1,10 +1,8 @@
 """The requests of a shared or dealer table's page."""
 
-import orjson
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
@@ -75,13 +73,3 @@ def stream(request: HttpRequest, slug: str) -> HttpResponse:
     table = access.table(slug)
     tables.require_mode(table, Table.Mode.SHARED, Table.Mode.DEALER)
     return events.stream(request, "table", table.pk)
-
-
-def live_events(table_id: int) -> dict[str, str]:
-    context = shared_state.public(Table.objects.get(pk=table_id))
-    # The state goes last: the page holds the boards back until it has shown that state's cards.
-    return {
-        "boards": render_to_string("boards/_boards.html", context),
-        "shoe": render_to_string("table/_shoe.html", context),
-        "state": orjson.dumps(context["state"]).decode(),
-    }

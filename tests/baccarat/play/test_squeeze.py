@@ -7,7 +7,7 @@ from accounts.calendar import days
 from accounts.core.refusals import Refusal
 from baccarat import shoes
 from baccarat.play import reveal
-from baccarat.views import shared as pages
+from baccarat.views import live_table
 from tests.support.api import refusal
 from tests.support.floor import bet, finish, in_play, step, table_where
 
@@ -81,7 +81,7 @@ def test_nothing_shows_a_card_or_the_result_before_its_turn(cast, api, client, t
                 for path in ("tables/main-floor/", f"rounds/{round.pk}/")
             ),
             *(client.get(f"/tables/main-floor/{path}").content.decode() for path in ("", "own/")),
-            *pages.live_events(table.pk).values(),
+            *live_table.table_events(table.pk).values(),
         ]
         seen = {place for place, card in enumerate(due) if any(f'"{card}"' in answer for answer in answers)}
         assert seen == set(reveal.TURNING_ORDER[:turned])
