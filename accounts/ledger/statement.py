@@ -22,7 +22,8 @@ COLUMNS = ("entry", "gaming_day", "time", "kind", "description", "amount", "bala
 ROWS_PER_READ = 2000
 
 # A wallet's entries are numbered without gaps, in order of time. So halving finds a day's last one in about twenty
-# look-ups, where an index by wallet and day would add 160 bytes to every round.
+# look-ups, where an index by wallet and day would add 160 bytes to every round. If the clock is set back across a
+# cut-off before that day has closed, the entries of those seconds can be listed under the neighbouring day.
 _LAST_ENTRY = """
     WITH RECURSIVE search (early, late) AS (
         SELECT 0::bigint, last_sequence + 1 FROM accounts_wallet WHERE player_id = %(wallet)s

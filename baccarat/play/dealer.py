@@ -20,6 +20,9 @@ from baccarat.shoes import real_cards
 
 PERMISSION = "baccarat.deal_round"
 
+WALLET_SECONDS = 1.0
+"""How long a confirmation waits for a wallet. Dealers share a few threads, and the console sends it again."""
+
 
 @action
 def start_shoe(dealer: User, table_id: int, burn: str | None = None) -> Shoe:
@@ -146,7 +149,7 @@ def submit_cards(dealer: User, round_id: int, texts: Sequence[str]) -> Round:
     if waiting_void(round):
         raise Refusal(Code.WRONG_STATE, "A request to void this round must be decided or withdrawn first.")
     round.dealer = dealer
-    lifecycle.finish(round, deal(cards))
+    lifecycle.finish(round, deal(cards), wallet_seconds=WALLET_SECONDS)
     return round
 
 

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from accounts import ledger
 from accounts.core import groups
+from accounts.core.actions import action
 from accounts.models import User
 from baccarat.rounds import backlog, lifecycle
 
@@ -20,7 +21,7 @@ def take(player: User, round_id: int, act: Callable[[], T], arrived: float | Non
         return groups.until_free(act, partial(groups.together, _are_free, (player.pk, round_id)))
 
 
-@transaction.atomic
+@action
 def _are_free(waiting: Sequence[tuple[int, int]]) -> list[bool]:
     """One look for all who wait costs far less than an attempt by each."""
     rounds = lifecycle.lock_rounds({round_id for _, round_id in waiting}, skip_locked=True)

@@ -10,6 +10,7 @@ import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
+from accounts import ledger
 from accounts.calendar import days
 from accounts.core import groups
 from accounts.models import Operation
@@ -141,3 +142,14 @@ def test_a_group_announces_only_after_its_commit(cast):
     with CaptureQueriesContext(connection) as queries:
         Node().send(slip)
     assert [query["sql"][:16] for query in queries][-2:] == ["COMMIT", "SELECT pg_notify"]
+
+
+def test_the_look_for_free_locks_cannot_keep_them_if_its_process_freezes(cast, monkeypatch):
+    limits = []
+    monkeypatch.setattr(
+        ledger,
+        "lock_all",
+        lambda *_, **__: limits.extend(run("SHOW idle_in_transaction_session_timeout")) or {},
+    )
+    turns._are_free([(cast.player.pk, 1)])
+    assert limits == [("5s",)]

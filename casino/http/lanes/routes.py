@@ -39,7 +39,7 @@ def lanes() -> list[Staffed]:
         Staffed(Lane("pages", capacity=2000, longest_wait=8, longest_lag=4), settings.CASINO_WEB_THREADS),
         Staffed(Lane("streams", capacity=5000, longest_wait=20), 1),
         Staffed(Lane("passwords", capacity=100, longest_wait=20, longest_lag=10), 1),
-        Staffed(Lane("downloads", capacity=50, longest_wait=20), 2),
+        Staffed(Lane("downloads", capacity=50, longest_wait=20, share=10), 2),
         Staffed(Lane("probes", capacity=100, longest_wait=4), 1),
     ]
 

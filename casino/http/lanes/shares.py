@@ -1,4 +1,4 @@
-"""No one caller may fill a lane for play. The rate limits cannot see to that, since they apply only after the wait."""
+"""No one caller may fill a lane. The rate limits cannot see to that, since they apply only after the wait."""
 
 import re
 from collections import Counter

@@ -47,6 +47,8 @@ class Listener:
                 await self._listen()
             except psycopg.Error as error:
                 logger.warning("Live events lost the database: %r", error)
+            except Exception:  # Such as running out of file descriptors. Nothing would start this task again.
+                logger.exception("Live events failed to listen")
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _listen(self) -> None:

@@ -1,3 +1,4 @@
+import itertools
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,9 +8,10 @@ import psycopg
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser
-from django.db import connection
+from django.db import OperationalError, connection
 from kombu.exceptions import OperationalError as BrokerError
 from pgmq.install import get_embedded_install_sql
+from psycopg.errors import DeadlockDetected, LockNotAvailable
 
 from accounts.core import databases
 from casino.celery import app
@@ -21,6 +23,7 @@ from casino.ops.errors import LaunchError
 
 # The two-number form of advisory locks, whose keys never meet those of the one-number form.
 LOCK = "hashtext('casino prepare'), 0"
+LOCK_SECONDS, RETRY_SECONDS = 1, 3
 
 
 class Command(BaseCommand):
@@ -34,7 +37,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, grant: str | None, verbosity: int, **options: Any) -> None:
         require_database()
         with databases.one_session(), _alone():
-            call_command("migrate", interactive=False, verbosity=max(verbosity - 1, 0))
+            self._migrate(max(verbosity - 1, 0))
             if problem := _prepare_broker():
                 # Play needs no broker, so one that is down must not keep the casino from starting.
                 self.stderr.write(f"Reports will wait, since CELERY_BROKER_URL does not answer: {problem}")
@@ -42,15 +45,30 @@ class Command(BaseCommand):
                 grants.grant(grant)
             assets.collect_if_changed()
 
+    def _migrate(self, verbosity: int) -> None:
+        """Bets queue behind a migration that waits for a table. So it waits briefly, rolls back and tries again."""
+        for tries in itertools.count():
+            try:
+                call_command("migrate", interactive=False, verbosity=verbosity)
+                return
+            except OperationalError as error:
+                if not isinstance(error.__cause__, LockNotAvailable | DeadlockDetected):
+                    raise
+            if not tries:
+                self.stderr.write(
+                    "A migration is waiting for a table that a backup, a report or another job is using."
+                )
+            time.sleep(RETRY_SECONDS)
+
 
 @contextmanager
 def _alone() -> Iterator[None]:
-    """Servers that start together take turns, and a migration waits for its tables as long as it must."""
+    """Servers that start together take turns."""
     with connection.cursor() as cursor:
         # Polled, because CREATE INDEX CONCURRENTLY would deadlock with a statement that waits for the lock.
         while cursor.execute(f"SELECT pg_try_advisory_lock({LOCK})").fetchone() == (False,):
             time.sleep(0.2)
-        cursor.execute("SET lock_timeout = 0")
+        cursor.execute(f"SET lock_timeout = '{LOCK_SECONDS}s'")
     try:
         yield
     finally:

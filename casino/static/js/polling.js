@@ -1,4 +1,4 @@
-// Rests htmx's polls while the casino answers 503. The back office loads this as a plain script, not a module.
+// Rests htmx's polls while the casino answers 429 or 503. The back office loads this as a plain script, not a module.
 import("./backoff.js").then(({ pause }) => {
   let failures = 0;
   let restUntil = 0;
@@ -11,6 +11,6 @@ import("./backoff.js").then(({ pause }) => {
   document.addEventListener("htmx:afterRequest", (event) => {
     const { xhr, successful } = event.detail;
     if (successful) failures = 0;
-    else if (isPoll(event) && xhr.status === 503) restUntil = performance.now() + pause(failures++, xhr);
+    else if (isPoll(event) && [429, 503].includes(xhr.status)) restUntil = performance.now() + pause(failures++, xhr);
   });
 });

@@ -62,7 +62,7 @@ export async function send(method, url, values = {}) {
     const answered = answer !== null && !TRY_AGAIN.includes(refusal?.dataset.code);
     // A request that was turned away is undecided too, since an earlier copy of it may have been taken.
     // A mere poll that was turned away shows that the casino is there, and must not stop the player betting.
-    const isBusy = xhr?.status === 503 && xhr.responseText.includes('data-code="overloaded"');
+    const isBusy = /data-code="(overloaded|throttled)"/.test(xhr?.responseText ?? "");
     reportLink(link, answered || (isBusy && method === "GET"), isBusy);
     if (answered && xhr.status < 400) return answer;
     if (answered) throw new Refused(refusal ?? { textContent: "That was refused. Reload the page.", dataset: {} });

@@ -11,8 +11,9 @@ from django.db import connection
 
 from accounts.identity import tokens
 from baccarat.models import Round
-from casino.ops.database import watchdog
+from casino.ops.database import watchdog, writable
 from casino.ops.local.ports import LOOPBACK
+from tests.support import standby
 from tests.support.serving import serving
 from tests.support.stack import wait_until
 
@@ -125,3 +126,26 @@ def test_a_write_that_cannot_be_stored_gives_503_and_logs_why_but_no_secret(cast
     assert (answer.status_code, answer.json()["code"]) == (503, "unavailable")
     assert "No room here" in caplog.text
     assert "the secret row" not in caplog.text
+
+
+def test_a_database_whose_commits_wait_for_a_lost_standby_is_not_ready(
+    transactional_db, django_db_setup, client, caplog, monkeypatch
+):
+    monkeypatch.setattr(writable, "STANDBY_SECONDS", 0)
+    commit = "SET synchronous_commit = on; UPDATE test_clock.shift SET amount = amount"
+
+    def is_ready():
+        if not waiting or waiting[-1].done():  # The server takes a moment to start waiting for its standby.
+            waiting.append(writer.submit(standby.ask, django_db_setup, commit))
+        return client.get("/healthz").status_code == 200
+
+    with ThreadPoolExecutor(1) as writer:
+        waiting = []
+        standby.configure(django_db_setup, synchronous_standby_names="lost")
+        try:
+            wait_until(lambda: not is_ready())
+        finally:
+            standby.configure(django_db_setup, synchronous_standby_names="")
+
+    assert "synchronous standby" in caplog.text
+    assert client.get("/healthz").status_code == 200
