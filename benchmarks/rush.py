@@ -13,6 +13,7 @@ player has the result.
 """
 
 import asyncio
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import closing
@@ -116,16 +117,18 @@ async def _rush(casino: Stack, crowd: Crowd, case: Case) -> list[Figure]:
             await table.await_result(round_id)
             return answers
 
+        used_before = time.process_time()
         async with asyncio.timeout(2 * PATIENCE_SECONDS):
             playing = asyncio.create_task(play())
             private = await _stand_by(casino.port, crowd.tokens[:BYSTANDERS], start, playing)
-        answers = playing.result()
+        answers, used = playing.result(), time.process_time() - used_before
         return [
             *_slips(case, answers[: case.players], answers[case.players :], deadline),
             *_round(table, round_id, answers, deadline),
             under(f"  a bystander's {len(private)} private bets, p99", _p99(private), 1000, "ms"),
             none_of("  a bystander's bets refused or failed", _failed(private)),
             *_pages(table.bettors),
+            Figure("  the clients' use of one core", f"{100 * used / (time.time() - start):,.0f} %"),
         ]
 
 
