@@ -8,6 +8,7 @@ import inspect
 import os
 import pkgutil
 import resource
+import signal
 import sys
 import tempfile
 from importlib import import_module
@@ -31,6 +32,7 @@ def run(choice: str) -> None:
     name, _, rest = choice.partition(":")
     words = rest.split(",") if rest else []
     _allow_many_sockets()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that nothing is left frozen or running.
     django.setup()
     benchmark = import_module(f"benchmarks.{name}")
     if words and not inspect.signature(benchmark.measure).parameters:

@@ -1,6 +1,9 @@
-"""Play and reports on two nodes, while every part is killed with kill -9 again and again.
+"""Play and reports on two nodes, through 500 kills, freezes, silent links and promotions of a standby.
 
-Each wave kills up to three parts, at a moment and for a time that the seed decides. FAULTS_SEED names another.
+Up to five faults overlap. Half of them come with Redis as the broker, and half with pgmq. FAULTS_SEED names another
+order for them.
+
+`faults:40` runs 40 faults, and `faults:40,pgmq` or `faults:40,redis` runs them all with one broker.
 """
 
 import os
@@ -9,59 +12,60 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 
+from benchmarks.support import cases, storm
 from benchmarks.support.figures import Figure, none_of
 from tests.faults import audit
 from tests.faults.clients import Crowd
-from tests.faults.fleet import Fleet
+from tests.faults.fleet import LINKS, Fleet
 
-KILLS = {"Redis": 70, "pgmq": 35}
+FAULTS = 500
 SEED = os.environ.get("FAULTS_SEED", "1")
 
 
-def measure() -> Iterator[Figure]:
+def measure(*words: str) -> Iterator[Figure]:
+    count = next((int(word) for word in words if word.isdecimal()), FAULTS)
+    brokers = cases.chosen(["redis", "pgmq"], [word for word in words if not word.isdecimal()])
     yield Figure("Seed", SEED)
-    for broker, kills in KILLS.items():
+    for number, broker in enumerate(brokers):
         print(f"  With {broker} as the broker", flush=True)
-        yield from _phase(kills, with_redis=broker == "Redis")
+        yield from _phase((count + number) // len(brokers), with_redis=broker == "redis")
 
 
-def _phase(kills: int, *, with_redis: bool) -> Iterator[Figure]:
+def _phase(count: int, *, with_redis: bool) -> Iterator[Figure]:
     started = time.monotonic()
     with Fleet(with_redis=with_redis) as fleet:
         fleet.prepare()
-        fleet.start(*fleet.parts[1:])
-        with Crowd(fleet, seed=SEED, pause=0.1, reports_every=1) as crowd:
-            killed = _wreak(fleet, crowd, kills, random.Random(f"{SEED} {with_redis}"))
+        fleet.start(*fleet.parts)
+        parts = ["postgres", "standby", *LINKS, *fleet.parts]
+        with Crowd(fleet, seed=SEED, pause=0.4, reports_every=3) as crowd:
+            crowd.await_bets(crowd.private, 20)
+            weather, storm_began = storm.Storm(fleet, crowd), time.monotonic()
+            weather.wreak(storm.plan(count, parts, random.Random(f"{SEED} {with_redis}")))
+            storm_seconds = time.monotonic() - storm_began
             crowd.leave()
         audit.await_quiet(fleet)
-        findings = audit.findings(fleet, crowd)
+        findings, grouped = audit.findings(fleet, crowd), audit.grouped_slips(fleet)
         [(redone,)] = fleet.sql("SELECT count(*) FROM reports_report WHERE attempts > 1")
         if any(findings.values()):
             print({what: found[:5] for what, found in findings.items() if found}, fleet.last_words())
-    yield Figure(f"Kills: {_listed(killed)}", str(killed.total()))
-    yield Figure("Bets at private tables", f"{len(crowd.private):,}")
-    yield Figure("Bets at shared tables", f"{len(crowd.shared):,}")
-    yield Figure(f"Reports, of which {redone} were interrupted", f"{len(crowd.reports):,}")
+    done = weather.done
+    yield Figure("Faults", str(done.total()), str(count), done.total() == count)
+    for kind in (storm.KILL, storm.FREEZE, storm.SILENCE, storm.PROMOTION):
+        by_part = Counter({part: times for (of_kind, part), times in done.items() if of_kind == kind})
+        yield Figure(f"  {kind}: {_listed(by_part)}", str(by_part.total()))
+    yield _some("Bets at private tables", len(crowd.private))
+    yield _some("Bets at shared tables", len(crowd.shared))
+    yield _some("Slips taken in a group", grouped)
+    yield _some("Slips refused as too late", len(crowd.refused))
+    yield _some(f"Reports, of which {redone} were interrupted", len(crowd.reports))
     yield Figure(f"Repeats: {_listed(Counter(crowd.repeats))}", f"{len(crowd.repeats):,}")
     yield from (none_of(what, len(found)) for what, found in findings.items())
-    yield Figure("Time", f"{time.monotonic() - started:.0f} s")
+    yield Figure(f"Time, of which {storm_seconds:.0f} s with faults", f"{time.monotonic() - started:.0f} s")
 
 
-def _wreak(fleet: Fleet, crowd: Crowd, kills: int, chance: random.Random) -> Counter[str]:
-    killed: Counter[str] = Counter()
-    # The database and the broker count twice, since there are two of nearly everything else.
-    targets = fleet.parts + [part for part in fleet.parts if part in ("postgres", "redis")]
-    while killed.total() < kills:
-        crowd.await_bets(crowd.private, 20)
-        time.sleep(chance.uniform(0, 1))
-        wave = dict.fromkeys(chance.sample(targets, chance.randint(2, 3)))
-        fleet.kill(*wave)
-        killed.update(part.split()[0] for part in wave)
-        time.sleep(
-            chance.choice([0, 0, 0.5, 1, 4])
-        )  # The longest outlasts a request's wait for a connection.
-        fleet.start(*wave)
-    return killed
+def _some(what: str, count: int) -> Figure:
+    """A check of something that never happened would prove nothing."""
+    return Figure(what, f"{count:,}", "some", count > 0)
 
 
 def _listed(counts: Counter[str]) -> str:

@@ -12,6 +12,7 @@ from tests.support.stack import wait_until
 
 UNSETTLED = "SELECT id FROM baccarat_bet WHERE settled_day IS NULL"
 UNFINISHED = "SELECT id FROM reports_report WHERE status IN ('queued', 'running')"
+USED_KEYS = "SELECT key FROM accounts_operation WHERE key = ANY(%s)"
 DEALT_TWICE = """
     SELECT id FROM (
         SELECT id, position, lag(position + cardinality(string_to_array(cards, ' ')))
@@ -23,8 +24,19 @@ DEALT_TWICE = """
 
 def await_quiet(fleet):
     """Whatever is still open at the end shows in the findings."""
+
+    def is_quiet():
+        fleet.hurry_dealing()
+        return not fleet.sql(f"{UNSETTLED} UNION ALL {UNFINISHED}")
+
     with suppress(TimeoutError):
-        wait_until(lambda: not fleet.sql(f"{UNSETTLED} UNION ALL {UNFINISHED}"), PATIENCE_SECONDS)
+        wait_until(is_quiet, PATIENCE_SECONDS)
+
+
+def grouped_slips(fleet):
+    """How many slips shared their transaction with another."""
+    sizes = "SELECT count(*) FROM accounts_operation GROUP BY xmin::text HAVING count(*) > 1"
+    return sum(size for (size,) in fleet.sql(sizes))
 
 
 def findings(fleet, crowd):
@@ -46,6 +58,8 @@ def findings(fleet, crowd):
     return {
         "Acknowledged bets lost or changed": lost,
         "Bets stored but never acknowledged": list(stored),
+        "Slips refused for good, yet stored": fleet.sql(USED_KEYS, crowd.refused),
+        "Slips accepted though sent too late": crowd.accepted_late,
         "Bets left unsettled": fleet.sql(UNSETTLED),
         "Shoe positions dealt twice": fleet.sql(DEALT_TWICE),
         "Reports not whole on both nodes": undone,

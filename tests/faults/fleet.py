@@ -1,33 +1,32 @@
 """A casino on two nodes that share only PostgreSQL, the broker and a folder of files.
 
-Each process is started alone, and nothing restarts it but `start`.
+Each process is started alone, and nothing restarts it but `start`. PostgreSQL has a synchronous standby. Each node
+reaches both through its "line", and clients reach a node through its "door". Those four are links that can go silent.
 """
 
 import json
-import os
 import random
-import signal
 import subprocess
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
-import psutil
 import psycopg
 import redis
 
 from casino.ops.local.child import Child
 from casino.ops.local.ports import LOOPBACK, is_free
-from casino.ops.local.postgres import Cluster
-from tests.support.processes import alive, family, postmaster
+from tests.faults import databases, link, signals
 from tests.support.programs import installed
 from tests.support.stack import CHECKOUT, clean_environment, wait_until
 
 NODES = ["a", "b"]
 PROCESSES = ["web a", "web b", "runner a", "runner b", "worker a", "worker b", "beat a"]
+LINKS = ["line a", "line b", "door a", "door b"]
 CASINO = [sys.executable, CHECKOUT / "manage.py"]
 PATIENCE_SECONDS = 240
 
@@ -41,24 +40,28 @@ def lasting_ports(count):
 class Fleet:
     def __init__(self, *, with_redis=True):
         """Without Redis the broker is the default one, a pgmq queue in the casino's database."""
-        self.parts = ["postgres", *(["redis"] if with_redis else []), *PROCESSES]
+        self.parts = [*(["redis"] if with_redis else []), *PROCESSES]
+        """Those that `prepare` does not start."""
         self._cleanup = ExitStack()
         self.folder = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="casino-fleet-")))
         self.files = self.folder / "shared files"
-        self.ports = dict(zip(["postgres", "redis", "web a", "web b"], lasting_ports(4), strict=True))
-        self.urls = [f"http://{LOOPBACK}:{self.ports[f'web {node}']}" for node in NODES]
-        self._cluster = Cluster(self.folder / "postgres", port=self.ports["postgres"])
-        self._children = {}
-        self._log_starts = {}
+        ports = iter(lasting_ports(11))
+        self.ports = {part: next(ports) for part in ("redis", "web a", "web b", "door a", "door b")}
+        self._pairs = {part: (next(ports), next(ports)) for part in ("postgres", "line a", "line b")}
+        self.urls = [f"http://{LOOPBACK}:{self.ports[f'door {node}']}" for node in NODES]
+        self.databases = databases.Databases(self.folder, self._pairs["postgres"])
+        self._children, self._starting = {}, set()
+        self._log_starts, self._launched_at = {}, {}
         self._env = clean_environment() | {
             "CASINO_MODE": "local",
             "CASINO_SECRET_KEY": "only for tests",
             "CASINO_FILES": str(self.files),
             "CASINO_API_RATE": "100000/s",
+            "CASINO_PAGE_RATE": "100000/s",
             "CELERY_BROKER_URL": f"redis://{LOOPBACK}:{self.ports['redis']}/0" if with_redis else "",
             "PYTHONUNBUFFERED": "1",
         }
-        self._cleanup.callback(self._cluster.stop)
+        self._cleanup.callback(self.databases.stop)
         self._cleanup.callback(lambda: self.kill(*self._children))
 
     def __enter__(self):
@@ -71,7 +74,7 @@ class Fleet:
 
     def prepare(self):
         """Both nodes at once, on an empty database, with no broker yet. Returns what each wrote to stderr."""
-        self.start("postgres")
+        self.start("postgres", *LINKS)
         with ThreadPoolExecutor() as threads:
             results = list(threads.map(lambda node: self.run("prepare", node=node), NODES))
         built = self.run("shell", "--no-imports", "-c", "from tests.faults.population import build; build()")
@@ -85,11 +88,12 @@ class Fleet:
 
     def launch(self, *parts):
         if "postgres" in parts:
-            self.database_url = self._env["DATABASE_URL"] = self._cluster.start()
+            self.databases.start()
         for part in parts:
             if part != "postgres":
                 with self._log(part).open("ab") as log:
-                    self._log_starts[part] = log.tell()
+                    self._log_starts[part], self._launched_at[part] = log.tell(), time.time()
+                    self._starting.add(part)
                     self._children[part] = Child(
                         self._command(part),
                         env=self._env_of(part[-1]) | {"PGAPPNAME": part},
@@ -98,23 +102,51 @@ class Fleet:
                         stderr=log,
                     )
 
-    def await_ready(self, *parts):
+    def await_ready(self, *parts, again=False):
+        """`again` starts a part again if it gives up on its start, as it may while the database is away."""
+
+        def is_ready(part):
+            if part in self._children and not self._children[part].running:
+                if not again or "Traceback" in self.output(part):
+                    raise RuntimeError(f"{part} could not start:\n{self.output(part)[-5000:]}")
+                self._children.pop(part).stop()
+                self.launch(part)
+            return self._is_ready(part)
+
         for part in parts:
-            wait_until(lambda part=part: self._is_ready(part), PATIENCE_SECONDS)
+            wait_until(lambda part=part: is_ready(part), PATIENCE_SECONDS)
+            self._starting.discard(part)
 
     def kill(self, *parts):
         """kill -9, of the process and all its descendants."""
         for part in parts:
-            child = self._children.pop(part, None)
-            if not child or child.running:
-                pid = child.process.pid if child else postmaster(self._cluster.folder)
-                os.kill(pid, signal.SIGSTOP)  # So that it neither forks nor tidies up.
-                doomed = family(pid)
-                for process in doomed:
-                    with suppress(psutil.NoSuchProcess):
-                        process.kill()
-                wait_until(lambda doomed=doomed: not alive(doomed))
-            (child or self._cluster).stop()
+            if server := self._server(part):
+                databases.kill(server)
+                continue
+            child = self._children.pop(part)
+            if child.running:
+                signals.kill(child.process.pid)
+            child.stop()
+
+    @contextmanager
+    def frozen(self, *parts):
+        """SIGSTOP, and SIGCONT at the end. A frozen link is a silent one."""
+        with ExitStack() as sleepers:
+            for part in parts:
+                server = self._server(part)
+                pid = databases.pid_of(server) if server else self._children[part].process.pid
+                sleepers.enter_context(signals.frozen(pid))
+            yield
+
+    @contextmanager
+    def standby_promoted(self):
+        """The old primary, dead or frozen, stays so until the end. A new standby then takes its port."""
+        old = self.databases.promote()
+        try:
+            yield
+        finally:
+            databases.discard(old)
+        self.databases.start()
 
     def ask_to_stop(self, *parts):
         for part in parts:
@@ -126,8 +158,9 @@ class Fleet:
         return status
 
     def died(self):
-        """Those that ended without being told to."""
-        return [part for part, child in self._children.items() if not child.running]
+        """Those that were at work, and ended without being told to."""
+        children = self._children.copy().items()
+        return [part for part, child in children if not (part in self._starting or child.running)]
 
     def run(self, *command, node="a", check=True):
         result = subprocess.run(
@@ -136,6 +169,7 @@ class Fleet:
             cwd=self.folder,
             capture_output=True,
             text=True,
+            start_new_session=True,  # As the servers are. Linux shares a busy processor out by session.
             timeout=PATIENCE_SECONDS,
         )
         if check and result.returncode:
@@ -143,9 +177,13 @@ class Fleet:
         return result
 
     def sql(self, statement, *params):
-        with psycopg.connect(self.database_url) as database:
+        with psycopg.connect(self.databases.url, connect_timeout=10) as database:
             cursor = database.execute(statement, params or None)
             return cursor.fetchall() if cursor.description else None
+
+    def hurry_dealing(self):
+        """Ends the pause before each shared round's next card, for whoever only waits for the result."""
+        self.sql("UPDATE baccarat_round SET due_at = now() WHERE status = 'closed' AND due_at > now()")
 
     def output(self, part):
         """All that it has printed since its latest start."""
@@ -158,13 +196,23 @@ class Fleet:
         return self.folder / f"{part}.log"
 
     def _env_of(self, node):
-        return self._env | {"CASINO_HOME": str(self.folder / f"node {node}")}
+        url = self.databases.url_at(self._pairs.get(f"line {node}", []))
+        return self._env | {"CASINO_HOME": str(self.folder / f"node {node}"), "DATABASE_URL": url}
+
+    def _server(self, part):
+        return {"postgres": self.databases.primary, "standby": self.databases.standby}.get(part)
 
     def _command(self, part):
         match part.split()[0]:
             case "redis":  # It saves nothing, so a kill loses every message.
                 server = installed("redis-server", "redis")
                 return [server, "--bind", LOOPBACK, "--port", str(self.ports[part]), "--save", ""]
+            case "line":
+                routes = zip(self._pairs[part], self._pairs["postgres"], strict=True)
+                return [sys.executable, "-I", link.__file__, *(f"{port}:{target}" for port, target in routes)]
+            case "door":
+                route = f"{self.ports[part]}:{self.ports[f'web {part[-1]}']}"
+                return [sys.executable, "-I", link.__file__, route]
             case "web":
                 return [*CASINO, "web", "--workers", "1", "--port", str(self.ports[part])]
             case name:
@@ -173,20 +221,24 @@ class Fleet:
     def _is_ready(self, part):
         if died := self.died():
             raise RuntimeError(f"{died} stopped by itself")
-        with suppress(httpx.TransportError, redis.RedisError):
+        with suppress(httpx.TransportError, redis.RedisError, psycopg.OperationalError):
             match part.split()[0]:
                 case "postgres":
                     return True
+                case "line" | "door":
+                    return "Forwarding" in self.output(part)
                 case "redis":
                     with redis.Redis(LOOPBACK, self.ports[part]) as broker:
                         return broker.ping()
                 case "web":
-                    url = f"http://{LOOPBACK}:{self.ports[part]}/healthz"
+                    url = f"http://{LOOPBACK}:{self.ports[part]}/livez"
                     return httpx.get(url, verify=False, trust_env=False).is_success
                 case "runner":
                     return self.sql(
-                        "SELECT 1 FROM pg_stat_activity WHERE application_name = %s AND query LIKE '%%baccarat_%%'",
+                        "SELECT 1 FROM pg_stat_activity WHERE application_name = %s AND query LIKE '%%baccarat_%%'"
+                        " AND backend_start > to_timestamp(%s)",
                         part,
+                        self._launched_at[part],
                     )
                 case "worker":
                     return " ready." in self.output(part)

@@ -12,9 +12,9 @@ def build():
     people.new_table("reshuffled", reshuffle=True)
     for slug in ("floor-1", "floor-2"):
         people.new_table(slug, mode=Table.Mode.SHARED, betting_seconds=2, squeeze=False)
-    *players, visitor = people.players(9, funds="1000")
+    *players, visitor = people.players(31, funds="1000")
     logins = {
-        "players": [people.with_token(player) for player in players],
+        "players": people.tokens(players),
         "finance": people.with_token(people.staff(Role.FINANCE)),
         "visitor": people.with_token(visitor),
         "browser": people.signed_in(visitor),

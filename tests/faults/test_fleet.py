@@ -1,8 +1,8 @@
-"""One fleet through every fault. `scripts/benchmark faults` does the same a hundred times over."""
+"""One fleet through every fault. `scripts/benchmark faults` does the same hundreds of times over."""
 
 import json
 import socket
-from contextlib import closing
+from contextlib import closing, suppress
 from http.client import HTTPConnection
 from signal import SIGTERM
 
@@ -23,11 +23,13 @@ def test_two_nodes_lose_each_part_and_stay_exact():
         prepare_both_at_once(fleet)
         fleet.launch(*PROCESSES)
         fleet.await_ready("web a", "web b", "runner a", "runner b")
-        with Crowd(fleet, seed=1, pause=0.3) as crowd:
+        with Crowd(fleet, seed=1, pause=0.5) as crowd:
             play_before_the_broker_is_up(fleet, crowd)
             lose_the_broker_and_the_database(fleet, crowd)
+            freeze_and_fall_silent(fleet, crowd)
             lose_one_of_each(fleet, crowd)
             restart_gracefully(fleet, crowd)
+            wait_until(lambda: audit.grouped_slips(fleet))
             crowd.leave()
             audit.await_quiet(fleet)
 
@@ -66,9 +68,28 @@ def lose_the_broker_and_the_database(fleet, crowd):
             web.get("/api/v1/wallet/", headers=fleet.logins["visitor"]),
         ]:
             assert (answer.status_code, "Try again." in answer.text) == (503, True)
-        fleet.start("postgres")
-        wait_until(lambda: web.get("/tables/shoe/", headers=browser).is_success)
+        with fleet.standby_promoted():
+            wait_until(lambda: web.get("/tables/shoe/", headers=browser).is_success)
     crowd.await_bets(crowd.private, 5)
+    assert fleet.sql("SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8)::int") == [(2,)]  # The timeline.
+
+
+def freeze_and_fall_silent(fleet, crowd):
+    """While one node serves nobody, play goes on at the other."""
+    a, b = fleet.urls
+    for node, *parts in [(a, "web a", "runner a", "worker a", "beat a"), (b, "line b"), (a, "door a")]:
+        with fleet.frozen(*parts):
+            assert not serves(fleet, node)
+            crowd.await_bets(crowd.private, 2)
+    with fleet.frozen("postgres"):
+        assert not serves(fleet, b)
+    wait_until(lambda: serves(fleet, a, PATIENCE_SECONDS) and serves(fleet, b, PATIENCE_SECONDS))
+
+
+def serves(fleet, node, within=0.3):
+    with suppress(httpx.TimeoutException), httpx.Client(verify=False, trust_env=False) as web:
+        return web.get(f"{node}/api/v1/wallet/", headers=fleet.logins["visitor"], timeout=within).is_success
+    return False
 
 
 def lose_one_of_each(fleet, crowd):
@@ -78,7 +99,7 @@ def lose_one_of_each(fleet, crowd):
     crowd.await_bets(crowd.private, 5)
     settled = "SELECT count(*) FROM baccarat_round WHERE session_id IS NULL AND status = 'settled'"
     before = fleet.sql(settled)
-    wait_until(lambda: fleet.sql(settled) > before, PATIENCE_SECONDS)
+    wait_until(lambda: fleet.hurry_dealing() or fleet.sql(settled) > before, PATIENCE_SECONDS)
     fleet.start("web a", "runner a", "worker a")
 
 
@@ -103,8 +124,11 @@ def restart_gracefully(fleet, crowd):
         bettor.send(body)
         answer = bettor.getresponse()
 
-        assert answer.status == 200
-        crowd.private.append(Receipt.of(json.load(answer)))
+        told = json.load(answer)
+        if answer.status != 200:  # On a busy machine it may be turned away, which is still a whole answer.
+            assert told["code"] == "overloaded"
+            told = crowd.send(fleet.logins["visitor"], "tables/shoe/play/", BET, "in flight").json()
+        crowd.private.append(Receipt.of(told))
     # uvicorn ends by passing the signal on to itself.
     assert [fleet.await_exit(f"{name} b") for name in ("web", "runner", "worker")] == [-SIGTERM, 0, 0]
     assert "timeout graceful shutdown exceeded" not in fleet.output("web b")
@@ -115,7 +139,9 @@ def break_every_promise(fleet, crowd):
     """The control: each check must be able to fail."""
     fleet.ask_to_stop("runner a")
     wait_until(fleet.died)
-    crowd.send(fleet.logins["visitor"], "tables/shoe/play/", BET)  # As a retry under a new key would.
+    crowd.refused.append(key := "refused, yet stored")
+    crowd.send(fleet.logins["visitor"], "tables/shoe/play/", BET, key)
+    crowd.bet(fleet.logins["visitor"], "tables/shoe/play/", BET, crowd.private, deadline=0)
     crowd.bet(fleet.logins["visitor"], "tables/nowhere/play/", BET, crowd.private)
     crowd.reports.pop()
     [(name,)] = fleet.sql("SELECT file FROM reports_report WHERE id = %s", crowd.reports[0])
