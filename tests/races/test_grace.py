@@ -1,5 +1,6 @@
 """Slips that arrive just before a shared round's deadline, and are decided after it."""
 
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -35,6 +36,9 @@ MINUTE = timedelta(minutes=1)
 def overdue(cast, monkeypatch):
     """A round whose deadline passed a minute ago. The grace is stretched, so that a slow machine changes nothing."""
     monkeypatch.setattr(checks, "LONGEST_GRACE", 10 * MINUTE)
+    # An earlier test may have left a web server's threads in this process, and they would report too.
+    report, here = backlog.Reporter.report, threading.current_thread()
+    monkeypatch.setattr(backlog.Reporter, "report", lambda *args: threading.current_thread() is here and report(*args))
     round = bet(cast.player, cast.main_floor, tie="1").round
     Round.objects.filter(pk=round.pk).update(due_at=days.now() - MINUTE)
     return round

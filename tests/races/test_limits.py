@@ -40,8 +40,8 @@ def test_they_would_pass_it_if_the_check_were_outside_the_lock(cast, patient, mo
     """The control. The lock is taken late, since with none at all the ledger itself refuses the entries."""
     lock, check, all_checked = ledger.lock, protection.require_room_for_stake, threading.Barrier(4)
 
-    def check_then_lock(wallet, moment, stake):
-        check(wallet, moment, stake)
+    def check_then_lock(wallet, *args):
+        check(wallet, *args)
         all_checked.wait(timeout=30)
         locked = lock(wallet.pk)
         wallet.balance, wallet.last_sequence = locked.balance, locked.last_sequence
