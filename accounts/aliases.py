@@ -2,12 +2,12 @@
 
 MOVED: dict[str, list[str]] = {
     "accounts.approvals": ["accounts.controls.approvals"],
-    "accounts.batch": ["accounts.core.batch"],
+    "accounts.batch": ["accounts.core.sql.batch"],
     "accounts.breaks": ["accounts.protection.breaks"],
     "accounts.days": ["accounts.calendar.days"],
     "accounts.limits": ["accounts.protection.limits"],
     "accounts.money": ["accounts.core.money"],
-    "accounts.operations": ["accounts.core.actions", "accounts.core.idempotency"],
+    "accounts.operations": ["accounts.core.actions", "accounts.core.keys.idempotency"],
     "accounts.players": ["accounts.identity.players"],
     "accounts.playtime": ["accounts.protection.playtime"],
     "accounts.refusals": ["accounts.core.refusals"],

@@ -9,7 +9,7 @@ class AccountsConfig(AppConfig):
         from accounts.calendar.house import adopt_settings
         from accounts.cashier import movements
         from accounts.controls import approvals
-        from accounts.core import buckets
+        from accounts.core.rates import buckets
         from accounts.identity import players, tokens, users
         from accounts.identity.login import receivers
         from accounts.models.people import superuser_created

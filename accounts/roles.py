@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.backends import ModelBackend
 
-from accounts.core.lookups import lookup
+from accounts.core.sql.lookups import lookup
 from accounts.models import User
 
 _active_user = lookup(User, "id = wanted::bigint AND is_active")

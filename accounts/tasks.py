@@ -2,7 +2,7 @@ from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
-from accounts.core import buckets
+from accounts.core.rates import buckets
 from accounts.models import CacheEntry
 
 

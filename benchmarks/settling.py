@@ -14,7 +14,7 @@ from django.db import connection, transaction
 from accounts import ledger
 from accounts.calendar import days
 from accounts.core import money
-from accounts.core.batch import Batch
+from accounts.core.sql.batch import Batch
 from accounts.models import Entry, User
 from baccarat.models import Bet, Round, Table
 from baccarat.play import reveal, runner

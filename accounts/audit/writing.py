@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from django.db.models import Model
 
 from accounts.calendar import days
-from accounts.core import buckets
 from accounts.core.actions import action
+from accounts.core.rates import buckets
 from accounts.core.typed.text import require_line
 from accounts.models import AuditEvent, User
 

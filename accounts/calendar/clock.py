@@ -3,7 +3,7 @@
 import time
 from datetime import UTC, datetime
 
-from accounts.core import prepared
+from accounts.core.sql import prepared
 
 _offset = 0.0
 """The database's clock less `time.monotonic()`, in seconds."""

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import connection
 
 from accounts.calendar.house import require_same_settings
-from accounts.core import prepared
+from accounts.core.sql import prepared
 from accounts.models import House
 
 ONE_DAY = timedelta(days=1)

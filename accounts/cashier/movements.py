@@ -12,9 +12,10 @@ from accounts import audit, ledger, protection
 from accounts.calendar import days
 from accounts.calendar.days import Moment
 from accounts.controls import approvals
-from accounts.core import allowances, money, rights
+from accounts.core import money, rights
 from accounts.core.actions import action
 from accounts.core.money import Amount
+from accounts.core.rates import allowances
 from accounts.core.refusals import Code, Refusal
 from accounts.core.typed.text import require_line
 from accounts.models import Approval, CashMovement, Handover, User, Wallet

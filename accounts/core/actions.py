@@ -9,8 +9,9 @@ from typing import ParamSpec, TypeVar
 from django.db import OperationalError, transaction
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
-from accounts.core import groups, prepared
+from accounts.core import groups
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql import prepared
 
 P = ParamSpec("P")
 T = TypeVar("T")

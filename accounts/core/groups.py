@@ -19,8 +19,8 @@ from typing import Any, TypeVar
 from django.db import DEFAULT_DB_ALIAS, connections
 from greenlet import getcurrent, greenlet
 
-from accounts.core.outages import outage_behind
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql.outages import outage_behind
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from accounts.core import idempotency, rights
+from accounts.core import rights
+from accounts.core.keys import idempotency
 from accounts.core.refusals import Refusal
 from accounts.models import User
 

@@ -6,7 +6,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from knox import auth, crypto
 from rest_framework.exceptions import AuthenticationFailed
 
-from accounts.core.lookups import lookup
+from accounts.core.sql.lookups import lookup
 from accounts.identity import two_factor
 from accounts.models import User
 

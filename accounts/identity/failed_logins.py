@@ -12,8 +12,8 @@ from django.http import HttpRequest
 
 from accounts import audit
 from accounts.calendar import days
-from accounts.core import allowances, buckets
 from accounts.core.actions import action
+from accounts.core.rates import allowances, buckets
 from accounts.models import User
 from accounts.models.people import name_key
 

@@ -6,8 +6,9 @@ from knox import crypto
 from knox.settings import CONSTANTS
 
 from accounts import audit
-from accounts.core import allowances, idempotency
 from accounts.core.actions import action
+from accounts.core.keys import idempotency
+from accounts.core.rates import allowances
 from accounts.core.refusals import Code, Refusal
 from accounts.core.typed.text import require_line
 from accounts.models import ApiToken, User

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from django.db import transaction
 
 from accounts.calendar.days import Moment
-from accounts.core import prepared
-from accounts.core.batch import Batch, new_row
 from accounts.core.money import Amount
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql import prepared
+from accounts.core.sql.batch import Batch, new_row
 from accounts.models import CashMovement, Entry, Wallet
 from accounts.models.ledger import Book, Kind
 

@@ -2,7 +2,7 @@ from django.db import models
 
 
 class BucketLevel(models.Model):
-    """How full one of a user's leaky buckets is. `accounts.core.buckets` makes the table unlogged."""
+    """How full one of a user's leaky buckets is. `accounts.core.rates.buckets` makes the table unlogged."""
 
     pk = models.CompositePrimaryKey("user_id", "name")
     user = models.ForeignKey(

@@ -11,7 +11,7 @@ class Operation(models.Model):
     key = models.TextField()
     created_at = models.DateTimeField()
     packed = models.BinaryField(null=True)
-    """The request's fingerprint and its answer, as `accounts.core.used_keys` stores them."""
+    """The request's fingerprint and its answer, as `accounts.core.keys.used_keys` stores them."""
     # Earlier releases wrote these two instead. If one of them meets nulls here during an upgrade, it fails with an
     # error and the client tries again. Given empty values, it would tell the client that nothing had been done.
     fingerprint = models.BinaryField(null=True)

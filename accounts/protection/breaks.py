@@ -5,8 +5,9 @@ from datetime import timedelta
 from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import allowances, rights, times
+from accounts.core import rights, times
 from accounts.core.actions import action
+from accounts.core.rates import allowances
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User, Wallet
 from accounts.models.ledger import BreakKind

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import allowances, money, rights
+from accounts.core import money, rights
 from accounts.core.actions import action
+from accounts.core.rates import allowances
 from accounts.core.refusals import Code, Refusal
 from accounts.models import Limit, User, Wallet
 from accounts.models.protection import MAX_MINUTES, SCOPES, Scope

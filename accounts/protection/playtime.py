@@ -9,10 +9,11 @@ from typing import NamedTuple
 from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import allowances, rights
+from accounts.core import rights
 from accounts.core.actions import action
-from accounts.core.batch import Batch
+from accounts.core.rates import allowances
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql.batch import Batch
 from accounts.models import PlayerDay, User, Wallet
 
 LONGEST_PAUSE = timedelta(minutes=5)

@@ -6,9 +6,9 @@ Real and test money each have a gap of their own, so that neither can make room 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from accounts.core import prepared
 from accounts.core.money import Amount
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql import prepared
 from accounts.models import Wallet
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Round

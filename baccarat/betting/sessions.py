@@ -8,9 +8,10 @@ from django.db.models import Max, Q, QuerySet
 from accounts import ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import prepared, rights
+from accounts.core import rights
 from accounts.core.actions import action
-from accounts.core.batch import Batch, new_row
+from accounts.core.sql import prepared
+from accounts.core.sql.batch import Batch, new_row
 from accounts.models import User, Wallet
 from baccarat import shoes
 from baccarat.models import Bet, Round, Session, Shoe, Table

@@ -10,7 +10,7 @@ from django.db import transaction
 from accounts import audit, ledger
 from accounts.calendar.days import Moment
 from accounts.core import counters, money
-from accounts.core.batch import Batch
+from accounts.core.sql.batch import Batch
 from accounts.models import Entry, Wallet
 from baccarat.engine import payouts
 from baccarat.engine.coup import Coup

@@ -2,7 +2,7 @@
 
 from collections.abc import Sized
 
-from accounts.core import allowances
+from accounts.core.rates import allowances
 from accounts.core.refusals import Code, Refusal
 from baccarat.betting.slips import Slip
 

@@ -18,11 +18,12 @@ from typing import Any, NamedTuple
 from accounts import ledger, protection
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import groups, idempotency, rights, used_keys
+from accounts.core import groups, rights
 from accounts.core.actions import action, busy
-from accounts.core.batch import Batch, new_row
-from accounts.core.idempotency import Key
+from accounts.core.keys import idempotency, used_keys
+from accounts.core.keys.idempotency import Key
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql.batch import Batch, new_row
 from accounts.models import Entry, User, Wallet
 from accounts.protection import playtime, usage
 from accounts.protection.usage import LimitUsage

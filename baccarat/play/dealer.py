@@ -6,8 +6,8 @@ from accounts import audit
 from accounts.calendar import days
 from accounts.core import rights
 from accounts.core.actions import action
-from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql.batch import Batch
 from accounts.models import Approval, User
 from baccarat import shoes, tables
 from baccarat.betting import checks

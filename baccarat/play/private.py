@@ -2,10 +2,11 @@
 
 from accounts import ledger
 from accounts.calendar import days
-from accounts.core import allowances, paging, rights
+from accounts.core import paging, rights
 from accounts.core.actions import action
-from accounts.core.batch import Batch
+from accounts.core.rates import allowances
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql.batch import Batch
 from accounts.models import User
 from baccarat import shoes, tables
 from baccarat.betting import Slip

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from accounts import audit
 from accounts.calendar import days
 from accounts.core.actions import action
-from accounts.core.batch import Batch
+from accounts.core.sql.batch import Batch
 from baccarat import shoes
 from baccarat.models import Round, Shoe
 from baccarat.play import voiding

@@ -7,10 +7,11 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from accounts.calendar import days
-from accounts.core import prepared, rights
+from accounts.core import rights
 from accounts.core.actions import action
-from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql import prepared
+from accounts.core.sql.batch import Batch
 from accounts.models import User
 from baccarat import shoes
 from baccarat.engine import commentary

@@ -16,10 +16,10 @@ from typing import NamedTuple
 from django.db import connection
 
 from accounts.calendar import days
-from accounts.core import prepared, stalls
 from accounts.core.actions import action
-from accounts.core.outages import outage_behind
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql import prepared, stalls
+from accounts.core.sql.outages import outage_behind
 from accounts.models import Wallet
 from baccarat.models import Round, Table
 from baccarat.models.tables import why_no_bets

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from accounts.calendar.days import Moment
-from accounts.core.batch import Batch
+from accounts.core.sql.batch import Batch
 from accounts.models import Wallet
 from baccarat import shoes
 from baccarat.betting import sessions

@@ -7,8 +7,8 @@ from accounts import ledger
 from accounts.calendar import days
 from accounts.core import rights
 from accounts.core.actions import action
-from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql.batch import Batch
 from accounts.models import User, Wallet
 from baccarat import tables
 from baccarat.betting import Slip, checks, volume

@@ -9,8 +9,8 @@ from accounts.calendar.days import Moment
 from accounts.controls import approvals
 from accounts.core import money, rights
 from accounts.core.actions import action
-from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql.batch import Batch
 from accounts.models import Approval, Entry, User, Wallet
 from baccarat import shoes
 from baccarat.models import Bet, Round, Session, Table

@@ -1,7 +1,7 @@
 """A shared table deals for as long as someone is watching it."""
 
-from accounts.core import prepared
 from accounts.core.actions import action
+from accounts.core.sql import prepared
 from baccarat.models import Table
 from baccarat.play import shared
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from accounts.core import prepared
-from accounts.core.lookups import lookup
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql import prepared
+from accounts.core.sql.lookups import lookup
 from accounts.models import User, Wallet
 from baccarat.models import Bet, Round, Shoe, Table
 

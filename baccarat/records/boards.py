@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import date
 from functools import lru_cache
 
-from accounts.core import prepared
+from accounts.core.sql import prepared
 from baccarat.engine.coup import deal
 from baccarat.engine.roads import Scoreboard
 from baccarat.models import Round, Shoe, Table

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import groups, prepared
+from accounts.core import groups
+from accounts.core.sql import prepared
 from accounts.models import Wallet
 from baccarat.models import Bet, Round, Session
 from baccarat.records import access

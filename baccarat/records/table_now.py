@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from accounts.calendar import days
-from accounts.core import prepared
+from accounts.core.sql import prepared
 from baccarat.models import Round, Shoe, Table
 
 _READ = f"""

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from accounts.core import money, prepared
+from accounts.core import money
+from accounts.core.sql import prepared
 from accounts.models import Entry, Wallet
 from baccarat.models import Bet, Round
 

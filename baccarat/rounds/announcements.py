@@ -2,7 +2,8 @@
 
 from django.db import transaction
 
-from accounts.core import groups, prepared
+from accounts.core import groups
+from accounts.core.sql import prepared
 
 CHANNEL = "casino_tables"
 ECHO_CHANNEL = "casino_echo"

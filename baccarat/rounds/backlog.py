@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from accounts.calendar import clock
-from accounts.core import prepared
+from accounts.core.sql import prepared
 from baccarat.betting.checks import LARGEST_ID
 
 REPORT_SECONDS = 0.1

@@ -9,9 +9,9 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from accounts.calendar import clock
-from accounts.core import prepared
 from accounts.core.actions import busy
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql import prepared
 from baccarat.betting import checks
 from baccarat.models import Round, Shoe, Table
 from baccarat.rounds import lifecycle

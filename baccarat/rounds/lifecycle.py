@@ -14,10 +14,11 @@ from django.db.models.lookups import IsNull
 from accounts import ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
-from accounts.core import paging, prepared, stalls
+from accounts.core import paging
 from accounts.core.actions import action
-from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql import prepared, stalls
+from accounts.core.sql.batch import Batch
 from accounts.models import User, Wallet
 from baccarat import shoes
 from baccarat.betting import sessions, settling

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from django.db.models import Q
 
-from accounts.core import prepared
-from accounts.core.batch import Batch, new_row
+from accounts.core.sql import prepared
+from accounts.core.sql.batch import Batch, new_row
 from baccarat.engine.coup import Coup
 from baccarat.engine.shuffle import SEED_BYTES, commitment
 from baccarat.models import Round, Session, Shoe, ShoeSeed, Table

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 
-from accounts.core.snapshots import snapshot
+from accounts.core.sql.snapshots import snapshot
 from baccarat.models import SummaryMark
 from baccarat.summaries import changes
 

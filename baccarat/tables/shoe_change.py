@@ -4,8 +4,8 @@ from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.core import rights
 from accounts.core.actions import action
-from accounts.core.batch import Batch
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql.batch import Batch
 from accounts.models import User
 from baccarat import shoes
 from baccarat.models import Shoe

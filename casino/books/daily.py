@@ -12,7 +12,7 @@ from operator import attrgetter
 from typing import Any
 
 from accounts.calendar.days import ONE_DAY
-from accounts.core.snapshots import snapshot, stream
+from accounts.core.sql.snapshots import snapshot, stream
 from accounts.models import ClosedDay
 
 # Each flow is dated by a column that is written only once, so a closed day's figures never change.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from accounts.core.money import to_text
-from accounts.core.snapshots import stream
+from accounts.core.sql.snapshots import stream
 from casino.books.differences import Difference, owner
 
 _BALANCES = f"""

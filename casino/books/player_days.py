@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from accounts.core.snapshots import stream
+from accounts.core.sql.snapshots import stream
 from accounts.models.protection import totals_by_day
 from casino.books.differences import Difference, owner
 

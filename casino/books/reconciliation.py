@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from accounts.core.snapshots import snapshot
+from accounts.core.sql.snapshots import snapshot
 from casino.books import closed_days, entries, player_days, rounds, shoes, summaries
 from casino.books.differences import Difference
 

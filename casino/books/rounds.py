@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from accounts.core.money import to_text
-from accounts.core.snapshots import stream
+from accounts.core.sql.snapshots import stream
 from baccarat.engine import payouts
 from baccarat.engine.coup import Coup, OutOfCardsError, deal
 from baccarat.engine.rules import Rules

@@ -9,7 +9,7 @@ from accounts import audit
 from accounts.calendar import days
 from accounts.core import rights
 from accounts.core.actions import action
-from accounts.core.snapshots import snapshot
+from accounts.core.sql.snapshots import snapshot
 from accounts.models import Entry, Reconciliation, User, Wallet
 from baccarat.models import Bet, Round, Shoe
 from casino.books.differences import Difference

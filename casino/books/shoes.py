@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from operator import attrgetter
 from typing import Any
 
-from accounts.core.snapshots import stream
+from accounts.core.sql.snapshots import stream
 from baccarat.engine.cards import Card
 from baccarat.engine.coup import MAX_CARDS
 from baccarat.engine.shoe import burn_size

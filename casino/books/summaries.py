@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.conf import settings
 
-from accounts.core.snapshots import stream
+from accounts.core.sql.snapshots import stream
 from baccarat.models import SummaryMark
 from casino.books.differences import Difference
 

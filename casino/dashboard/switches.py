@@ -15,7 +15,7 @@ from django.urls import reverse
 from accounts import audit
 from accounts.admin.common.actions import attempt
 from accounts.admin.common.stale import EditForm
-from accounts.core import idempotency
+from accounts.core.keys import idempotency
 from accounts.core.web import signed_in
 from accounts.models import AuditEvent, User
 from baccarat.models import Table

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.calendar import days
-from accounts.core.snapshots import snapshot
+from accounts.core.sql.snapshots import snapshot
 from accounts.core.web import signed_in
 from accounts.models import House, User
 from baccarat.models import Shoe

@@ -15,7 +15,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.core import counters
 from accounts.core.api.problems import problem
-from accounts.core.outages import outage_behind
+from accounts.core.sql.outages import outage_behind
 from accounts.identity.login.unsent import page_behind
 
 logger = logging.getLogger(__name__)

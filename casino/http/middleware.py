@@ -13,8 +13,8 @@ from django.middleware.common import CommonMiddleware
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.core.api.problems import refused
-from accounts.core.outages import outage_behind
 from accounts.core.refusals import Refusal
+from accounts.core.sql.outages import outage_behind
 from casino.http.errors import explain, is_api, is_htmx, unavailable
 
 

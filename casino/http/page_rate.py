@@ -8,7 +8,7 @@ from django.contrib.auth import SESSION_KEY
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
-from accounts.core import buckets
+from accounts.core.rates import buckets
 from accounts.core.refusals import Code
 from casino.http.errors import explain, is_api, unavailable
 

@@ -17,9 +17,9 @@ from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 
 from accounts.calendar import days
-from accounts.core import databases
-from accounts.core.outages import lost_connection_behind
-from accounts.core.snapshots import snapshot
+from accounts.core.sql import databases
+from accounts.core.sql.outages import lost_connection_behind
+from accounts.core.sql.snapshots import snapshot
 from accounts.models import House
 from casino.reports import pages, replica
 from casino.reports.kinds import KINDS

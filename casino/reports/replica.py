@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from django.db import Error
 
-from accounts.core import databases
+from accounts.core.sql import databases
 from casino.reports.models import Report
 
 CATCH_UP_SECONDS = 10

@@ -18,7 +18,7 @@ def _database(address: str, setting: str) -> dict[str, Any]:
     options = url.parameters(address, setting)
     # Behind a pooler, these become the role's defaults, so every kind of process must ask for the same.
     options["options"] += " -c lock_timeout=3s"
-    # Lets accounts.core.prepared prepare its statements. Django's own cursors never do.
+    # Lets accounts.core.sql.prepared prepare its statements. Django's own cursors never do.
     options["prepare_threshold"] = 5 if CASINO_PREPARED_STATEMENTS else None
     named = {name: options.pop(parameter, "") for name, parameter in _DJANGO_NAMES.items()}
     return {"ENGINE": "casino.ops.database", **named, "OPTIONS": options}
@@ -29,7 +29,7 @@ DATABASE_URL = env.str("DATABASE_URL", "") or home.stored(home.DATABASE_URL_FILE
 _address = DATABASE_URL or "postgresql:////nonexistent/casino"
 DATABASES: dict[str, Any] = {"default": _database(_address, "DATABASE_URL")}
 
-# These two are not in DATABASES, since no model is routed to them. See accounts.core.databases.
+# These two are not in DATABASES, since no model is routed to them. See accounts.core.sql.databases.
 DATABASE_DIRECT_URL = env.str("DATABASE_DIRECT_URL", "")
 DATABASE_DIRECT = _database(DATABASE_DIRECT_URL, "DATABASE_DIRECT_URL") if DATABASE_DIRECT_URL else None
 _replica = env.str("DATABASE_REPLICA_URL", "")

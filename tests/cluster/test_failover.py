@@ -8,8 +8,8 @@ import django.db
 import psycopg
 from psycopg_pool import ConnectionPool
 
-from accounts.core import idempotency
-from accounts.core.outages import outage_behind
+from accounts.core.keys import idempotency
+from accounts.core.sql.outages import outage_behind
 from accounts.models import Operation
 from casino.ops.database import primary, url
 from casino.ops.database.connection import Connection, connect_async

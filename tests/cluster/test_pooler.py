@@ -9,10 +9,10 @@ import psycopg
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from accounts.core import databases, stalls
 from accounts.core.actions import action
-from accounts.core.outages import outage_behind
-from accounts.core.snapshots import stream
+from accounts.core.sql import databases, stalls
+from accounts.core.sql.outages import outage_behind
+from accounts.core.sql.snapshots import stream
 from casino.ops.database import url
 from casino.ops.database.base import DatabaseWrapper
 from casino.ops.database.connection import Connection

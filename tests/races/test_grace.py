@@ -38,7 +38,9 @@ def overdue(cast, monkeypatch):
     monkeypatch.setattr(checks, "LONGEST_GRACE", 10 * MINUTE)
     # An earlier test may have left a web server's threads in this process, and they would report too.
     report, here = backlog.Reporter.report, threading.current_thread()
-    monkeypatch.setattr(backlog.Reporter, "report", lambda *args: threading.current_thread() is here and report(*args))
+    monkeypatch.setattr(
+        backlog.Reporter, "report", lambda *args: threading.current_thread() is here and report(*args)
+    )
     round = bet(cast.player, cast.main_floor, tie="1").round
     Round.objects.filter(pk=round.pk).update(due_at=days.now() - MINUTE)
     return round

@@ -8,7 +8,7 @@ from django.db import IntegrityError, InternalError, transaction
 
 from accounts import ledger
 from accounts.calendar import days
-from accounts.core.idempotency import once
+from accounts.core.keys.idempotency import once
 from accounts.models import House, Operation, Wallet
 from baccarat.betting import sessions
 from baccarat.models import Round

@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 
 from accounts import ledger
-from accounts.core import prepared
+from accounts.core.sql import prepared
 from accounts.models import Wallet
 from accounts.protection import limits
 from baccarat.models import Bet, Round, Table

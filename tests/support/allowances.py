@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.core import buckets
+from accounts.core.rates import buckets
 from accounts.core.refusals import Refusal
 
 

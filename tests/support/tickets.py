@@ -5,7 +5,7 @@ import uuid
 from functools import partial
 
 from accounts.core.groups import Group
-from accounts.core.idempotency import key_for
+from accounts.core.keys.idempotency import key_for
 from accounts.core.refusals import Refusal
 from baccarat.play import bets
 from tests.support.cast import slip

@@ -14,7 +14,7 @@ from django.shortcuts import redirect
 from accounts import audit
 from accounts.admin.common.columns import admin_url
 from accounts.admin.common.stale import EditForm, Values
-from accounts.core import idempotency
+from accounts.core.keys import idempotency
 from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
 from accounts.models import User

@@ -5,8 +5,8 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.core import idempotency
 from accounts.core.api.callers import caller
+from accounts.core.keys import idempotency
 
 HEADER = "Idempotency-Key"
 KEY = OpenApiParameter(

@@ -4,7 +4,7 @@ from django.conf import settings
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from accounts.core import buckets
+from accounts.core.rates import buckets
 
 
 class UserThrottle(BaseThrottle):

@@ -4,7 +4,7 @@ from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from accounts.core.lookups import lookup
+from accounts.core.sql.lookups import lookup
 
 _session = lookup(Session, "session_key = wanted")
 

@@ -8,7 +8,7 @@ from django.contrib import admin, messages
 from django.contrib.auth.views import LoginView, redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 
-from accounts.core import allowances
+from accounts.core.rates import allowances
 from accounts.core.refusals import Refusal
 from accounts.core.web import mark_wait
 from accounts.identity.login.emails import awaiting_confirmation

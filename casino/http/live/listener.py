@@ -15,7 +15,7 @@ from typing import Any
 import psycopg
 from django.db import Error
 
-from accounts.core import databases
+from accounts.core.sql import databases
 from baccarat.rounds import announcements
 from casino.ops.database.connection import connect_async
 

@@ -13,7 +13,7 @@ from kombu.exceptions import OperationalError as BrokerError
 from pgmq.install import get_embedded_install_sql
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
-from accounts.core import databases
+from accounts.core.sql import databases
 from casino.celery import app
 from casino.http import assets
 from casino.ops.database import grants

@@ -12,8 +12,8 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from accounts import audit
 from accounts.calendar import days
-from accounts.core.databases import one_session
-from accounts.core.snapshots import snapshot
+from accounts.core.sql.databases import one_session
+from accounts.core.sql.snapshots import snapshot
 from casino.ops.backups import archive, sql
 from casino.ops.database.upgrades import migrations_are_waiting
 from casino.ops.errors import LaunchError

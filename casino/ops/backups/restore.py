@@ -10,7 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from accounts import audit
 from accounts.calendar.house import require_same_settings
-from accounts.core.databases import one_session
+from accounts.core.sql.databases import one_session
 from accounts.models import House
 from baccarat.play import recovery
 from casino.ops.backups import archive, sql

@@ -11,8 +11,8 @@ from psycopg import generators
 from psycopg.abc import PQGen
 from psycopg.pq import ExecStatus, TransactionStatus
 
-from accounts.core import stalls
 from accounts.core.actions import is_in_action
+from accounts.core.sql import stalls
 
 
 class LimitedConnection(psycopg.Connection[Any]):

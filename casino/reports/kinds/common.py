@@ -10,7 +10,7 @@ from django.db.models import Max
 from psycopg.rows import dict_row
 
 from accounts.calendar import days
-from accounts.core.snapshots import stream
+from accounts.core.sql.snapshots import stream
 from accounts.models import AuditEvent, Entry, Wallet
 from baccarat.models import Table
 from baccarat.records import theoretical_win

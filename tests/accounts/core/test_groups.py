@@ -5,7 +5,7 @@ from django.db import OperationalError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 
 from accounts.core import groups
-from accounts.core.lookups import lookup
+from accounts.core.sql.lookups import lookup
 from accounts.models import User
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -9,7 +9,7 @@ import accounts
 from accounts import cashier, ledger
 from accounts.calendar import days
 from accounts.controls import approvals
-from accounts.core.batch import Batch
+from accounts.core.sql.batch import Batch
 from accounts.ledger import descriptions
 from accounts.models import Entry
 from baccarat.play import shared, voiding

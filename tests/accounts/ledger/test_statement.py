@@ -6,8 +6,8 @@ import pytest
 
 from accounts import cashier, ledger
 from accounts.calendar import days
-from accounts.core.batch import Batch
 from accounts.core.refusals import Refusal
+from accounts.core.sql.batch import Batch
 from accounts.ledger import statement
 from accounts.models import Entry
 from tests.support.api import refusal

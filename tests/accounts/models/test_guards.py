@@ -4,7 +4,7 @@ from django.apps import apps
 
 from accounts import cashier
 from accounts.calendar import days
-from accounts.core.idempotency import once
+from accounts.core.keys.idempotency import once
 from accounts.models import Approval, CashMovement, ClosedDay, Handover, Reconciliation
 from accounts.protection import breaks, limits
 from tests.casino.books.history import void

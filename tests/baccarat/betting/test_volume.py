@@ -1,4 +1,4 @@
-from accounts.core import allowances
+from accounts.core.rates import allowances
 from baccarat.betting import volume
 from baccarat.models import Bet, Round
 from baccarat.play import shared

@@ -13,9 +13,9 @@ import pytest
 from django.db import connection, transaction
 
 from accounts.calendar import days
-from accounts.core import snapshots, stalls
 from accounts.core.actions import action
 from accounts.core.refusals import Refusal
+from accounts.core.sql import snapshots, stalls
 from accounts.models import ApiToken
 from baccarat.models import Round
 from baccarat.play import runner

@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.core.idempotency import key_for
+from accounts.core.keys.idempotency import key_for
 from accounts.core.refusals import Refusal
 from accounts.models import House, Operation
 from accounts.protection import limits

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.core import allowances
+from accounts.core.rates import allowances
 from baccarat.models import Shoe
 from tests.support.allowances import use_up
 from tests.support.api import refusal

@@ -3,7 +3,7 @@ from unittest import mock
 import pytest
 from django.db import connection, transaction
 
-from accounts.core.snapshots import snapshot
+from accounts.core.sql.snapshots import snapshot
 from casino.reports.writers import WRITERS, csv
 
 NAMES = ["transaction_isolation", "transaction_read_only", "cursor_tuple_fraction", "work_mem", "jit"]

@@ -6,7 +6,8 @@ from typing import TypeVar
 import orjson
 from django.db.models import Model
 
-from accounts.core import groups, prepared
+from accounts.core import groups
+from accounts.core.sql import prepared
 
 M = TypeVar("M", bound=Model)
 

@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from accounts.core.buckets import Bucket, admit, admit_all
+from accounts.core.rates.buckets import Bucket, admit, admit_all
 from tests.support.races import race
 
 THREE, OTHER = Bucket("three", 3, 3000), Bucket("other", 1, 3000)

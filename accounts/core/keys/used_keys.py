@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from accounts.core import batch, packed_json, prepared
+from accounts.core.keys import packed_json
 from accounts.core.refusals import Code, Refusal
+from accounts.core.sql import batch, prepared
 from accounts.models import Operation
 
 # A fingerprint is compared with just one other, to catch a client's own mistake, so its start is enough.

@@ -8,10 +8,11 @@ import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from accounts.core import prepared, used_keys
 from accounts.core.actions import action
+from accounts.core.keys import used_keys
+from accounts.core.keys.used_keys import Key as Key
 from accounts.core.refusals import Code, Refusal
-from accounts.core.used_keys import Key as Key
+from accounts.core.sql import prepared
 from accounts.models import Operation, User
 
 MAX_KEY_LENGTH = 200

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts import cashier
 from accounts.audit.writing import THINNED_OUT
 from accounts.cashier.movements import MAX_PENDING_WITHDRAWALS
-from accounts.core import allowances
+from accounts.core.rates import allowances
 from accounts.identity import tokens
 from accounts.models import AuditEvent, CashMovement, Limit, Operation, User, Wallet
 from accounts.protection import breaks, limits, playtime

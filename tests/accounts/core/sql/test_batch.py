@@ -2,7 +2,7 @@ import pytest
 
 from accounts import audit, ledger
 from accounts.calendar import days
-from accounts.core.batch import Batch, new_row
+from accounts.core.sql.batch import Batch, new_row
 from accounts.models import AuditEvent, Entry, Wallet
 from baccarat import shoes
 from baccarat.betting import sessions

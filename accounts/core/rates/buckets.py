@@ -13,7 +13,8 @@ from typing import NamedTuple
 import orjson
 from django.db import connection
 
-from accounts.core import groups, prepared
+from accounts.core import groups
+from accounts.core.sql import prepared
 
 _COUNT = """
     INSERT INTO accounts_bucketlevel AS old (user_id, name, size, seconds, level, last_admitted, measured_at)

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.calendar import days
-from accounts.core import idempotency, packed_json, used_keys
-from accounts.core.batch import Batch
+from accounts.core.keys import idempotency, packed_json, used_keys
 from accounts.core.refusals import Refusal
+from accounts.core.sql.batch import Batch
 from accounts.models import Operation
 
 HASH = hashlib.sha256(b"shoe").hexdigest()

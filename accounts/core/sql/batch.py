@@ -18,7 +18,7 @@ from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Model
 from django.db.models.base import ModelState
 
-from accounts.core import prepared
+from accounts.core.sql import prepared
 
 M = TypeVar("M", bound=Model)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.core.idempotency import once
+from accounts.core.keys.idempotency import once
 from accounts.core.refusals import Refusal
 from accounts.models import Operation
 from baccarat.models import Round

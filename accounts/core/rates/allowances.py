@@ -7,8 +7,8 @@ with an idempotency key spends nothing. Spend it after the day gate, as the last
 import math
 from datetime import timedelta
 
-from accounts.core import buckets
-from accounts.core.buckets import Bucket
+from accounts.core.rates import buckets
+from accounts.core.rates.buckets import Bucket
 from accounts.core.refusals import Code, Refusal
 
 _DAY = int(timedelta(days=1).total_seconds())

@@ -8,7 +8,7 @@ import logging
 import time
 from datetime import datetime
 
-from accounts.core import prepared
+from accounts.core.sql import prepared
 
 logger = logging.getLogger(__name__)
 
