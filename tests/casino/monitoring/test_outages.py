@@ -39,6 +39,14 @@ def impatient(monkeypatch):
     monkeypatch.setattr(watchdog, "PROBES", 1)
 
 
+@pytest.fixture
+def application():
+    """The first import sets logging up afresh. Inside a test, that would remove the handler of `caplog`."""
+    from casino.server import application
+
+    return application
+
+
 def connect(*, is_watched):
     info = connection.cursor().connection.info
     link = watchdog.WatchedConnection.connect(info.dsn, password=info.password, autocommit=True)
@@ -47,10 +55,8 @@ def connect(*, is_watched):
 
 
 def test_a_frozen_database_gives_503_and_the_casino_recovers(
-    transactional_db, cast, client, impatient, caplog
+    transactional_db, cast, client, impatient, caplog, application
 ):
-    from casino.server import application
-
     client.force_login(cast.player)
     headers = {"Authorization": f"Token {tokens.make(cast.player, 'Bot')}", "Idempotency-Key": "1"}
     headers["Cookie"] = f"sessionid={client.cookies['sessionid'].value}"
