@@ -189,7 +189,7 @@ def _pages(bettors: list[Bettor]) -> Iterator[Figure]:
     pulses = [answer for bettor in bettors for answer in bettor.pulses]
     if results:
         yield Figure(f"  {len(results):,} requests for own state, p99", f"{_p99(results):,.1f} ms")
-        yield Figure(f"  {len(pulses):,} pulses, p99", f"{_p99(pulses):,.1f} ms")
+        yield Figure("  pulses", f"{len(pulses):,}")
         yield none_of("  of those two, failed", _failed(results + pulses))
 
 

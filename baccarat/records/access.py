@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from accounts.core.refusals import Code, Refusal
 from accounts.core.sql import prepared
 from accounts.core.sql.lookups import lookup
-from accounts.models import User, Wallet
+from accounts.models import User
 from baccarat.models import Bet, Round, Shoe, Table
 
 _STANDING_BETS = f"""
@@ -42,11 +42,6 @@ def shoe_for(user: User, pk: int) -> Shoe:
     ):
         return found
     raise Refusal(Code.NOT_FOUND, "You have no such shoe.")
-
-
-def wallet_of(user: User) -> Wallet | None:
-    """The user's wallet, without locking it. Staff have none."""
-    return next(iter(prepared.select(Wallet, "WHERE player_id = %s", user.pk)), None)
 
 
 def own_bets(user: User, round: Round) -> list[Bet]:

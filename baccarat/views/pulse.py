@@ -3,6 +3,7 @@
 A private table has no stream, so it asks every few seconds. Other tables ask when their stream says that they should.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import orjson
@@ -13,10 +14,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from accounts.calendar import days
-from accounts.core import paging
+from accounts.calendar.days import Moment
+from accounts.core import groups, paging
 from accounts.core.web import signed_in
-from accounts.models import Operation
+from accounts.models import Operation, Wallet
 from baccarat import shoes
+from baccarat.models import Shoe, Table
 from baccarat.records import access, wallet_news
 from baccarat.views import table_state
 
@@ -26,17 +29,43 @@ from baccarat.views import table_state
 @never_cache
 def pulse(request: HttpRequest, slug: str) -> HttpResponse:
     """`since` is the last wallet entry that the page knows. `key` is that of a bet whose answer it never got."""
-    user, table, moment = signed_in(request), access.table(slug), days.read()
+    user, table = signed_in(request), access.table(slug)
     since, key = paging.position(request.GET, "since"), request.GET.get("key", "")
     # Checked before the wallet is read, so that the stamp always includes a bet that is reported as arrived.
     arrived = bool(key) and key.isprintable() and Operation.objects.filter(user=user, key=key).exists()
-    wallet = access.wallet_of(user)
-    shoe = shoes.private_in_use(user.pk, table) if table.is_private else None
-    state = table_state.freshness(table, wallet, shoe, moment) | {
-        "arrived": arrived,
-        "news": wallet_news.since(wallet, since) if wallet and since is not None else [],
-    }
+    moment, wallet, shoe, has_news = _read(_Asked(user.pk, table, since))
+    news = wallet_news.since(wallet, since) if has_news and wallet and since is not None else []
+    state = table_state.freshness(table, wallet, shoe, moment) | {"arrived": arrived, "news": news}
     return render(request, "table/_state.html", {"state": state})
+
+
+class _Asked(NamedTuple):
+    user_id: int
+    table: Table
+    since: int | None
+
+
+@groups.gathered
+def _read(asked: Sequence[_Asked]) -> list[tuple[Moment, Wallet | None, Shoe | None, bool]]:
+    """The last value says whether there may be news since that entry. Usually there is none."""
+    moment, wallets = days.read(), wallet_news.wallets({each.user_id for each in asked})
+    earliest: dict[int, int] = {}
+    for user_id, _, since in asked:
+        if (
+            user_id in wallets
+            and since is not None
+            and since < earliest.get(user_id, wallets[user_id].last_sequence)
+        ):
+            earliest[user_id] = since
+    with_news = wallet_news.latest_after(earliest) if earliest else {}
+    seats = {
+        table: shoes.private_seats({each.user_id: table.pk for each in asked if each.table == table})
+        for table in {each.table for each in asked if each.table.is_private}
+    }
+    return [
+        (moment, wallets.get(pk), seats[table][pk][1] if table in seats else None, pk in with_news)
+        for pk, table, _ in asked
+    ]
 
 
 class _Known(NamedTuple):

@@ -9,6 +9,8 @@ import httptools
 
 from casino.ops.local.ports import LOOPBACK
 
+_OWN = b"event: own\ndata: "
+
 
 class Connection(asyncio.Protocol):
     """Kept alive, with one request at a time."""
@@ -59,6 +61,9 @@ class Connection(asyncio.Protocol):
 
 
 class EventStream(Connection):
+    own = b""
+    """The data of the latest `own` event."""
+
     async def follow(self, path: str, name: str, hear: Callable[[float, bytes], None]) -> None:
         """Returns at the first event of this name. `hear` gets each one's time of arrival and its data."""
         self._start, self._hear = f"event: {name}\ndata: ".encode(), hear
@@ -72,3 +77,5 @@ class EventStream(Connection):
             if event.startswith(self._start):
                 self._hear(time.time(), event.removeprefix(self._start))
                 self._answer_with(b"")
+            elif event.startswith(_OWN):
+                self.own = event.removeprefix(_OWN)

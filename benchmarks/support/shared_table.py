@@ -88,7 +88,8 @@ class Bettor:
 class PageBettor(Bettor):
     """Does as `casino/static/js/table/shared.js` does.
 
-    It polls the pulse, and with a bet in play it asks for its own state when betting closes and when the round ends.
+    With a bet in play it asks for its own state when betting closes and when the round ends. It asks the pulse when its
+    stream says that it is behind.
     """
 
     def __init__(self, *arguments: Any) -> None:
@@ -127,13 +128,23 @@ class PageBettor(Bettor):
         due = time.time() + random.uniform(0, PULSE_SECONDS)
         while True:
             await sleep_until(due)
-            pulse = await self._page.send("GET", f"/tables/{SLUG}/pulse/?since={self._own['sequence']}&key=")
-            self.pulses.append(pulse)
-            is_stale = pulse.status == 200 and _state_in(pulse)["stamp"] != self._own["stamp"]
-            if is_stale and not (self._turn.locked() or self._moved.is_set()):
-                self.results.append(await self._ask("GET", "own/"))
+            if self._is_behind():
+                await self._pulse()
             while due < time.time():
                 due += PULSE_SECONDS
+
+    def _is_behind(self) -> bool:
+        if not (self._stream and self._stream.own):
+            return True
+        told = orjson.loads(self._stream.own)
+        return told["sequence"] >= self._own["sequence"] and told["stamp"] != self._own["stamp"]
+
+    async def _pulse(self) -> None:
+        pulse = await self._page.send("GET", f"/tables/{SLUG}/pulse/?since={self._own['sequence']}&key=")
+        self.pulses.append(pulse)
+        is_stale = pulse.status == 200 and _state_in(pulse)["stamp"] != self._own["stamp"]
+        if is_stale and not (self._turn.locked() or self._moved.is_set()):
+            self.results.append(await self._ask("GET", "own/"))
 
     async def _follow_own_bets(self) -> None:
         while await self._moved.wait():

@@ -37,7 +37,7 @@ def lanes() -> list[Staffed]:
         Staffed(Lane("results", capacity=5000, longest_wait=10, share=SHARE), 1, tables.in_groups),
         Staffed(Lane("dealer", capacity=200, longest_wait=8), 2),
         Staffed(Lane("pages", capacity=2000, longest_wait=8, longest_lag=4), settings.CASINO_WEB_THREADS),
-        Staffed(Lane("streams", capacity=5000, longest_wait=20), 1),
+        Staffed(Lane("streams", capacity=5000, longest_wait=20), 1, tables.in_groups),
         Staffed(Lane("passwords", capacity=100, longest_wait=20, longest_lag=10), 1),
         Staffed(Lane("downloads", capacity=50, longest_wait=20, share=10), 2),
         Staffed(Lane("probes", capacity=100, longest_wait=4), 1),
@@ -48,7 +48,7 @@ def lanes() -> list[Staffed]:
 _ROUTES = {
     "private": r"POST (/api/v1)?/tables/[^/]+/play/",
     "shared": r"POST (/tables|/api/v1/rounds)/[^/]+/(bets|take-back|squeeze)/",
-    "results": r"GET /tables/[^/]+/own/",
+    "results": r"GET /tables/[^/]+/(own|pulse)/",
     "streams": r"GET .*/events/",
     "dealer": r"\w+ /tables/[^/]+/console/.*"
     r"|POST /api/v1/(tables|rounds)/[^/]+/(new-shoe|open|close|cards|cut-card|void)/",

@@ -20,8 +20,8 @@ REQUESTS = {
         *(f"POST /api/v1/tables/a/{verb}/" for verb in ("open", "new-shoe")),
         *(f"POST /api/v1/rounds/1/{verb}/" for verb in ("close", "cards", "cut-card", "void")),
     ],
-    "results": ["GET /tables/a/own/"],
-    "pages": ["GET /tables/a/pulse/", "GET /accounts/login/", "GET /tables/play/"],
+    "results": ["GET /tables/a/own/", "GET /tables/a/pulse/"],
+    "pages": ["GET /tables/a/state/", "GET /accounts/login/", "GET /tables/play/"],
     "streams": ["GET /live/events/", "GET /tables/a/console/events/"],
     "passwords": [
         *(f"POST /accounts/{page}/" for page in ("login", "signup", "reauthenticate", "password/change")),

@@ -34,7 +34,7 @@ def test_a_full_lane_says_so_at_once_in_the_form_that_was_asked_for(house, lane)
 
     for _ in range(2):  # The second time, each answer is one that was kept.
         api = house.ask("POST /api/v1/withdrawals/", "{}").getresponse()
-        part = house.ask("GET /tables/a/pulse/", **{"HX-Request": "true"}).getresponse()
+        part = house.ask("GET /tables/a/state/", **{"HX-Request": "true"}).getresponse()
         page = house.ask("GET /wallet/").getresponse()
         for answer in (api, part, page):
             marks = answer.headers["Retry-After"], answer.headers["X-Casino-Answer"]
