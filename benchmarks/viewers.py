@@ -15,9 +15,11 @@ import asyncio
 import math
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
+from http.client import HTTPConnection
 
 import orjson
 import uvloop
@@ -27,11 +29,12 @@ from baccarat.models.tables import rule_set
 from benchmarks.support import cases, people
 from benchmarks.support.audience import Audience, Page
 from benchmarks.support.casino import running_casino
-from benchmarks.support.client import Connection, EventStream
+from benchmarks.support.client import EventStream
 from benchmarks.support.figures import Figure, none_of, percentile, under
 from benchmarks.support.load import PATIENCE_SECONDS, Load
 from benchmarks.support.people import Headers
 from benchmarks.support.requests import private_round
+from casino.ops.local.ports import LOOPBACK
 
 HOUSE, TABLES, BETTORS, RECONNECTING = 5000, 30, 300, 4000
 JOINING_AT_ONCE, SETTLING_IN_SECONDS, HOUSE_SECONDS = 50, 4, 50
@@ -106,7 +109,7 @@ async def _watch_then_reconnect(audience: Audience, pages: list[Page], spell: Sp
             page.drop()
     back = asyncio.create_task(_all_live(pages))
     while not back.done():
-        livez_ms.append(await _time_livez(audience.port))
+        livez_ms.append(await asyncio.to_thread(_time_livez, audience.port))
         await asyncio.wait([back], timeout=0.1)
     await back
     audience.stop()
@@ -124,11 +127,12 @@ async def _all_live(pages: list[Page]) -> None:
             await page.is_live.wait()
 
 
-async def _time_livez(port: int) -> float:
+def _time_livez(port: int) -> float:
+    """On a thread, since the viewers keep this process's own event loop busy."""
     started = time.perf_counter()
-    connection = await Connection.open(port, {})
-    status, _ = await connection.request("GET", "/livez")
-    connection.close()
+    with closing(HTTPConnection(LOOPBACK, port, timeout=PATIENCE_SECONDS)) as connection:
+        connection.request("GET", "/livez")
+        status = connection.getresponse().status
     return (time.perf_counter() - started) * 1000 if status == 200 else math.inf
 
 

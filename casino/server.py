@@ -29,6 +29,8 @@ _ = get_resolver().reverse_dict
 
 # Full collections would walk all that was just imported, and stall every request meanwhile.
 gc.freeze()
+# Thousands of streams hold many objects, and the default would search them far too often.
+gc.set_threshold(20_000)
 
 # The event loop waits this long for a busy thread at every socket that it reads. With Python's usual 5 ms, the bets
 # of a rush would be stamped as arriving a good part of a second late.

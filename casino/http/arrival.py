@@ -8,7 +8,9 @@ import asyncio
 import socket
 import struct
 import sys
+import threading
 import time
+from contextlib import suppress
 from typing import Any, ClassVar, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -17,6 +19,7 @@ _LAST_DATA_RECEIVED = struct.Struct("52xI")
 """`tcpi_last_data_recv` of Linux's `struct tcp_info`, in milliseconds."""
 _KERNEL_TICK_SECONDS = 0.01
 """The kernel counts in ticks, so its figure can be too large by one."""
+_QUICK_PASS_SECONDS, _LONGEST_REST_SECONDS = 0.003, 0.5
 
 
 class NotingArrival(HttpToolsProtocol):
@@ -64,3 +67,18 @@ class LoopWatch:
 
     def _note(self) -> None:
         self._ran_at = time.monotonic()
+
+
+def let_the_loop_catch_up() -> None:
+    """Rest this thread until the event loop makes a quick pass, or for half a second.
+
+    Beside a busy thread the loop waits for the GIL at every socket, and does its work several times more slowly.
+    """
+    loop, give_up_at = NotingArrival.serving_loop, time.monotonic() + _LONGEST_REST_SECONDS
+    while loop and loop.is_running() and (asked_at := time.monotonic()) < give_up_at:
+        passed = threading.Event()
+        with suppress(RuntimeError):  # The loop has just closed.
+            loop.call_soon_threadsafe(loop.call_soon, passed.set)
+        passed.wait(give_up_at - asked_at)
+        if time.monotonic() - asked_at < _QUICK_PASS_SECONDS:
+            return

@@ -9,7 +9,7 @@ from django.db import close_old_connections
 
 from accounts.core.groups import Group
 from baccarat.rounds import backlog
-from casino.http.arrival import LoopWatch
+from casino.http.arrival import LoopWatch, let_the_loop_catch_up
 from casino.http.lanes.job import Django
 from casino.http.lanes.lane import Lane
 
@@ -19,13 +19,20 @@ LARGEST_GROUP = 64
 logger = logging.getLogger(__name__)
 
 
-def in_groups(lane: Lane, django: Django, *, has_deadlines: bool = False) -> None:
+def in_groups(lane: Lane, django: Django, *, has_deadlines: bool = False, gives_way: bool = False) -> None:
     group = Group()
     while True:
         jobs = lane.take(LARGEST_GROUP, group.seconds_until_retry())
         with backlog.undecided(None, min(job.arrived for job in jobs) if jobs and has_deadlines else None):
             group.run(partial(job.run, django) for job in jobs)
         _give_back_connection()
+        if gives_way and len(lane):
+            let_the_loop_catch_up()
+
+
+def in_groups_giving_way(lane: Lane, django: Django) -> None:
+    """For requests that come in crowds and can wait, while the event loop accepts bets and answers `/livez`."""
+    in_groups(lane, django, gives_way=True)
 
 
 def in_groups_before_deadlines(lane: Lane, django: Django) -> None:

@@ -37,6 +37,8 @@ class Command(BaseCommand):
             port=port,
             workers=workers,
             http="casino.http.arrival:NotingArrival",
+            loop="casino.http.accepting:new_loop",
+            backlog=4096,
             ws="none",
             forwarded_allow_ips=settings.CASINO_TRUSTED_PROXIES,
             log_config=None,  # Keep the casino's logging settings.

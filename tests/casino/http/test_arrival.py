@@ -7,6 +7,7 @@ from contextlib import closing
 import uvicorn
 import uvloop
 
+from casino.http import arrival
 from casino.http.arrival import LoopWatch, NotingArrival
 
 STALL_SECONDS = 0.3
@@ -54,3 +55,21 @@ def test_a_stuck_event_loop_is_reported_until_it_runs_again(monkeypatch):
         assert watch.stuck_since() <= stuck_by
         loop.run_until_complete(asyncio.sleep(0))
         assert watch.stuck_since() is None
+
+
+def test_a_thread_that_gives_way_waits_for_the_work_that_the_loop_has(monkeypatch):
+    monkeypatch.setattr(arrival, "_LONGEST_REST_SECONDS", 60)
+    monkeypatch.setattr(arrival, "_QUICK_PASS_SECONDS", 60)
+    order = []
+
+    async def busy():
+        monkeypatch.setattr(NotingArrival, "serving_loop", loop := asyncio.get_running_loop())
+        resting = loop.run_in_executor(
+            None, lambda: order.append(arrival.let_the_loop_catch_up() or "thread")
+        )
+        time.sleep(0.05)
+        order.append("loop")
+        await resting
+
+    asyncio.run(busy())
+    assert order == ["loop", "thread"]
