@@ -1,4 +1,7 @@
-"""No one caller may fill a lane. The rate limits cannot see to that, since they apply only after the wait."""
+"""No one token or login may fill a lane. The rate limits cannot see to that, since they apply only after the wait.
+
+Nothing here checks the token or login, so a flood of made-up ones is for a proxy to limit by address.
+"""
 
 import re
 from collections import Counter
@@ -16,7 +19,7 @@ class Shares:
     def __init__(self, most: int | None) -> None:
         self._most = most
         self._unanswered: Counter[bytes] = Counter()
-        self._login = re.compile(rb".*\b%s=([^;]*)" % re.escape(settings.SESSION_COOKIE_NAME).encode())
+        self._login = re.compile(rb"(?:.*;)?\s*%s=([^;]*)" % re.escape(settings.SESSION_COOKIE_NAME).encode())
 
     @contextmanager
     def place_for(self, scope: Message) -> Iterator[bool]:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import Context
 from functools import partial
 from typing import Any, TypeVar
 
@@ -45,7 +46,10 @@ class Hub:
     def watching(self, subject: events.Subject, viewer: Viewer) -> Iterator[None]:
         if not self._tasks:
             listener = Listener(self._hear, self._refresh_all, partial(self._in_thread, announcements.echo))
-            self._tasks = [asyncio.create_task(each.run()) for each in (listener, self._players)]
+            # In a context of their own, or their log lines would carry the id of the first viewer's request.
+            self._tasks = [
+                asyncio.create_task(each.run(), context=Context()) for each in (listener, self._players)
+            ]
         if subject not in self._topics:
             self._topics[subject] = Topic(
                 partial(self._in_thread, events.render, subject),

@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from contextvars import Context
 
 from casino.http.live.outbox import Viewer, frame
 
@@ -50,7 +51,7 @@ class Topic:
         self._published_at = self._minor_at = -math.inf
         self._rendering_seconds = 0.0
         self._soon: asyncio.TimerHandle | None = None
-        self._task = asyncio.create_task(self._keep_current())
+        self._task = asyncio.create_task(self._keep_current(), context=Context())
 
     def add(self, viewer: Viewer) -> None:
         self.viewers.add(viewer)

@@ -121,7 +121,7 @@ def test_shedding_is_counted_and_logged_sparingly(house, lane, db, client, setti
     ("path", "header", "one", "same", "other"),
     [
         ("/api/v1/rounds/1/bets/", "Authorization", "Token a", "token  a", "Token b"),
-        ("/tables/a/bets/", "Cookie", "sessionid=a", "x=1; sessionid=a; y=2", "sessionid=b"),
+        ("/tables/a/bets/", "Cookie", "sessionid=a", "x=1; sessionid=a; other-sessionid=2", "sessionid=b"),
     ],
 )
 def test_one_caller_gets_only_a_share_of_a_lane_for_play(house, path, header, one, same, other):
