@@ -33,7 +33,7 @@ class _Servers:
 
 class _Loop(uvloop.Loop):
     async def create_server(self, protocol_factory: Any, *args: Any, **options: Any) -> Any:
-        servers = [await super().create_server(protocol_factory, *args, **options)]
+        servers: list[Any] = [await super().create_server(protocol_factory, *args, **options)]
         same = {name: options[name] for name in options.keys() & {"ssl", "backlog"}}
         for listener in list(servers[0].sockets) * (ACCEPTED_IN_A_PASS - 1):
             copy = socket.socket(fileno=os.dup(listener.fileno()))
