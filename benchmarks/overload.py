@@ -82,7 +82,7 @@ def measure() -> Iterator[Figure]:
         tokens = [people.with_token(player) for player in people.players(PLAYERS, funds="10000")]
         people.new_table("crowded", reshuffle=True)
         request = requests.private_round("crowded")
-        steady, crowd = Load(), Crowd(casino.port)
+        steady, afterwards, crowd = Load(), Load(), Crowd(casino.port)
 
         # A player's first round costs more than the others.
         for first in range(0, PLAYERS, STEADY_PLAYERS):
@@ -91,14 +91,14 @@ def measure() -> Iterator[Figure]:
         offered, before = OVERLOAD * steady.rate, Round.objects.count()
         uvloop.run(crowd.arrive(tokens, request, offered))
         at_the_end, in_all = Round.objects.count() - before, _rounds_once_quiet() - before
-        uvloop.run(steady.run(casino.port, tokens[:STEADY_PLAYERS], request, STEADY_SECONDS))
+        uvloop.run(afterwards.run(casino.port, tokens[:STEADY_PLAYERS], request, STEADY_SECONDS))
 
         dealt, shed, gave_up = (crowd.outcomes[status] for status in (200, 503, GAVE_UP))
         yield Figure(f"Capacity, with {STEADY_PLAYERS} patient players", f"{steady.rate:,.0f}/s")
+        yield Figure("  and after the overload", f"{afterwards.rate:,.0f}/s")
+        peak = max(steady.rate, afterwards.rate)
         yield Figure(f"Offered for {SECONDS} s", f"{offered:,.0f}/s")
-        yield at_least(
-            "Answered in time, against capacity", 100 * dealt / crowd.seconds / steady.rate, 80, "%"
-        )
+        yield at_least("Answered in time, against the higher", 100 * dealt / crowd.seconds / peak, 80, "%")
         yield Figure("  p99", f"{percentile(crowd.dealt_ms, 99):,.1f} ms")
         yield Figure("Turned away with 503", f"{shed:,}")
         yield Figure("  median wait for that answer", f"{percentile(crowd.refused_ms or [0], 50):,.1f} ms")

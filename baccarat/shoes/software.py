@@ -13,14 +13,17 @@ from baccarat.engine.shuffle import SEED_BYTES, commitment
 from baccarat.models import Round, Session, Shoe, ShoeSeed, Table
 
 # Each LIMIT makes PostgreSQL use an index, even if the tables were tiny when it prepared the statement.
+# The shoe is sought in order, which only `one_private_shoe` offers. Given `=`, PostgreSQL may choose the index of
+# shoes by table, and then read every shoe that the table has ever had.
 _PRIVATE_IN_USE = f"""
     SELECT wanted.player_id, {", ".join(map(prepared.columns, (Table, Shoe, ShoeSeed, Session)))}
     FROM unnest({prepared.IDS}, {prepared.IDS}) wanted (player_id, table_id)
     JOIN baccarat_table ON baccarat_table.id = wanted.table_id
     LEFT JOIN LATERAL (
         SELECT * FROM baccarat_shoe
-        WHERE player_id = wanted.player_id AND table_id = wanted.table_id AND ended_at IS NULL LIMIT 1
-    ) baccarat_shoe ON true
+        WHERE (player_id, table_id) >= (wanted.player_id, wanted.table_id) AND ended_at IS NULL
+        ORDER BY player_id, table_id LIMIT 1
+    ) baccarat_shoe ON (baccarat_shoe.player_id, baccarat_shoe.table_id) = (wanted.player_id, wanted.table_id)
     LEFT JOIN LATERAL (SELECT * FROM baccarat_shoeseed WHERE shoe_id = baccarat_shoe.id LIMIT 1)
         baccarat_shoeseed ON true
     LEFT JOIN LATERAL (SELECT * FROM baccarat_session WHERE id = session_id LIMIT 1) baccarat_session ON true
