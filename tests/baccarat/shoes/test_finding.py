@@ -16,7 +16,9 @@ def test_a_private_shoe_is_found_without_reading_the_ended_ones(cast, analysed):
     for _ in range(3):
         play(cast.player, cast.signature, tie="1")
     if analysed:
-        connection.cursor().execute("ANALYZE baccarat_shoe; SET LOCAL enable_seqscan = off")
+        connection.cursor().execute("ANALYZE baccarat_shoe")
+    # This tests which index is chosen. A table known to be tiny is read whole, until it is next analysed.
+    connection.cursor().execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off")
 
     plan = run(
         "EXPLAIN " + software._PRIVATE_IN_USE % (f"ARRAY[{cast.player.pk}]", f"ARRAY[{cast.signature.pk}]")
