@@ -1,13 +1,13 @@
 from django.urls import path
 
 from baccarat.views import (
-    awareness,
     console,
     events,
     history,
     lobby,
     private,
     pulse,
+    reality_check,
     scoreboard,
     shared,
     shoes,
@@ -43,6 +43,6 @@ urlpatterns = [
     path("shoes/<int:id>/", shoes.verify, name="verify"),
     path("shoes/<int:id>/proof/", shoes.download, name="proof"),
     path("tables/<slug:slug>/shoe-before/<int:id>/", shoes.previous, name="previous_shoe"),
-    path("reality-check/", awareness.reality_check, name="table_reality_check"),
+    path("reality-check/", reality_check.reality_check, name="table_reality_check"),
     path("preferences/", table.store_preferences, name="preferences"),
 ]

@@ -46,7 +46,7 @@ def test_accounts_never_names_the_game():
 
 
 def test_no_view_holds_sql():
-    views = modules("accounts/views", "accounts/api", "baccarat/views", "baccarat/api")
+    views = modules("accounts/views", "accounts/api", "baccarat/views", "baccarat/display", "baccarat/api")
     assert lines_matching(r"\bprepared\b|\.cursor\(|\bSELECT\b", views) == []
 
 

@@ -18,12 +18,13 @@ from accounts.controls import approvals
 from accounts.core import rights
 from accounts.core.web import signed_in, submit_once
 from baccarat import tables
+from baccarat.display import console_state, table_state
 from baccarat.engine.cards import RANKS
 from baccarat.models import Table
 from baccarat.play import dealer, voiding
 from baccarat.records import access
 from baccarat.rounds import lifecycle
-from baccarat.views import console_state, events, slips, table_state
+from baccarat.views import events, slips
 
 _SUITS = {"s": "Spades", "h": "Hearts", "d": "Diamonds", "c": "Clubs"}
 

@@ -21,7 +21,7 @@ _RENDERERS = {
     "console": "baccarat.views.console.live_events",
     "lobby": "baccarat.views.lobby.live_events",
     "scoreboard": "baccarat.views.scoreboard.live_events",
-    "table": "baccarat.views.live_table.table_events",
+    "table": "baccarat.display.live_table.table_events",
 }
 """By page: a function from the table's id to the text of each named event."""
 

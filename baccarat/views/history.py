@@ -12,13 +12,13 @@ from accounts.core import paging, rights
 from accounts.core.web import signed_in
 from accounts.models import User
 from baccarat import shoes
+from baccarat.display import round_state
 from baccarat.engine.coup import Side
 from baccarat.models import Round
 from baccarat.play import preferences
 from baccarat.records import access, history
 from baccarat.tables import paytable
 from baccarat.templatetags.cards import face
-from baccarat.views import round_state
 
 PAGE_SIZE = 25
 RECENT_ROUNDS = 5

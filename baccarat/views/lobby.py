@@ -11,12 +11,13 @@ from accounts.calendar import days
 from accounts.models import House
 from accounts.protection import breaks
 from baccarat import shoes
+from baccarat.display import drawing, limit_sign, table_state
 from baccarat.models import Round, Table
 from baccarat.models.rounds import IN_PLAY
 from baccarat.records import boards
 from baccarat.rounds import lifecycle
 from baccarat.tables import paytable
-from baccarat.views import drawing, events, limit_sign, table_state
+from baccarat.views import events
 
 
 @require_safe

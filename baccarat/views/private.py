@@ -5,10 +5,11 @@ from django.views.decorators.http import require_POST
 
 from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
+from baccarat.display import private_state
 from baccarat.models import Round
 from baccarat.play import private
 from baccarat.records import access
-from baccarat.views import private_state, slips
+from baccarat.views import slips
 
 
 @require_POST

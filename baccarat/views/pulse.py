@@ -19,9 +19,9 @@ from accounts.core import groups, paging
 from accounts.core.web import signed_in
 from accounts.models import Operation, Wallet
 from baccarat import shoes
+from baccarat.display import table_state
 from baccarat.models import Shoe, Table
 from baccarat.records import access, wallet_news
-from baccarat.views import table_state
 
 
 @require_GET

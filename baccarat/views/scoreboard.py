@@ -10,12 +10,13 @@ from django.views.decorators.http import require_GET, require_safe
 
 from accounts.calendar import days
 from baccarat import tables
+from baccarat.display import awareness, drawing, shared_state
+from baccarat.display.live_table import Drawing, Drawings
+from baccarat.display.table_state import Json
 from baccarat.models import Table
 from baccarat.records import access, boards, table_now
 from baccarat.tables import paytable
-from baccarat.views import awareness, drawing, events, shared_state
-from baccarat.views.live_table import Drawing, Drawings
-from baccarat.views.table_state import Json
+from baccarat.views import events
 
 # Enough for every round of an eight-deck shoe.
 BEAD_COLUMNS = 14

@@ -8,10 +8,11 @@ from django.views.decorators.http import require_GET, require_POST
 
 from accounts.core.web import arrival_of, signed_in, submit_once
 from baccarat import tables
+from baccarat.display import shared_state
 from baccarat.models import Table
 from baccarat.play import reveal, shared, turns
 from baccarat.records import access
-from baccarat.views import events, shared_state, slips
+from baccarat.views import events, slips
 
 
 def _own(request: HttpRequest, table: Table) -> HttpResponse:

@@ -8,10 +8,10 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.core import money
 from accounts.core.web import signed_in
 from baccarat.betting import sessions, switch_checks
+from baccarat.display import limit_sign, private_state, shared_state, table_state
 from baccarat.play import preferences
 from baccarat.records import access
 from baccarat.tables import paytable
-from baccarat.views import limit_sign, private_state, shared_state, table_state
 
 
 @require_safe

@@ -6,8 +6,8 @@ import pytest
 from accounts.calendar import days
 from accounts.core.refusals import Refusal
 from baccarat import shoes
+from baccarat.display import live_table
 from baccarat.play import reveal
-from baccarat.views import live_table
 from tests.support.api import refusal
 from tests.support.floor import bet, finish, in_play, step, table_where
 

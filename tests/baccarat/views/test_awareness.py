@@ -12,8 +12,8 @@ from accounts.calendar import days
 from accounts.models import AuditEvent, Wallet
 from accounts.protection import breaks, playtime
 from baccarat.betting import sessions
+from baccarat.display import private_state, shared_state
 from baccarat.play import private
-from baccarat.views import private_state, shared_state
 from tests.support import floor
 from tests.support.admin import office
 from tests.support.api import refusal

@@ -10,11 +10,12 @@ from accounts import cashier
 from accounts.controls import switches
 from accounts.identity import players
 from accounts.protection import breaks
+from baccarat.display import live_table, shared_state
 from baccarat.models import Table
 from baccarat.play import dealer
 from baccarat.rounds import lifecycle
 from baccarat.tables import stopping
-from baccarat.views import events, live_table, pulse, shared_state
+from baccarat.views import events, pulse
 from tests.support import floor
 from tests.support.cast import play
 from tests.support.races import race

@@ -1,8 +1,8 @@
 """A page's round takes its fields from the API's serializers."""
 
 from accounts.core import money
+from baccarat.display import round_state
 from baccarat.serializers.rounds import RoundSerializer
-from baccarat.views import round_state
 from tests.support import floor
 from tests.support.cast import play_to
 from tests.support.tables import void

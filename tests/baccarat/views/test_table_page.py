@@ -11,12 +11,12 @@ from accounts import cashier
 from accounts.controls import approvals
 from accounts.models import Approval, Wallet
 from baccarat.betting import sessions
+from baccarat.display import limit_sign, private_state
 from baccarat.models import Bet, FormerSlug, Round
 from baccarat.play import private, shared
 from baccarat.records import wallet_news
 from baccarat.tables import paytable, shoe_change, stopping
 from baccarat.terms import Limits, Terms
-from baccarat.views import limit_sign, private_state
 from tests.support import floor
 from tests.support.cast import balance, play, play_to
 from tests.support.tables import rename, void

@@ -2,6 +2,8 @@
 
 from accounts.core import money
 from accounts.models import House, User
+from baccarat.display import round_state, table_state
+from baccarat.display.table_state import Json
 from baccarat.engine import commentary
 from baccarat.engine.coup import next_side
 from baccarat.engine.shoe import burn_size
@@ -9,8 +11,6 @@ from baccarat.engine.spots import SPOTS
 from baccarat.models import Round, Shoe, Table
 from baccarat.play import dealer
 from baccarat.rounds import lifecycle
-from baccarat.views import round_state, table_state
-from baccarat.views.table_state import Json
 
 _NOTHING = lifecycle.Staked(0, 0)
 

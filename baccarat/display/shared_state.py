@@ -2,13 +2,13 @@
 
 from accounts.calendar import days
 from accounts.models import House, User
+from baccarat.display import awareness, round_state, table_state
+from baccarat.display.table_state import Json
 from baccarat.engine.coup import Side
 from baccarat.models import Round, Table
 from baccarat.play import reveal
 from baccarat.records import positions
 from baccarat.rounds import lifecycle
-from baccarat.views import awareness, round_state, table_state
-from baccarat.views.table_state import Json
 
 
 def public(table: Table) -> Json:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import orjson
 from django.template.loader import render_to_string
 
+from baccarat.display import shared_state
+from baccarat.display.table_state import Json
 from baccarat.models import Table
 from baccarat.records import table_now
-from baccarat.views import shared_state
-from baccarat.views.table_state import Json
 
 
 class Drawing(NamedTuple):

@@ -6,10 +6,10 @@ from typing import Any
 
 from accounts.calendar.days import Moment
 from accounts.models import House, Wallet
+from baccarat.display import awareness, drawing
 from baccarat.models import RuleSet, Shoe, Table
 from baccarat.models.tables import ALL_STOPPED
 from baccarat.records import boards
-from baccarat.views import awareness, drawing
 
 Json = dict[str, Any]
 

@@ -1,19 +1,12 @@
-"""What a table tells its player about their own play, and the reality check's requests."""
+"""What a table tells its player about their own play."""
 
 from datetime import datetime, timedelta
 from math import ceil
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
-
 from accounts import protection
 from accounts.calendar.days import Moment
 from accounts.core.refusals import Refusal
-from accounts.core.web import signed_in
 from accounts.models import Wallet
 from accounts.protection import playtime
 from baccarat.betting import switch_checks
@@ -32,18 +25,6 @@ def of(wallet: Wallet | None, moment: Moment) -> dict[str, Any]:
         "nextRoundIn": _milliseconds(switch_checks.until_next_round(wallet, moment)),
         "barred": barred(wallet, moment),
     }
-
-
-@require_http_methods(["GET", "POST"])
-@login_required
-@never_cache
-def reality_check(request: HttpRequest) -> HttpResponse:
-    """A POST acknowledges it."""
-    if request.method == "POST":
-        playtime.acknowledge_check(signed_in(request))
-    check = playtime.check_of(signed_in(request))
-    context = {"check": check, "state": of(check.wallet, check.moment)}
-    return render(request, "table/_check_figures.html", context)
 
 
 def barred(wallet: Wallet, moment: Moment) -> str:

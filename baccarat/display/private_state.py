@@ -6,12 +6,12 @@ from accounts.calendar import days
 from accounts.core import paging
 from accounts.models import User
 from baccarat import shoes
+from baccarat.display import awareness, round_state
+from baccarat.display.table_state import Json, closed_notice, freshness, shoe_and_boards
 from baccarat.models import Bet, Round, Session, Shoe, Table
 from baccarat.play import private
 from baccarat.play.seats import Seat
 from baccarat.records import access
-from baccarat.views import awareness, round_state
-from baccarat.views.table_state import Json, closed_notice, freshness, shoe_and_boards
 
 
 def current(user: User, table: Table, round: Round | None = None) -> Json:
