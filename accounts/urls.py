@@ -1,8 +1,10 @@
 from django.urls import path
 
-from accounts.views import breaks, limits, overview, statement, tokens, withdrawals
+from accounts.views import breaks, language, limits, overview, statement, tokens, withdrawals
 
 urlpatterns = [
+    path("language/", language.choose, name="choose_language"),
+    path("language/<slug:code>/catalogue.js", language.catalogue, name="script_catalogue"),
     path("account/tokens/", tokens.page, name="tokens"),
     path("account/tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke_token"),
     path("account/", overview.page, name="account"),

@@ -210,6 +210,21 @@ ensure_libreoffice() {
     fail "Could not install LibreOffice Calc with apt-get or Homebrew. Put soffice on PATH yourself."
 }
 
+# Without one, Chinese pages are drawn with boxes, and their layout tests would prove nothing.
+have_chinese_font() { ! have fc-list || [ -n "$(fc-list :lang=zh)" ]; }
+font_packages() { echo fonts-noto-cjk; }
+
+ensure_chinese_font() {
+    have_chinese_font && return
+    say "Installing a Chinese font"
+    { apt_install fonts-noto-cjk && have_chinese_font; } && return
+    local fonts=${XDG_DATA_HOME:-$HOME/.local/share}/fonts
+    { apt_unpack "$VENV/font" 'usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc' font_packages &&
+        mkdir -p "$fonts" && cp "$VENV"/font/usr/share/fonts/opentype/noto/NotoSansCJK-*.ttc "$fonts" &&
+        have_chinese_font; } && return
+    fail "Could not install a Chinese font with apt-get. Install one, such as Noto Sans CJK, yourself."
+}
+
 chromium_packages() { echo chromium chromium-common; }
 headless_shell_packages() { echo chromium-headless-shell chromium-common; }
 have_headless_shell() { own_program chromium-headless-shell headless-shell --version; }

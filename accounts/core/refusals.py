@@ -5,6 +5,8 @@ from datetime import datetime
 from enum import StrEnum, auto
 from http import HTTPStatus
 
+from django.utils.translation import gettext
+
 from accounts.core import times
 
 
@@ -92,9 +94,10 @@ class Refusal(Exception):
 
     @property
     def detail(self) -> str:
+        message = gettext(self.message)
         if not self.values:
-            return self.message
-        return self.message.format_map({name: _in_words(value) for name, value in self.values.items()})
+            return message
+        return message.format_map({name: _in_words(value) for name, value in self.values.items()})
 
     @property
     def status(self) -> int:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import orjson
 from django.template.loader import render_to_string
 
+from accounts.core import languages
 from baccarat.display import shared_state
 from baccarat.display.table_state import Json
 from baccarat.models import Table
@@ -23,21 +24,22 @@ class Drawing(NamedTuple):
 
 
 class Drawings:
-    """The latest drawing of one kind of page, for each table."""
+    """The latest drawing of one kind of page, for each table and language."""
 
     def __init__(self, draw: Callable[[Table], Drawing]) -> None:
         self._draw = draw
-        self._kept: dict[int, tuple[object, Drawing]] = {}
+        self._kept: dict[object, tuple[object, Drawing]] = {}
 
     def current(self, found: table_now.TableNow) -> Drawing:
         pk = found.table.pk
-        setting, kept = self._kept.get(pk, (None, None))
+        key = pk, languages.shown()
+        setting, kept = self._kept.get(key, (None, None))
         if kept and found.round and found.setting == setting:
             return kept._replace(state=kept.state | {"round": shared_state.in_play(found.round)})
         drawing = self._draw(found.table)
         # A drawing takes several reads. If the table changed meanwhile, it may not belong to this setting.
         if found.round and table_now.read(pk).setting == found.setting:
-            self._kept[pk] = found.setting, drawing
+            self._kept[key] = found.setting, drawing
         return drawing
 
 

@@ -1,13 +1,15 @@
-"""What the live pages are sent. One rendering goes to every viewer, so it may hold nothing private."""
+"""What the live pages are sent. One rendering goes to every viewer in a language, so it may hold nothing private."""
 
+from copy import copy
 from typing import NamedTuple
 
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.urls import resolve
 from django.utils.module_loading import import_string
 from django.views.decorators.http import require_GET
 
+from accounts.core import languages
 from accounts.core.refusals import Code, Refusal
 from baccarat.play import watching
 
@@ -29,11 +31,12 @@ _RENDERERS = {
 class Subject(NamedTuple):
     page: str
     table_id: int | None = None
+    languages: tuple[str, ...] = ("en",)
 
     @classmethod
     def read(cls, header: str) -> "Subject":
-        page, _, table_id = header.partition(":")
-        return cls(page, int(table_id) if table_id else None)
+        page, table_id, codes = header.split(":")
+        return cls(page, int(table_id) if table_id else None, tuple(codes.split("+")))
 
     @property
     def is_for_players(self) -> bool:
@@ -43,9 +46,11 @@ class Subject(NamedTuple):
 def stream(request: HttpRequest, page: str, table_id: int | None = None) -> HttpResponse:
     """A view returns this to let its caller watch a page. The view's address must end in `/events/`.
 
-    Give its route a name that ends in `_events`, so that a shared stream may carry it.
+    Give its route a name that ends in `_events`, so that a shared stream may carry it. The page names its language
+    in `?lang=`, since the viewer may have chosen another in a different tab.
     """
-    return _answer(request, SUBJECT_HEADER, f"{page}:{table_id or ''}")
+    codes = languages.listed(request.GET.get("lang", ""))[: 2 if page == "scoreboard" else 1]
+    return _answer(request, SUBJECT_HEADER, f"{page}:{table_id or ''}:{'+'.join(codes)}")
 
 
 @require_GET
@@ -60,11 +65,14 @@ def shared_stream(request: HttpRequest) -> HttpResponse:
 
 def _subject_at(request: HttpRequest, path: str) -> str:
     """Blank if it is refused, since one page's lapsed login must not stop the scoreboards beside it."""
+    path, _, query = path.partition("?")
+    asked = copy(request)
     try:
+        asked.GET = QueryDict(query)
         match = resolve(path)
         if not (match.url_name or "").endswith("_events") or match.namespace:
             return ""
-        return str(match.func(request, **match.kwargs).get(SUBJECT_HEADER, ""))
+        return str(match.func(asked, **match.kwargs).get(SUBJECT_HEADER, ""))
     except (Refusal, Http404, PermissionDenied):
         return ""
 
@@ -81,7 +89,8 @@ def _answer(request: HttpRequest, header: str, subjects: str) -> HttpResponse:
 
 def render(subject: Subject) -> dict[str, str]:
     arguments = [] if subject.table_id is None else [subject.table_id]
-    events: dict[str, str] = import_string(_RENDERERS[subject.page])(*arguments)
+    with languages.showing(subject.languages):
+        events: dict[str, str] = import_string(_RENDERERS[subject.page])(*arguments)
     return events
 
 

@@ -15,7 +15,13 @@ CASINO_CURRENCY = env.str("CASINO_CURRENCY", "USD").upper()
 CASINO_DAY_START = time.fromisoformat(env.str("CASINO_DAY_START", "06:00"))
 TIME_ZONE = env.str("CASINO_TIME_ZONE", "UTC")
 USE_TZ = True
-USE_I18N = False
+USE_I18N = True
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文"), ("zh-hant", "繁體中文")]
+# Outside a request everything is in English, whatever the house speaks, since some of it is stored.
+LANGUAGE_CODE = "en"
+CASINO_LANGUAGE = env.str("CASINO_LANGUAGE", "").lower() or LANGUAGE_CODE
+if CASINO_LANGUAGE not in dict(LANGUAGES):
+    raise ValueError(f"CASINO_LANGUAGE must be one of {', '.join(dict(LANGUAGES))}.")
 FORMAT_MODULE_PATH = "casino.formats"
 
 DEBUG = False
@@ -50,6 +56,7 @@ MIDDLEWARE = [
     "casino.monitoring.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "casino.http.language.Language",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "casino.http.middleware.Common",
     "django.middleware.csrf.CsrfViewMiddleware",

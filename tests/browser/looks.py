@@ -1,5 +1,6 @@
 """Checks that hold for any page."""
 
+import re
 from itertools import combinations
 
 from axe_playwright_python.sync_playwright import Axe
@@ -33,3 +34,22 @@ def assert_in_view_and_apart(page, selector):
         across = min(one["right"], other["right"]) - max(one["left"], other["left"])
         down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
         assert min(across, down) <= 1, (one["name"], other["name"])
+
+
+_READ_OUT = """() => {
+  const texts = [document.title];
+  for (const node of document.body.querySelectorAll("*")) {
+    if (node.closest("script, style, template, noscript, code, kbd, [translate=no], [lang=en]")) continue;
+    for (const child of node.childNodes) if (child.nodeType === Node.TEXT_NODE) texts.push(child.data);
+    for (const name of ["title", "aria-label", "placeholder", "alt"]) texts.push(node.getAttribute(name) ?? "");
+  }
+  return texts;
+}"""
+
+
+def assert_no_english(page, *names):
+    """A Chinese page has no English word, shown or hidden, but for the `names` of people and tables."""
+    assert page.locator("html").get_attribute("lang").startswith("zh")
+    known = re.compile("|".join(map(re.escape, ["Open Baccarat", *sorted(names, key=len, reverse=True)])))
+    texts = {" ".join(known.sub("", text).split()) for text in page.evaluate(_READ_OUT)}
+    assert not {text for text in texts if re.search(r"\b[A-Za-z][a-z]{2,}\b", text)}

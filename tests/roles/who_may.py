@@ -84,6 +84,8 @@ PAGES = [
     get("accounts/2fa/recovery-codes/download/", NOBODY),
     post("accounts/logout/", SIGNED_IN, stores=False),
     post("preferences/", SIGNED_IN, stores=False, speed="turbo", key=[]),  # It takes no key.
+    post("language/", ANYONE, stores=False, language="en", key=[]),
+    get("language/zh-hans/catalogue.js", ANYONE),
     get("lobby/events/", ANYONE),
     get("live/events/?watch=/lobby/events/", ANYONE),
     get("tables/signature/pulse/", SIGNED_IN),

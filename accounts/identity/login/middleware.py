@@ -14,7 +14,7 @@ from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.identity import two_factor
-from accounts.identity.login import unsent
+from accounts.identity.login import language, unsent
 from accounts.models import User
 
 # Keys in the session.
@@ -51,6 +51,7 @@ def _user(request: Any) -> User | AnonymousUser:
     user = auth.get_user(request)
     if not isinstance(user, User):
         return AnonymousUser()
+    language.follow(request, user)
     idle = time.time() - request.session.get(ACTIVE_AT, 0)
     if idle > settings.CASINO_IDLE_MINUTES * 60:
         return _sign_out(request, f"You were signed out after {settings.CASINO_IDLE_MINUTES} idle minutes.")

@@ -10,13 +10,14 @@ from django.http import HttpRequest
 
 from accounts import audit
 from accounts.identity import failed_logins, two_factor
-from accounts.identity.login import unsent
+from accounts.identity.login import language, unsent
 from accounts.identity.login.middleware import ACTIVE_AT, PROVEN_APP
 from accounts.models import User
 
 
 def connect() -> None:
     user_logged_in.connect(_start_idle_clock)
+    user_logged_in.connect(language.adopt)
     user_logged_in.connect(unsent.remind)
     user_login_failed.connect(failed_logins.record)
     password_reset.connect(failed_logins.lift_wait)

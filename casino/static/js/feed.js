@@ -18,7 +18,8 @@ export function swapIn(name, html) {
 /** Events without a handler are swapped in. `connected` is called once when the stream is lost, and whenever it starts. */
 export function follow(handlers = {}, connected = () => {}) {
   const { shared, url, events } = byId("feed").dataset;
-  const stream = new SharedStream(shared, { url: new URL(url, location).pathname, names: events.split(",") }, hear);
+  const { pathname, search } = new URL(url, location);
+  const stream = new SharedStream(shared, { url: pathname + search, names: events.split(",") }, hear);
   let isLost = false;
   let silence;
 

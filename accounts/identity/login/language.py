@@ -1,0 +1,53 @@
+"""A person's own choice of language. The account keeps it, and a cookie serves the pages that have no login."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils import translation
+
+from accounts.core import languages
+from accounts.core.refusals import Code, Refusal
+from accounts.models import User
+
+_CHOSEN = "casino.language"
+_YEAR = 365 * 24 * 60 * 60
+
+
+def is_back_office(request: HttpRequest) -> bool:
+    """The back office is in English alone."""
+    return request.path_info.startswith("/admin/")
+
+
+def in_cookie(request: HttpRequest) -> str:
+    code = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
+    return code if code in languages.names() else ""
+
+
+def choose(request: HttpRequest, code: str) -> None:
+    if code not in languages.names():
+        raise Refusal(Code.INVALID, "There is no such language.", field="language")
+    if isinstance(request.user, User):
+        User.objects.filter(pk=request.user.pk).update(language=code)
+    request.META[_CHOSEN] = code
+
+
+def follow(request: HttpRequest, user: User) -> None:
+    """Carry on in the account's language, which may have been chosen on another device."""
+    if user.language in languages.names() and not request.path_info.startswith(("/admin/", "/api/")):
+        translation.activate(user.language)
+        request.META[_CHOSEN] = user.language
+
+
+def adopt(request: HttpRequest, user: User, **_: object) -> None:
+    """At sign-in, an account without a choice takes the one that was made on the way in."""
+    if not user.language and (code := in_cookie(request)):
+        user.language = code
+        User.objects.filter(pk=user.pk).update(language=code)
+
+
+def keep_in_cookie(request: HttpRequest, response: HttpResponse) -> None:
+    code = request.META.get(_CHOSEN)
+    if code and code != in_cookie(request):
+        secure = settings.SESSION_COOKIE_SECURE
+        response.set_cookie(
+            settings.LANGUAGE_COOKIE_NAME, code, _YEAR, secure=secure, httponly=True, samesite="Lax"
+        )

@@ -1,0 +1,1 @@
+"""Collects the text to translate and compiles the catalogues, with Babel in place of gettext's programs."""
