@@ -5,42 +5,81 @@ from typing import NamedTuple
 
 from django.db.models import F, JSONField, Value
 from django.db.models.expressions import CombinedExpression
+from django.utils.translation import gettext_noop
 
 from accounts.core.refusals import Code, Refusal
 from accounts.models import House, User
 
-_SWITCH = ("on", "off")
+_ON = {"on": "", "off": ""}
+_OFF = {"off": "", "on": ""}
 
 
 class Choice(NamedTuple):
     label: str
-    values: tuple[str, ...]
-    """The first is the default."""
+    names: Mapping[str, str]
+    """Each value and what players call it, in English. The first is the default."""
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return tuple(self.names)
 
 
 CHOICES = {
-    "speed": Choice("Speed", ("normal", "turbo")),
-    "animations": Choice("Animations", _SWITCH),
-    "hand": Choice("Buttons", ("right-handed", "left-handed")),
-    "felt": Choice("Felt colour", ("green", "blue", "red", "purple", "black")),
-    "history": Choice("History", _SWITCH),
-    "summary": Choice("Summary", _SWITCH),
-    "roads": Choice("Roads", _SWITCH),
-    "audio": Choice("All audio", _SWITCH),
-    "music": Choice("Music", _SWITCH),
-    "voice": Choice("Voice", _SWITCH),
-    "effects": Choice("Effects", _SWITCH),
-    "dealer": Choice("Dealer's voice", ("female", "male")),
-    "style": Choice(
-        "Music style", ("jazz", "lounge", "blues", "chill", "casino", "classical", "neon", "heavy", "groovy")
+    "speed": Choice(
+        gettext_noop("Speed"), {"normal": gettext_noop("Normal"), "turbo": gettext_noop("Turbo")}
     ),
-    "chip": Choice("Chip size", ("0", "1", "2", "3", "4", "5")),
+    "animations": Choice(gettext_noop("Animations"), _ON),
+    "private-squeeze": Choice(gettext_noop("Squeeze the cards"), _OFF),
+    "rules-line": Choice(gettext_noop("Explain the drawing rules"), _OFF),
+    "marks": Choice(
+        gettext_noop("Road marks"),
+        {"classic": gettext_noop("Classic"), "colour-blind": gettext_noop("Colour-blind")},
+    ),
+    "hand": Choice(
+        gettext_noop("Buttons"),
+        {"right-handed": gettext_noop("Right-handed"), "left-handed": gettext_noop("Left-handed")},
+    ),
+    "felt": Choice(
+        gettext_noop("Felt colour"),
+        {
+            "green": gettext_noop("Green"),
+            "blue": gettext_noop("Blue"),
+            "red": gettext_noop("Red"),
+            "purple": gettext_noop("Purple"),
+            "black": gettext_noop("Black"),
+        },
+    ),
+    "history": Choice(gettext_noop("History"), _ON),
+    "summary": Choice(gettext_noop("Summary"), _ON),
+    "roads": Choice(gettext_noop("Roads"), _ON),
+    "audio": Choice(gettext_noop("All audio"), _ON),
+    "music": Choice(gettext_noop("Music"), _ON),
+    "voice": Choice(gettext_noop("Voice"), _ON),
+    "effects": Choice(gettext_noop("Effects"), _ON),
+    "dealer": Choice(
+        gettext_noop("Dealer's voice"), {"female": gettext_noop("Female"), "male": gettext_noop("Male")}
+    ),
+    "style": Choice(
+        gettext_noop("Music style"),
+        {
+            "jazz": gettext_noop("Jazz"),
+            "lounge": gettext_noop("Lounge"),
+            "blues": gettext_noop("Blues"),
+            "chill": gettext_noop("Chill"),
+            "casino": gettext_noop("Casino"),
+            "classical": gettext_noop("Classical"),
+            "neon": gettext_noop("Neon"),
+            "heavy": gettext_noop("Heavy"),
+            "groovy": gettext_noop("Groovy"),
+        },
+    ),
+    "chip": Choice(gettext_noop("Chip size"), dict.fromkeys("012345", "")),
 }
 
 
 def _offered() -> dict[str, Choice]:
     no_turbo = House.objects.filter(no_turbo=True).exists()
-    return CHOICES | {"speed": Choice("Speed", ("normal",))} if no_turbo else CHOICES
+    return CHOICES | {"speed": CHOICES["speed"]._replace(names={"normal": "Normal"})} if no_turbo else CHOICES
 
 
 def of(user: User) -> dict[str, str]:

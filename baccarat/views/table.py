@@ -55,7 +55,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         "felt": paytable.felt(rules),
         "setup": setup,
         "options": {
-            name: {"name": name, "label": choice.label, "values": choice.values, "chosen": chosen[name]}
+            name.replace("-", "_"): {"name": name, "chosen": chosen[name], **choice._asdict()}
             for name, choice in preferences.CHOICES.items()
         },
     }

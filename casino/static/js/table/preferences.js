@@ -12,7 +12,8 @@ const unsaved = recall(UNSAVED) ?? {};
 let saving = Promise.resolve();
 
 export function choose(name, value) {
-  preferences[name] = document.body.dataset[name] = unsaved[name] = value;
+  preferences[name] = unsaved[name] = value;
+  document.body.setAttribute(`data-${name}`, value);
   keep(UNSAVED, unsaved);
   document.dispatchEvent(new CustomEvent("preference", { detail: name }));
   // Choices are sent one at a time, so that the last one made is the last one stored.
