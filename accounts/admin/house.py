@@ -60,6 +60,9 @@ class SwitchesForm(EditForm):
     one_table_at_a_time = forms.BooleanField(
         required=False, help_text="A player must leave one table before betting at another."
     )
+    show_patterns = forms.BooleanField(
+        required=False, help_text="Name the patterns in each table's road, and let players filter by them."
+    )
     reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
 
 
@@ -94,6 +97,7 @@ class HouseAdmin(ReadOnlyAdmin):
             "minimum time per round",
         ),
         Column(lambda house: "On" if house.one_table_at_a_time else "Off", "one table at a time"),
+        Column(lambda house: "Shown" if house.show_patterns else "Hidden", "patterns"),
     )
     form_actions = (ChangeThresholds(), ChangeSwitches())
 

@@ -1,4 +1,6 @@
-"""The operator's switches that slow play, for places that require them."""
+"""The operator's switches that slow play or hide patterns, for places that require them."""
+
+from django.dispatch import Signal
 
 from accounts import audit
 from accounts.calendar import days
@@ -9,10 +11,14 @@ from accounts.models import House, User
 
 PERMISSION = "accounts.set_switches"
 ROUND_SECONDS = range(120 + 1)
+_NAMES = ("no_turbo", "min_round_seconds", "one_table_at_a_time", "show_patterns")
+
+changed = Signal()
+"""Sent inside the transaction, so that the game can tell its open pages."""
 
 
 def in_force(house: House) -> dict[str, int]:
-    return {name: getattr(house, name) for name in ("no_turbo", "min_round_seconds", "one_table_at_a_time")}
+    return {name: getattr(house, name) for name in _NAMES}
 
 
 def lock() -> days.Moment:
@@ -22,9 +28,14 @@ def lock() -> days.Moment:
 
 @action
 def change(
-    staff: User, no_turbo: bool, min_round_seconds: int, one_table_at_a_time: bool, reason: str
+    staff: User,
+    no_turbo: bool,
+    min_round_seconds: int,
+    one_table_at_a_time: bool,
+    reason: str,
+    show_patterns: bool | None = None,
 ) -> None:
-    """Once this returns, no bet is accepted under the old settings."""
+    """Once this returns, no bet is accepted under the old settings. With None, patterns stay as they are."""
     rights.require(staff, PERMISSION)
     reason = audit.require_reason(reason)
     if min_round_seconds not in ROUND_SECONDS:
@@ -37,7 +48,12 @@ def change(
     }
     moment = lock()
     before = in_force(moment.house)
+    if show_patterns is None or show_patterns == before["show_patterns"]:
+        del before["show_patterns"]
+    else:
+        after["show_patterns"] = show_patterns
     if before == after:
         raise Refusal(Code.INVALID, "Those are the switches already in force.")
     House.objects.update(**after)
     audit.event(moment, staff, "switches_changed", moment.house, reason, before, after).save()
+    changed.send(House)

@@ -18,6 +18,7 @@ class House(models.Model):
     no_turbo = models.BooleanField("no Turbo", default=False)
     min_round_seconds = models.PositiveSmallIntegerField("minimum seconds per round", default=0)
     one_table_at_a_time = models.BooleanField(default=False)
+    show_patterns = models.BooleanField(default=True, db_default=True)
 
     class Meta:
         verbose_name = verbose_name_plural = "house settings"
