@@ -1,10 +1,13 @@
+import hashlib
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import get_language
 
 from accounts.models import House, guards
 from baccarat.engine.rules import Rules, Style, ratio_text
@@ -34,6 +37,9 @@ class Table(models.Model):
         CLOSED = "closed"
 
     name = models.CharField(max_length=60)
+    names = models.JSONField(
+        default=dict, db_default={}, blank=True, help_text="Its name in other languages, by their codes."
+    )
     slug = models.SlugField(unique=True, help_text="The last part of the table's address.")
     mode = models.CharField(max_length=8, choices=Mode, default=Mode.PRIVATE)
     state = models.CharField(max_length=8, choices=State, default=State.OPEN)
@@ -49,6 +55,15 @@ class Table(models.Model):
     squeeze_seconds = models.PositiveSmallIntegerField(
         default=7, validators=[MinValueValidator(1), MaxValueValidator(60)]
     )
+    chips = models.JSONField(
+        default=list, db_default=[], blank=True, help_text="Sizes that staff chose, in ascending minor units."
+    )
+    countdown = models.BooleanField(
+        default=False, db_default=False, help_text="At a dealer table, the betting time closes betting."
+    )
+    video_url = models.CharField(
+        max_length=500, blank=True, default="", db_default="", help_text="A dealer table's WHEP address."
+    )
     voids = models.PositiveIntegerField(
         default=0, editable=False, help_text="Tells a process that boards it has kept are out of date."
     )
@@ -62,6 +77,23 @@ class Table(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.slug])
+
+    @property
+    def local_name(self) -> str:
+        """The name for players to read, in the active language if the table has one in it."""
+        return str(self.names.get(get_language()) or self.name)
+
+    @property
+    def video_origin(self) -> str:
+        """The scheme, host and port of the video, or "" if there is none."""
+        address = urlsplit(self.video_url)
+        return f"{address.scheme}://{address.netloc}" if self.video_url else ""
+
+    @property
+    def appearance(self) -> str:
+        """A stamp of the settings that a page is drawn with. An open page reloads when it changes."""
+        shown = [self.name, sorted(self.names.items()), self.chips, self.countdown, self.video_url]
+        return hashlib.sha256(repr(shown).encode()).hexdigest()[:12]
 
     @property
     def is_private(self) -> bool:

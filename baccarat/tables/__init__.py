@@ -8,6 +8,7 @@ from baccarat.tables.configuring import (
     configure,
     least_differential,
     lock_names,
+    name_field,
     require_mode,
 )
 
@@ -19,5 +20,6 @@ __all__ = [
     "configure",
     "least_differential",
     "lock_names",
+    "name_field",
     "require_mode",
 ]

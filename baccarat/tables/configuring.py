@@ -15,11 +15,24 @@ from baccarat.engine.odds import percent
 from baccarat.engine.spots import SPOTS
 from baccarat.models import FormerSlug, RuleSet, Table
 from baccarat.rounds import lifecycle
+from baccarat.tables import chip_sizes, video
 from baccarat.terms import Terms
 
 LOW_RTP = Fraction(3, 4)
 MAX_ODDS = 10_000
-SETTINGS = ("name", "slug", "state", "betting_seconds", "differential", "squeeze", "squeeze_seconds")
+SETTINGS = (
+    "name",
+    "names",
+    "slug",
+    "state",
+    "betting_seconds",
+    "countdown",
+    "differential",
+    "squeeze",
+    "squeeze_seconds",
+    "chips",
+    "video_url",
+)
 
 
 def require_mode(table: Table, *modes: Table.Mode) -> None:
@@ -47,11 +60,33 @@ def check_terms(mode: str, terms: Terms, *, low_rtp_confirmed: bool = False) -> 
             raise Refusal(Code.INVALID, detail, field=spot, spot=name, rtp=percent(rtp))
 
 
-def check_name(name: str, table_id: int | None) -> None:
-    """Staff and players tell tables apart by name. Tables that already share one may keep it."""
-    names = {pk: _name_key(each) for pk, each in Table.objects.values_list("pk", "name")}
+def _check_settings(table: Table, stored: Table | None, terms: Terms) -> None:
+    if table.mode != Table.Mode.DEALER and table.countdown:
+        raise Refusal(Code.INVALID, "Only a dealer table has this countdown.", field="countdown")
+    if table.mode != Table.Mode.DEALER and table.video_url:
+        raise Refusal(Code.INVALID, "Only a dealer table has video.", field="video_url")
+    if table.video_url and not (stored and stored.video_url == table.video_url):
+        video.check_address(table.video_url)
+    if table.chips:
+        chip_sizes.check(table.chips, terms.limits)
+
+
+def check_name(name: str, table_id: int | None, language: str = "") -> None:
+    """Staff and players tell tables apart by name. Tables that already share one may keep it.
+
+    With a `language`, this compares the names that its readers see.
+    """
+    names = {
+        pk: _name_key(local.get(language) or plain)
+        for pk, plain, local in Table.objects.values_list("pk", "name", "names")
+    }
     if _name_key(name) in names.values() and (table_id is None or names[table_id] != _name_key(name)):
-        raise Refusal(Code.INVALID, "Another table has that name.", field="name")
+        raise Refusal(Code.INVALID, "Another table has that name.", field=name_field(language))
+
+
+def name_field(language: str) -> str:
+    """What forms and the audit log call a table's name in that language."""
+    return f"name_{language.replace('-', '_')}" if language else "name"
 
 
 def _name_key(name: str) -> str:
@@ -73,6 +108,7 @@ def configure(
     rights.require(manager, "baccarat.change_table" if table.pk else "baccarat.add_table")
     check_terms(table.mode, terms, low_rtp_confirmed=low_rtp_confirmed)
     stored = lifecycle.lock(table.pk) if table.pk else None
+    _check_settings(table, stored, terms)
     _claim_slug(table, stored)
     moment = enter_to_change(stored) if stored else days.enter()
     if stored is None:
@@ -125,6 +161,8 @@ def _claim_slug(table: Table, stored: Table | None) -> None:
 
 def _summary(table: Table) -> dict[str, object]:
     settings = {name: getattr(table, name) for name in ("mode", *SETTINGS)}
+    settings |= {name_field(language): name for language, name in settings.pop("names").items()}
+    settings["chips"] = ", ".join(map(money.to_text, table.chips)) or "from the limits"
     if table.differential is not None:
         settings["differential"] = money.to_text(table.differential)
     return settings | {"rules_version": table.rule_set.version} | table.rule_set.terms.summary()

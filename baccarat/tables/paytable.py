@@ -1,15 +1,15 @@
 """A rule version in words, for the felt, the limit sign and the help."""
 
+from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
-from accounts.core import money
 from baccarat.engine.odds import percent
 from baccarat.engine.rules import Rules, Style, ratio_text
 from baccarat.engine.spots import SPOTS, WIN
-from baccarat.models import RuleSet
+from baccarat.models import RuleSet, Table
+from baccarat.tables import chip_sizes
 
-_CHIP_COUNT = 6
 _SIDE_BETS_IN_ONE_ROW = 5
 
 
@@ -79,15 +79,27 @@ def _larger_half(spots: list[Row]) -> list[Row]:
 
 
 def chips(rule_set: RuleSet) -> list[int]:
-    """The usual chip sizes, starting with the largest one that divides the table's lowest minimum."""
-    unit = 10 ** money.places()
-    cents = (1, 5, 25) if unit >= 100 else ()
-    sizes = [unit * size // 100 for size in cents] + [unit * size for size in (1, 5, 25, 100, 500)]
-    sizes += [unit * size * 10**power for power in range(3, 12, 2) for size in (1, 5, 25)]
-    lowest = min(row.minimum for row in rows(rule_set))
-    highest = max(row.maximum for row in rows(rule_set))
-    first = max((size for size in sizes if lowest % size == 0), default=1)
-    return sorted({first, *(size for size in sizes if first < size <= highest)})[:_CHIP_COUNT]
+    """The chips that follow from a rule version's limits."""
+    return chip_sizes.derive(rule_set.terms.limits)
+
+
+def chips_of(table: Table, rule_set: RuleSet | None = None) -> list[int]:
+    """The table's chips, ascending. Give `rule_set` for a round that is still on an earlier version.
+
+    Staff's chips are checked against the newest limits, so they may not suit such a round.
+    """
+    limits = (rule_set or table.rule_set).terms.limits
+    return (
+        list(table.chips)
+        if table.chips and chip_sizes.fit(table.chips, limits)
+        else chip_sizes.derive(limits)
+    )
+
+
+def first_chip(table: Table, rule_set: RuleSet | None = None) -> int:
+    """The index in `chips_of` of the smallest chip that the main bets accept."""
+    least = chip_sizes.opening((rule_set or table.rule_set).terms.limits).minimum
+    return bisect_left(chips_of(table, rule_set), least)
 
 
 def _short_odds(rules: Rules, key: str) -> str:
