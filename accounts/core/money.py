@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from babel import numbers
+from babel import Locale, numbers
 from django.conf import settings
 
 from accounts.core import currency
 from accounts.core.refusals import Code, Refusal
-from accounts.core.typed import numerals, typed_amounts
+from accounts.core.typed import number_customs, numerals, typed_amounts
 
 # Leaves room in a 64-bit column for the longest odds and for sums of very many amounts.
 MAX_AMOUNT = 10**12
 _MAX_TEXT = 40
 _TOO_LONG = "That is too long to be an amount."
-_LOCALE = "en_US"
 _PLAIN = re.compile(r"(?P<sign>[-+]?)(?P<whole>[0-9]*)(?:\.(?P<fraction>[0-9]+))?")
 
 
@@ -26,7 +25,7 @@ def places() -> int:
 
 
 def symbol() -> str:
-    return numbers.get_currency_symbol(settings.CASINO_CURRENCY, _LOCALE)
+    return numbers.get_currency_symbol(settings.CASINO_CURRENCY, number_customs.of_page())
 
 
 def to_decimal(amount: int) -> Decimal:
@@ -48,11 +47,22 @@ def _text(amount: int, decimals: int) -> str:
 
 
 def display(amount: int) -> str:
-    """
+    """As the reader's language writes it.
+
     >>> display(100050)
     '$1,000.50'
     """
-    return _display(amount, settings.CASINO_CURRENCY, places())
+    return _display(amount, settings.CASINO_CURRENCY, places(), places(), number_customs.of_page())
+
+
+def short(amount: int) -> str:
+    """Without decimals where they are all zero.
+
+    >>> short(100000), short(150)
+    ('$1,000', '$1.50')
+    """
+    shown = places() if amount % 10 ** places() else 0
+    return _display(amount, settings.CASINO_CURRENCY, places(), shown, number_customs.of_page())
 
 
 @dataclass(frozen=True)
@@ -66,10 +76,11 @@ class Amount:
 
 
 @lru_cache(maxsize=4096)
-def _display(amount: int, code: str, decimals: int) -> str:
+def _display(amount: int, code: str, decimals: int, shown: int, locale: Locale) -> str:
     # Use the number of decimals stored with the books, even where Babel has another for the currency.
-    pattern = f"¤#,##0.{'0' * decimals}".rstrip(".")
-    return numbers.format_currency(to_decimal(amount), code, pattern, _LOCALE, currency_digits=False)
+    pattern = locale.currency_formats["standard"].pattern.replace(".00", f".{'0' * shown}".rstrip("."))
+    value = Decimal(amount).scaleb(-decimals)
+    return numbers.format_currency(value, code, pattern, locale, currency_digits=False)
 
 
 def from_text(text: object) -> int:

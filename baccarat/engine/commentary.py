@@ -9,26 +9,28 @@ from baccarat.engine.messages import Code, EngineError, Message
 
 
 class Reason(Code):
-    """Why another card is drawn, or is not."""
+    """Why another card is drawn, or is not. Each says what happened, and then the rule for just that case."""
 
-    NATURAL = "A natural {total}: no more cards are drawn."
-    PLAYER_DRAWS = "Player has {player} and draws: Player draws on 0 to 5."
-    ONLY_BANKER_DRAWS = "Player stands on {player}. Banker then draws on 0 to 5, and draws on {banker}."
-    BOTH_STAND = "Player stands on {player}. Banker then draws on 0 to 5, and stands on {banker}."
-    BANKER_ALWAYS_DRAWS = "Player's third card counts {third}. Banker {banker} always draws, so Banker draws."
-    BANKER_3_DRAWS = (
-        "Player's third card counts {third}. Banker 3 draws unless that card is an 8, so Banker draws."
+    NATURAL = "No more cards are drawn, because {total} is a natural."
+    PLAYER_DRAWS = "Player draws on {player}, as on any total from 0 to 5."
+    ONLY_BANKER_DRAWS = "Player stands on {player}. Banker draws on {banker}, because it is 5 or less."
+    BOTH_STAND = "Player stands on {player} and Banker stands on {banker}, because both have 6 or 7."
+    BANKER_ALWAYS_DRAWS = "Banker draws on {banker}, whatever Player's third card is."
+    BANKER_3_DRAWS = "Banker draws on 3, because Player's third card counts {third}, not 8."
+    BANKER_3_STANDS = "Banker stands on 3, because Player's third card counts 8."
+    BANKER_4_DRAWS = "Banker draws on 4, because Player's third card counts {third}, which is within 2 to 7."
+    BANKER_4_STANDS = (
+        "Banker stands on 4, because Player's third card counts {third}, which is outside 2 to 7."
     )
-    BANKER_3_STANDS = (
-        "Player's third card counts {third}. Banker 3 draws unless that card is an 8, so Banker stands."
+    BANKER_5_DRAWS = "Banker draws on 5, because Player's third card counts {third}, which is within 4 to 7."
+    BANKER_5_STANDS = (
+        "Banker stands on 5, because Player's third card counts {third}, which is outside 4 to 7."
     )
-    BANKER_4_DRAWS = "Player's third card counts {third}. Banker 4 draws against 2 to 7, so Banker draws."
-    BANKER_4_STANDS = "Player's third card counts {third}. Banker 4 draws against 2 to 7, so Banker stands."
-    BANKER_5_DRAWS = "Player's third card counts {third}. Banker 5 draws against 4 to 7, so Banker draws."
-    BANKER_5_STANDS = "Player's third card counts {third}. Banker 5 draws against 4 to 7, so Banker stands."
-    BANKER_6_DRAWS = "Player's third card counts {third}. Banker 6 draws against 6 or 7, so Banker draws."
-    BANKER_6_STANDS = "Player's third card counts {third}. Banker 6 draws against 6 or 7, so Banker stands."
-    BANKER_7_STANDS = "Player's third card counts {third}. Banker 7 never draws, so Banker stands."
+    BANKER_6_DRAWS = "Banker draws on 6, because Player's third card counts {third}, which is within 6 to 7."
+    BANKER_6_STANDS = (
+        "Banker stands on 6, because Player's third card counts {third}, which is outside 6 to 7."
+    )
+    BANKER_7_STANDS = "Banker stands on 7, whatever Player's third card is."
 
 
 class Outcome(Code):
@@ -67,9 +69,9 @@ def steps(cards: Sequence[Card | None]) -> list[Step]:
 def why(cards: Sequence[Card]) -> Message | Literal[""]:
     """
     >>> why("2s 2d 3h 2c".split())
-    'Player has 5 and draws: Player draws on 0 to 5.'
+    'Player draws on 5, as on any total from 0 to 5.'
     >>> why("2s 2d 3h 2c Ks".split())
-    "Player's third card counts 0. Banker 4 draws against 2 to 7, so Banker stands."
+    "Banker stands on 4, because Player's third card counts 0, which is outside 2 to 7."
     """
     if len(cards) < 4:
         return ""

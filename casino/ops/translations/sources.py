@@ -9,6 +9,9 @@ from typing import NamedTuple
 from babel.messages.extract import extract_from_file
 from django.utils.translation.template import templatize
 
+from accounts.core import wording
+from casino.ops.translations import engine
+
 APPS = ("accounts", "baccarat", "casino")
 
 # The arguments of each marker, in order. A dash is an argument that holds no text.
@@ -33,6 +36,8 @@ def on_the_server(root: Path) -> Iterator[tuple[Path, Text]]:
     for app in APPS:
         for file in sorted((root / app).rglob("*.py")):
             yield from ((file, text) for text in _in_python(file.read_text("utf-8")))
+    if (root / "baccarat/engine").is_dir():
+        yield from ((root / file, Text(text, wording.CONTEXT)) for file, text in engine.texts())
     for file in sorted((root / "templates").rglob("*.*")):
         yield from ((file, text) for text in _in_template(file.read_text("utf-8")))
 

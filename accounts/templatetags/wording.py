@@ -1,0 +1,6 @@
+from django import template
+
+from accounts.core import wording
+
+register = template.Library()
+register.filter("say", wording.say)
