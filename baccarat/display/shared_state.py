@@ -5,7 +5,7 @@ from accounts.models import House, User
 from baccarat.display import awareness, round_state, table_state
 from baccarat.display.table_state import Json
 from baccarat.engine.coup import Side
-from baccarat.models import Round, Table
+from baccarat.models import Round, Table, video
 from baccarat.play import reveal
 from baccarat.records import positions
 from baccarat.rounds import lifecycle
@@ -29,10 +29,16 @@ def public(table: Table) -> Json:
         "sideBetsOpen": drawn["side_bets_open"],
         "closed": table_state.closed_notice(table, House.objects.get()),
         "voids": table.voids,
+        "video": video_address(table),
         "round": in_play(round) if round else None,
         "last": round_state.public(last) if last else None,
     }
     return drawn | {"rules": rules, "state": state}
+
+
+def video_address(table: Table) -> str:
+    """It is checked again here, in case it was stored without the form."""
+    return table.video_url if table.mode == Table.Mode.DEALER and video.origin(table.video_url) else ""
 
 
 def in_play(round: Round) -> Json:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
-from csp.middleware import CSPMiddleware
+from csp.middleware import CSPMiddleware, PolicyParts
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.db import InterfaceError, OperationalError
@@ -29,6 +29,15 @@ class ContentSecurityPolicy(CSPMiddleware):
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         """django-csp builds its policy before it looks at the address, which wastes time on every API request."""
         return response if is_api(request) else super().process_response(request, response)
+
+    def get_policy_parts(
+        self, request: HttpRequest, response: HttpResponseBase, report_only: bool = False
+    ) -> PolicyParts:
+        """A page that plays a table's video names its origin, with the `allow_video` tag."""
+        parts = super().get_policy_parts(request, response, report_only)
+        if not report_only and (origin := request.META.get("CSP_CONNECT_ORIGIN")):
+            parts.update = {**(parts.update or {}), "connect-src": [origin]}
+        return parts
 
 
 class Answers:
