@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.utils.translation import gettext as _
+
 from accounts.calendar import days
 from accounts.core import paging
 from accounts.models import User
@@ -20,7 +22,7 @@ def current(user: User, table: Table, round: Round | None = None) -> Json:
         moment = days.enter()
         state = freshness(table, None, None, moment) | {
             "rulesVersion": table.rule_set.version,
-            "closed": "Staff accounts cannot play.",
+            "closed": _("Staff accounts cannot play."),
             "awareness": awareness.of(None, moment),
         }
         return shoe_and_boards(table, None, table.rule_set, moment.day) | {"state": state}

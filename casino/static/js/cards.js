@@ -1,8 +1,14 @@
 // Draws playing cards from the shapes in table/_card_art.html.
 import { element } from "./dom.js";
+import { gettext, pgettext } from "./i18n.js";
 
-const RANKS = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
-const SUITS = { s: "spades", h: "hearts", d: "diamonds", c: "clubs" };
+const RANKS = { A: pgettext("card", "Ace"), T: "10", J: pgettext("card", "Jack"), Q: pgettext("card", "Queen"), K: pgettext("card", "King") };
+const NAMES = {
+  s: (rank) => gettext("{rank} of spades", { rank }),
+  h: (rank) => gettext("{rank} of hearts", { rank }),
+  d: (rank) => gettext("{rank} of diamonds", { rank }),
+  c: (rank) => gettext("{rank} of clubs", { rank }),
+};
 
 const sides = (...rows) => rows.flatMap((y) => [[34.5, y], [65.5, y]]);
 const middle = (...rows) => rows.map((y) => [50, y]);
@@ -18,7 +24,7 @@ const PIPS = {
   T: [...sides(28, 56, 84, 112), ...middle(42, 98)],
 };
 
-export const cardName = ([rank, suit]) => `${RANKS[rank] ?? rank} of ${SUITS[suit]}`;
+export const cardName = ([rank, suit]) => NAMES[suit](RANKS[rank] ?? rank);
 
 export function cardFace([rank, suit]) {
   const pip = (x, y, size, turn = y > 70 ? 180 : 0) =>
@@ -39,7 +45,7 @@ export function cardFace([rank, suit]) {
 export function faceDownCard() {
   const node = element("div", "card down");
   node.setAttribute("role", "img");
-  node.setAttribute("aria-label", "Face-down card");
+  node.setAttribute("aria-label", gettext("Face-down card"));
   return node;
 }
 

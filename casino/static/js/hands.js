@@ -1,5 +1,6 @@
 // Shows a round's cards as the server tells them. It knows no rule of the game.
 import { faceDownCard, turnUp } from "./cards.js";
+import { gettext } from "./i18n.js";
 import { animate, offsetTo, pause } from "./motion.js";
 
 export class Hands {
@@ -34,12 +35,16 @@ export class Hands {
 
   /** Cards left on the felt during the next round are labelled with their own round's number, to avoid confusion. */
   nameRoundUnless(currentId) {
-    this.root.querySelector(".verdict").dataset.round = currentId === this.#roundId ? "" : `Round ${this.#roundId}: `;
+    const label = currentId === this.#roundId ? "" : gettext("Round {round}: ", { round: this.#roundId });
+    this.root.querySelector(".verdict").dataset.round = label;
   }
 
-  say(verdict, note) {
+  /** A note that `isRule` explains a draw, and the player's `rules-line` option can hide it. */
+  say(verdict, note, { isRule = false } = {}) {
     if (verdict !== null) this.root.querySelector(".verdict").textContent = verdict;
-    if (note !== null) this.root.querySelector(".note").textContent = note;
+    if (note === null) return;
+    this.root.querySelector(".note").textContent = note;
+    this.root.querySelector(".note").classList.toggle("rule", isRule);
   }
 
   /** Bring the cards up to date with `round`, dealing and turning only what is new. */
@@ -56,7 +61,7 @@ export class Hands {
       if (!this.#cards[index]) await this.#deal(step, animated);
       if (step.card && !this.#cards[index].dataset.card) await this.#turn(index, step, animated);
     }
-    if (round.status === "void") this.say("Round void", "Stakes are returned and pay-outs taken back.");
+    if (round.status === "void") this.say(gettext("Round void"), gettext("Stakes are returned and pay-outs taken back."));
     if (round.winner) this.#crown(round);
   }
 
@@ -80,7 +85,7 @@ export class Hands {
     if (animated) await animate(card, [edgeOn], 100, "ease-in");
     turnUp(card, step.card);
     this.#hand(step.side).querySelector(".total").textContent = step.total;
-    if (step.note) this.say(null, step.note);
+    if (step.note) this.say(null, step.note, { isRule: true });
     if (!animated) return;
     this.listener("turned", { ...step, index });
     await animate(card, [{ ...edgeOn, offset: 0 }], 130);

@@ -1,10 +1,11 @@
 // A private table: Deal sends the chips, and the answer holds the whole round.
+import { gettext } from "../i18n.js";
 import { Refused, send } from "../transport.js";
 import { cue } from "./cues.js";
 import { Seat } from "./seat.js";
 import { setup } from "./setup.js";
 
-const SEED_LAPSED = "New shoe. Your client seed ended with the last one. Press the shoe to set another.";
+const SEED_LAPSED = gettext("New shoe. Your client seed ended with the last one. Press the shoe to set another.");
 
 export class PrivateSeat extends Seat {
   /** Counts deals, so that the answer to a refresh sent before a deal can be ignored. */

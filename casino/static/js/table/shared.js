@@ -1,6 +1,7 @@
 // A shared or dealer table. Events bring what everyone sees; requests bring the player's own bets and balance.
 import { byId, readJson, sleep } from "../dom.js";
 import { follow, swapIn } from "../feed.js";
+import { gettext } from "../i18n.js";
 import { newKey, Refused, send } from "../transport.js";
 import { Clock } from "./clock.js";
 import { cue } from "./cues.js";
@@ -115,22 +116,23 @@ export class SharedSeat extends Seat {
 
   #phase(squeezing) {
     const { round, closed } = this.state;
-    if (this.offline) return "Not live: reconnecting";
-    if (!round) return closed ? "No round in play" : "Waiting for the dealer";
+    if (this.offline) return gettext("Not live: reconnecting");
+    if (!round) return closed ? gettext("No round in play") : gettext("Waiting for the dealer");
     if (round.squeeze) {
-      const hand = round.squeeze.side === "player" ? "Player" : "Banker";
-      return squeezing ? `Your squeeze: ${hand}'s card` : `${hand}'s card is being squeezed`;
+      const isPlayers = round.squeeze.side === "player";
+      if (squeezing) return isPlayers ? gettext("Your squeeze: Player's card") : gettext("Your squeeze: Banker's card");
+      return isPlayers ? gettext("Player's card is being squeezed") : gettext("Banker's card is being squeezed");
     }
-    if (this.awareness.told.barred) return "You cannot bet now";
-    if (!this.#bettingIsOpen) return this.slip.total ? "No more bets. Unconfirmed chips wait." : "No more bets";
-    if (this.slip.total) return "Confirm to place your bet";
-    return Object.keys(this.accepted).length ? "Bet accepted" : "Place your bets";
+    if (this.awareness.told.barred) return gettext("You cannot bet now");
+    if (!this.#bettingIsOpen) return this.slip.total ? gettext("No more bets. Unconfirmed chips wait.") : gettext("No more bets");
+    if (this.slip.total) return gettext("Confirm to place your bet");
+    return Object.keys(this.accepted).length ? gettext("Bet accepted") : gettext("Place your bets");
   }
 
   async deal() {
     const form = this.handOver({ round: this.state.round.id });
     if (await this.#change("bets/", form, () => this.slip.taken())) {
-      announce(`Bet accepted: ${display(sum(Object.values(this.accepted)))} in all.`);
+      announce(gettext("Bet accepted: {amount} in all.", { amount: display(sum(Object.values(this.accepted))) }));
     } else this.slip.refused();
   }
 
@@ -221,7 +223,7 @@ export class SharedSeat extends Seat {
     if (finished) {
       await this.hands.show(next.last);
       cue(next.last.status === "void" ? "void" : "verdict", next.last);
-      announce(next.last.verdict || "Round void");
+      announce(next.last.verdict || gettext("Round void"));
     }
     for (const [name, html] of Object.entries(parts)) swapIn(name, html);
     const concernsPlayer = moved && (this.#own.inPlay || this.busy);
