@@ -28,6 +28,12 @@ class SqueezeSerializer(Serializer):
     peel = fields.IntegerField(
         min_value=0, max_value=reveal.FULLY_PEELED, default=reveal.FULLY_PEELED, help_text="100 turns it."
     )
+    direction = fields.IntegerField(
+        min_value=0,
+        max_value=reveal.LAST_DIRECTION,
+        default=0,
+        help_text="Which way the edge is pulled, in degrees clockwise from up. 0 lifts the bottom edge.",
+    )
 
 
 class SqueezedSerializer(Serializer):

@@ -22,6 +22,7 @@ def current(user: User, table: Table, round: Round | None = None) -> Json:
         moment = days.enter()
         state = freshness(table, None, None, moment) | {
             "rulesVersion": table.rule_set.version,
+            "appearance": table.appearance,
             "closed": _("Staff accounts cannot play."),
             "awareness": awareness.of(None, moment),
         }
@@ -47,6 +48,7 @@ def of_seat(table: Table, seat: Seat, round: Round | None, bets: Iterable[Bet]) 
         "seedLapsed": _seed_lapsed(seat.shoe, round),
         "balance": seat.wallet.balance,
         "rulesVersion": table.rule_set.version,
+        "appearance": table.appearance,
         "commitment": seat.shoe.commitment,
         "lastOfShoe": seat.shoe.next_is_last and not seat.shoe.reshuffle,
         "sideBetsOpen": context["side_bets_open"],

@@ -5,6 +5,7 @@ It takes its fields from the API's serializers, and adds only the commentary and
 
 from collections.abc import Iterable
 
+from accounts.core.wording import say
 from baccarat.engine import commentary
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Bet, Round
@@ -19,12 +20,12 @@ _read_bet = BetSerializer.reader("spot", "result", *_AMOUNTS)
 
 def public(round: Round) -> Json:
     """What anyone at the table may see of a round."""
-    state = _read_round(round) | {"steps": commentary.steps(round.shown_cards)}
-    if (
-        round.status != Round.Status.SETTLED
-    ):  # A void round may have had a winner, which a page must not crown.
+    steps = [{**step, "note": say(step["note"])} for step in commentary.steps(round.shown_cards)]
+    state = _read_round(round) | {"steps": steps}
+    # A void round may have had a winner, which a page must not crown.
+    if round.status != Round.Status.SETTLED:
         return state | {"winner": None, "verdict": ""}
-    return state | {"verdict": commentary.verdict(round.cards.split())}
+    return state | {"verdict": say(commentary.verdict(round.cards.split()))}
 
 
 def with_bets(round: Round, bets: Iterable[Bet]) -> Json:
@@ -38,6 +39,6 @@ def stacks(bets: Iterable[Bet]) -> list[Json]:
         earlier = by_spot.get(bet["spot"])
         for amount in _AMOUNTS:
             bet[amount] = (bet[amount] or 0) + (earlier[amount] if earlier else 0)
-        bet["name"] = SPOTS[bet["spot"]].name
+        bet["name"] = say(SPOTS[bet["spot"]].name)
         by_spot[bet["spot"]] = bet
     return list(by_spot.values())

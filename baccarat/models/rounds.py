@@ -62,6 +62,9 @@ class Round(models.Model):
     peel = models.PositiveSmallIntegerField(
         default=0, help_text="How far the next card is peeled, in percent."
     )
+    peel_direction = models.PositiveSmallIntegerField(
+        default=0, db_default=0, help_text="Which way its edge is pulled, in degrees clockwise from up."
+    )
     dealer = models.ForeignKey(
         "accounts.User", models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )

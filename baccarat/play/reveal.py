@@ -23,6 +23,7 @@ from baccarat.rounds import announcements, lifecycle
 TURNING_ORDER = (0, 2, 1, 3, 4, 5)
 """Places in the dealing order: Player's two cards, Banker's two, then each third card."""
 FULLY_PEELED = 100
+LAST_DIRECTION = 359
 DEALING_TIME = timedelta(seconds=1.4)
 TURNING_TIME = timedelta(seconds=0.7)
 READING_TIME = timedelta(seconds=1.3)
@@ -77,12 +78,22 @@ def step(round: Round, now: datetime, *, wallet_seconds: float | None = None) ->
 
 
 @action
-def squeeze(player: User, round_id: int, place: int, peel: int) -> str:
-    """Peel the card whose turn it is, by `peel` percent. Returns the card, which only its squeezer may see."""
+def squeeze(player: User, round_id: int, place: int, peel: int, direction: int = 0) -> str:
+    """Peel the card whose turn it is, by `peel` percent. Returns the card, which only its squeezer may see.
+
+    `direction` is the way that the lifted edge is pulled, in degrees clockwise from up.
+    """
     rights.require_player(player)
     if not 0 <= peel <= FULLY_PEELED:
         raise Refusal(
             Code.INVALID, "A card is peeled by 0 to {most} percent.", field="peel", most=FULLY_PEELED
+        )
+    if not 0 <= direction <= LAST_DIRECTION:
+        raise Refusal(
+            Code.INVALID,
+            "A card is peeled in a direction of 0 to {most} degrees.",
+            field="direction",
+            most=LAST_DIRECTION,
         )
     round = lifecycle.lock_round(round_id)
     turn = next_turn(round) if round.status == Round.Status.CLOSED else None
@@ -92,7 +103,7 @@ def squeeze(player: User, round_id: int, place: int, peel: int) -> str:
     if peel == FULLY_PEELED:
         _turn_over(batch, round, turn, days.now())
     else:
-        batch.change(round, peel=peel)
+        batch.change(round, peel=peel, peel_direction=direction)
     batch.write()
     announcements.announce(round.table_id, minor=peel < FULLY_PEELED)
     return shoes.next_coup(round.shoe).cards[place]
@@ -112,7 +123,7 @@ def _turn_over(batch: Batch, round: Round, turn: Turn, now: datetime) -> None:
     cards[turn.place] = due[turn.place]
     if FACE_DOWN not in cards and len(cards) < len(due):
         cards.append(FACE_DOWN)
-    batch.change(round, cards=" ".join(cards), peel=0)
+    batch.change(round, cards=" ".join(cards), peel=0, peel_direction=0)
     _wait(batch, round, now + (TURNING_TIME if turn.place < 2 else READING_TIME))
 
 

@@ -64,7 +64,8 @@ def take_back(request: HttpRequest, slug: str) -> HttpResponse:
 def squeeze(request: HttpRequest, slug: str) -> HttpResponse:
     player = signed_in(request)
     round_id, place, peel = (slips.number(request.POST, name) for name in ("round", "place", "peel"))
-    card = turns.take(player, round_id, lambda: reveal.squeeze(player, round_id, place, peel))
+    direction = slips.number(request.POST, "direction") if "direction" in request.POST else 0
+    card = turns.take(player, round_id, lambda: reveal.squeeze(player, round_id, place, peel, direction))
     return render(request, "table/_state.html", {"state": {"card": card}})
 
 

@@ -35,7 +35,7 @@ export class Hands {
 
   /** Cards left on the felt during the next round are labelled with their own round's number, to avoid confusion. */
   nameRoundUnless(currentId) {
-    const label = currentId === this.#roundId ? "" : gettext("Round {round}: ", { round: this.#roundId });
+    const label = currentId === this.#roundId ? "" : `${gettext("Round {round}:", { round: this.#roundId })} `;
     this.root.querySelector(".verdict").dataset.round = label;
   }
 
