@@ -1,13 +1,16 @@
 """The form for a table and its terms. Its grid of bets follows from `SPOTS`."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from django import forms
+from django.conf import settings
 from django.core.validators import MinValueValidator
 from django.utils.text import slugify
+from django.utils.translation import get_language_info
 
 from accounts import audit
 from accounts.admin.common.stale import EditForm, Values
@@ -15,6 +18,7 @@ from accounts.core import money
 from accounts.core.fields import AmountField, WholeNumberField
 from accounts.core.refusals import Refusal
 from baccarat import tables
+from baccarat.admin.chips_field import ChipsField
 from baccarat.admin.fields import OddsField, RateField
 from baccarat.admin.term_values import DEFAULT_PRESET, odds_fields, rules_of, values_of
 from baccarat.engine.cards import MAX_DECKS
@@ -23,13 +27,21 @@ from baccarat.engine.rules import PRESETS, Style
 from baccarat.engine.shoe import ShoePlan
 from baccarat.engine.spots import SPOTS, Spot
 from baccarat.models import RuleSet, Table
+from baccarat.tables import chip_sizes, video
 from baccarat.terms import Limits, Terms
 
 # casino/static/admin-extra/table-form.css hides the same fields.
 _UNUSED_BY_MODE: dict[str, tuple[str, ...]] = {
-    Table.Mode.PRIVATE: ("betting_seconds", "differential", "squeeze", "squeeze_seconds"),
-    Table.Mode.SHARED: (),
-    Table.Mode.DEALER: ("betting_seconds", "squeeze", "squeeze_seconds"),
+    Table.Mode.PRIVATE: (
+        "betting_seconds",
+        "countdown",
+        "differential",
+        "squeeze",
+        "squeeze_seconds",
+        "video_url",
+    ),
+    Table.Mode.SHARED: ("countdown", "video_url"),
+    Table.Mode.DEALER: ("squeeze", "squeeze_seconds"),
 }
 
 
@@ -37,10 +49,15 @@ def _choices(names: Any) -> list[tuple[str, str]]:
     return [(str(name), name.replace("-", " ").capitalize()) for name in names]
 
 
+def name_fields() -> dict[str, str]:
+    """The field for each language's name, by its code. The table's own name serves for English."""
+    return {code: tables.name_field(code) for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE}
+
+
 def editable(table: Table, terms: Terms) -> Values:
-    return {name: getattr(table, name) for name in tables.SETTINGS} | {
-        "Rules and bets": RuleSet.columns(terms)
-    }
+    values = {name: getattr(table, name) for name in tables.SETTINGS if name != "names"}
+    values |= {field: table.names.get(code, "") for code, field in name_fields().items()}
+    return values | {"Rules and bets": RuleSet.columns(terms)}
 
 
 class BetRow(NamedTuple):
@@ -75,6 +92,7 @@ class TableForm(forms.ModelForm[Table], EditForm):
         validators=[MinValueValidator(0, "The differential cannot be negative.")],
         help_text="The largest gap between all Banker and all Player stakes. Empty means no limit.",
     )
+    chips = ChipsField(help_text="Leave these empty, and the chips follow the limits whenever they change.")
     preset = forms.ChoiceField(
         choices=[("", "Choose…"), *_choices(PRESETS)],
         required=False,
@@ -110,16 +128,25 @@ class TableForm(forms.ModelForm[Table], EditForm):
             "slug",
             "mode",
             "state",
+            "countdown",
             "betting_seconds",
             "differential",
             "squeeze",
             "squeeze_seconds",
+            "video_url",
+            "chips",
         )
-        labels = {"betting_seconds": "Betting time, seconds", "squeeze_seconds": "Squeeze time, seconds"}
+        labels = {
+            "betting_seconds": "Betting time, seconds",
+            "squeeze_seconds": "Squeeze time, seconds",
+            "video_url": "Video address (WHEP)",
+        }
         help_texts = {
             "mode": "Fixed once the table is saved.",
             "state": "Pausing or closing lets a round with bets finish.",
             "squeeze_seconds": "For each card. Then the dealer turns it.",
+            "countdown": "Closes betting when the time is up. The dealer can still close it sooner.",
+            "video_url": "Such as https://video.example.com/studio/whep. Every viewer can see this address.",
         }
 
     def __init__(self, data: Any = None, table: Table | None = None, preset: str = "") -> None:
@@ -131,7 +158,16 @@ class TableForm(forms.ModelForm[Table], EditForm):
             self.opened_on(editable(table, table.rule_set.terms))
         self.fields["mode"].required = False
         self.fields["mode"].disabled = table is not None
+        for code, name in name_fields().items():
+            self.fields[name] = forms.CharField(
+                label=f"Name in {get_language_info(code)['name']}",
+                initial=self.instance.names.get(code, ""),
+                max_length=Table._meta.get_field("name").max_length,
+                required=False,
+                widget=forms.TextInput({"lang": code}),
+            )
         self.rtp: dict[str, Fraction] = {}
+        self.usual_chips: list[int] = []
         for key, spot in SPOTS.items():
             self.fields[f"{key}_offered"] = forms.BooleanField(required=False, label=spot.name)
             for line, name in odds_fields(key).items():
@@ -140,13 +176,15 @@ class TableForm(forms.ModelForm[Table], EditForm):
                 self._add_cell(f"{key}_{limit}", AmountField(), f"{spot.name} {limit}")
         if not self.is_bound:
             self._price(start)
+            self.usual_chips = chip_sizes.derive((self.stored_terms or Terms.preset(preset)).limits)
 
     def _add_cell(self, name: str, field: forms.Field, label: str) -> None:
         field.widget.attrs["aria-label"] = label.strip()
         self.fields[name] = field
 
     def table_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.Meta.fields]
+        name, *others = (each for each in self.Meta.fields if each != "chips")
+        return [self[each] for each in (name, *name_fields().values(), *others)]
 
     def bet_rows(self) -> Iterator[BetRow]:
         for key, spot in SPOTS.items():
@@ -178,7 +216,11 @@ class TableForm(forms.ModelForm[Table], EditForm):
     def clean(self) -> None:
         super().clean()
         self._keep_what_the_mode_ignores()
+        self._take_names()
         values = self.cleaned_data
+        if values.get("video_url", "") not in ("", self.instance.video_url):
+            with self._refusals_shown():
+                video.check_address(values["video_url"])
         offered = [spot for spot in SPOTS if values[f"{spot}_offered"]]
         self._drop_errors_of_unused_fields(offered)
         self._price(values)
@@ -189,9 +231,36 @@ class TableForm(forms.ModelForm[Table], EditForm):
         for spot in offered:
             if plan and (alone := self._terms([spot], plan)):
                 self._check(spot, alone)
+        self._check_chips(offered)
         if plan and not self.errors and (terms := self._terms(offered, plan)):
             self.terms = replace(terms, side_bet_rounds=values["side_bet_rounds"])
             self._check_differential()
+
+    @contextmanager
+    def _refusals_shown(self, advice: str = "") -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.add_error(refusal.field, f"{refusal.detail} {advice}".strip())
+
+    def _take_names(self) -> None:
+        """A name in a language that is no longer offered is kept."""
+        values = self.cleaned_data
+        names = self.instance.names | {code: values.get(field, "") for code, field in name_fields().items()}
+        self.instance.names = {code: name for code, name in names.items() if name}
+        if "name" in values:
+            for code in name_fields():
+                with self._refusals_shown():
+                    tables.check_name(names[code] or values["name"], self.instance.pk, code)
+
+    def _check_chips(self, offered: list[str]) -> None:
+        limits = self._limits(offered)
+        if not limits or not all(0 < least <= most for least, most in limits.values()):
+            return
+        self.usual_chips = chip_sizes.derive(limits)
+        if chips := self.cleaned_data.get("chips"):
+            with self._refusals_shown("Or empty every box, and the chips will follow the limits."):
+                chip_sizes.check(chips, limits)
 
     def _check_differential(self) -> None:
         differential, least = self.cleaned_data["differential"], tables.least_differential(self.terms)
@@ -209,7 +278,12 @@ class TableForm(forms.ModelForm[Table], EditForm):
     def _keep_what_the_mode_ignores(self) -> None:
         values = self.cleaned_data
         mode = values.get("mode", Table.Mode.PRIVATE)
-        for name in (*_UNUSED_BY_MODE[mode], *(() if values["squeeze"] else ("squeeze_seconds",))):
+        unused = list(_UNUSED_BY_MODE[mode])
+        if not values["squeeze"]:
+            unused.append("squeeze_seconds")
+        if mode == Table.Mode.DEALER and not values["countdown"]:
+            unused.append("betting_seconds")
+        for name in unused:
             self.errors.pop(name, None)
             values[name] = getattr(self.instance, name)
         if mode == Table.Mode.DEALER:
@@ -237,15 +311,17 @@ class TableForm(forms.ModelForm[Table], EditForm):
             self.add_error("cut_card", str(error))
             return None
 
-    def _terms(self, spots: list[str], plan: ShoePlan) -> Terms | None:
-        """None if a field that they need has an error."""
+    def _limits(self, spots: list[str]) -> dict[str, Limits] | None:
+        """This and the next give None if a field that they need has an error."""
         values = self.cleaned_data
         try:
-            limits = {spot: Limits(values[f"{spot}_minimum"], values[f"{spot}_maximum"]) for spot in spots}
+            return {spot: Limits(values[f"{spot}_minimum"], values[f"{spot}_maximum"]) for spot in spots}
         except KeyError:
             return None
-        rules = rules_of(values, spots)
-        return Terms(rules, limits, plan) if rules else None
+
+    def _terms(self, spots: list[str], plan: ShoePlan) -> Terms | None:
+        limits, rules = self._limits(spots), rules_of(self.cleaned_data, spots)
+        return Terms(rules, limits, plan) if rules and limits else None
 
     def _check(self, spot: str, terms: Terms) -> None:
         # Closing or renaming a table does not ask again about an RTP that it already offers.

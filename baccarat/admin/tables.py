@@ -13,6 +13,7 @@ from django.urls import URLPattern, path
 from accounts.admin.common.base import Section
 from accounts.admin.common.columns import Amount, Column, Link, Time, admin_url
 from accounts.admin.common.editable import EditableAdmin
+from accounts.core import money
 from accounts.core.actions import action
 from accounts.core.web import signed_in
 from accounts.models import User
@@ -20,10 +21,11 @@ from baccarat import tables
 from baccarat.admin.columns import TABLE, ConsoleLink, PayTable, shoe_handling
 from baccarat.admin.end_shoe import EndShoe
 from baccarat.admin.play import AtTableAdmin
-from baccarat.admin.table_form import TableForm, editable
+from baccarat.admin.table_form import TableForm, editable, name_fields
 from baccarat.models import RuleSet, Table
 from baccarat.play import dealer
 from baccarat.rounds import lifecycle
+from baccarat.tables import paytable
 
 
 def _when_shared(table: Table, text: str) -> str:
@@ -42,12 +44,15 @@ class TableAdmin(EditableAdmin):
         Link("baccarat.ruleset", "rules_id", "version", "rules.version"),
     )
     details = (
-        Column(lambda table: _when_shared(table, f"{table.betting_seconds} s"), "betting time"),
+        Column(lambda table: " · ".join(table.names.values()), "other names"),
+        Column(lambda table: f"{table.betting_seconds} s" if table.has_clock else "", "betting time"),
         Amount("differential"),
         Column(
             lambda table: _when_shared(table, f"{table.squeeze_seconds} s" if table.squeeze else "Off"),
             "squeeze",
         ),
+        Column("video_url", "video"),
+        Column(lambda table: " · ".join(map(money.short, paytable.chips_of(table))), "chips"),
         PayTable("rules.terms", "bets"),
     )
     list_select_related = ("rules",)
@@ -63,6 +68,8 @@ class TableAdmin(EditableAdmin):
     def matches(self, term: str) -> Iterator[Q]:
         yield from super().matches(term)
         yield Q(name__icontains=term) | Q(slug__icontains=term)
+        for code in name_fields():
+            yield Q(**{f"names__{code}__icontains": term})
 
     def build_form(self, request: HttpRequest, record: Table | None, data: Any) -> TableForm:
         return TableForm(data, record, request.GET.get("preset", ""))
@@ -91,7 +98,10 @@ class TableAdmin(EditableAdmin):
             stored = lifecycle.lock(form.instance.pk)
             form.require_fresh(editable(stored, stored.rule_set.terms), editable(form.instance, form.terms))
         tables.lock_names()
-        tables.check_name(form.instance.name, form.instance.pk)
+        table = form.instance
+        tables.check_name(table.name, table.pk)
+        for code in name_fields():
+            tables.check_name(table.names.get(code) or table.name, table.pk, code)
         # A valid form has had each low RTP confirmed, now or when it was first offered.
         reason = form.cleaned_data["reason"]
         return tables.configure(user, form.instance, form.terms, reason=reason, low_rtp_confirmed=True)

@@ -17,6 +17,7 @@ from baccarat.records import access, boards
 from baccarat.rounds import lifecycle
 from baccarat.serializers.answers import AnswerSerializer, Json, Serializer
 from baccarat.serializers.rounds import RoundSerializer
+from baccarat.tables import paytable
 
 
 class RoundInPlaySerializer(RoundSerializer):
@@ -78,6 +79,9 @@ class TalliesSerializer(Serializer):
 class TableSerializer(AnswerSerializer):
     slug = fields.CharField()
     name = fields.CharField()
+    names = fields.DictField(
+        child=fields.CharField(), help_text="Its names in other languages, by their codes."
+    )
     mode = fields.ChoiceField(Table.Mode.values)
     state = fields.ChoiceField(Table.State.values)
     rules = fields.CharField()
@@ -93,7 +97,10 @@ class TableSerializer(AnswerSerializer):
     )
     rtp = fields.DictField(child=fields.CharField(), help_text="In percent.")
     commitment = fields.CharField(allow_null=True)
-    betting_seconds = fields.IntegerField(allow_null=True)
+    betting_seconds = fields.IntegerField(allow_null=True, help_text="Null unless a clock closes betting.")
+    countdown = fields.BooleanField(help_text="Whether a clock closes betting at this dealer table.")
+    video_url = fields.CharField(allow_null=True, help_text="The WHEP address of a dealer table's video.")
+    chips = fields.ListField(child=AmountField(), help_text="The sizes that its page offers, smallest first.")
     differential = AmountField(allow_null=True)
     round = RoundInPlaySerializer(allow_null=True, help_text="The round that is open for bets.")
     closed_round = RoundInPlaySerializer(allow_null=True, help_text="The round whose cards are being dealt.")
@@ -124,7 +131,8 @@ class TableSerializer(AnswerSerializer):
             odds=rule_set.odds,
             rtp={spot: percent(rtp) for spot, rtp in terms.rtp.items()},
             commitment=shoe and shoe.commitment,
-            betting_seconds=table.betting_seconds if table.mode == Table.Mode.SHARED else None,
+            betting_seconds=table.betting_seconds if table.has_clock else None,
+            chips=[money.to_text(chip) for chip in paytable.chips_of(table, rule_set)],
             round=in_play if is_open else None,
             closed_round=None if is_open else in_play,
             roads=roads,

@@ -99,6 +99,11 @@ class Table(models.Model):
     def is_private(self) -> bool:
         return self.mode == self.Mode.PRIVATE
 
+    @property
+    def has_clock(self) -> bool:
+        """Whether betting closes by itself after `betting_seconds`."""
+        return self.mode == self.Mode.SHARED or self.countdown
+
     def why_no_bets(self, house: House) -> str:
         return why_no_bets(self.state, all_stopped=bool(house.stopped_reason))
 

@@ -1,9 +1,14 @@
 """A rule version in words, for the felt, the limit sign and the help."""
 
 from bisect import bisect_left
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
+from accounts.core import languages
+from accounts.core.wording import say
 from baccarat.engine.odds import percent
 from baccarat.engine.rules import Rules, Style, ratio_text
 from baccarat.engine.spots import SPOTS, WIN
@@ -27,14 +32,19 @@ class Row(NamedTuple):
     rtp: str
 
 
-@lru_cache(maxsize=256)
 def rows(rule_set: RuleSet) -> list[Row]:
+    """In the active language."""
+    return _rows(rule_set, languages.current())
+
+
+@lru_cache(maxsize=768)
+def _rows(rule_set: RuleSet, language: str) -> list[Row]:
     terms = rule_set.terms
     return [
         Row(
             spot.key,
-            spot.name,
-            spot.wins_when,
+            say(spot.name),
+            say(spot.wins_when),
             spot.colour.value,
             spot.is_side_bet,
             _short_odds(terms.rules, spot.key),
@@ -102,21 +112,35 @@ def first_chip(table: Table, rule_set: RuleSet | None = None) -> int:
     return bisect_left(chips_of(table, rule_set), least)
 
 
+def _to_one(odds: Fraction) -> str:
+    return _("{odds} to 1").format(odds=ratio_text(odds))
+
+
 def _short_odds(rules: Rules, key: str) -> str:
     odds = sorted(rules.odds[key].values())
     if key == "banker":
-        return f"{ratio_text(odds[0] * (1 - rules.commission))} to 1"
-    least, most = ratio_text(odds[0]), ratio_text(odds[-1])
-    return f"{least} to 1" if least == most else f"{least}–{most} to 1"
+        return _to_one(odds[0] * (1 - rules.commission))
+    if odds[0] == odds[-1]:
+        return _to_one(odds[0])
+    return _("{odds} to 1").format(odds=f"{ratio_text(odds[0])}–{ratio_text(odds[-1])}")
 
 
 def lines(rules: Rules, key: str) -> list[str]:
     if key == "banker":
-        odds = rules.odds[key][WIN]
-        if rules.style is Style.COMMISSION:
-            return [f"{ratio_text(odds)} to 1, less {ratio_text(rules.commission * 100)}% of the win"]
-        if rules.style is Style.SEVEN_PUSH:
-            return [f"{ratio_text(odds)} to 1", "A win with a three-card 7 pushes"]
-        return [f"{ratio_text(odds)} to 1", f"{ratio_text(odds / 2)} to 1 on a win with 6"]
-    labels = SPOTS[key].lines
-    return [f"{ratio_text(odds)} to 1 {labels[line].label}".strip() for line, odds in rules.odds[key].items()]
+        return _banker_lines(rules)
+    return [
+        _("{odds} to 1 {when}").format(odds=ratio_text(odds), when=say(label))
+        if (label := SPOTS[key].lines[line].label)
+        else _to_one(odds)
+        for line, odds in rules.odds[key].items()
+    ]
+
+
+def _banker_lines(rules: Rules) -> list[str]:
+    odds = rules.odds["banker"][WIN]
+    if rules.style is Style.COMMISSION:
+        share = f"{ratio_text(rules.commission * 100)}%"
+        return [_("{odds} to 1, less {share} of the win").format(odds=ratio_text(odds), share=share)]
+    if rules.style is Style.SEVEN_PUSH:
+        return [_to_one(odds), _("A win with a three-card 7 pushes")]
+    return [_to_one(odds), _("{odds} to 1 on a win with 6").format(odds=ratio_text(odds / 2))]

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
+from django.utils.text import slugify
 
 from accounts import cashier
+from accounts.calendar import days
 from accounts.core import money
 from accounts.core.actions import action
 from accounts.models import Role, User
@@ -15,7 +17,8 @@ from baccarat.betting import sessions
 from baccarat.betting.slips import Slip
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Table
-from baccarat.play import dealer, private
+from baccarat.play import dealer, private, reveal
+from baccarat.rounds import lifecycle
 from baccarat.terms import Terms
 from casino.ops.errors import LaunchError
 
@@ -23,16 +26,23 @@ PLAYERS = [f"player{number}" for number in range(1, 17)]
 STAFF = [Role.ADMIN, Role.MANAGER, Role.DEALER, Role.CASHIER, Role.FINANCE, Role.AUDITOR]
 OPENING_FUNDS = "10000"
 ROUNDS_EACH = 12
+ROUNDS_ON_THE_ROADS = 30
+"""Enough to fill all five boards, and early enough in the shoe that side bets are still open."""
+
+
+def _table(name: str, simplified: str, traditional: str, mode: Table.Mode = Table.Mode.PRIVATE) -> Table:
+    names = {"zh-hans": simplified, "zh-hant": traditional}
+    return Table(slug=slugify(name), name=name, names=names, mode=mode)
 
 
 def _tables() -> Iterator[tuple[Table, Terms]]:
     yield (
-        Table(slug="signature", name="Signature"),
+        _table("Signature", "经典厅", "經典廳"),
         Terms.preset("commission", ("player", "banker", "tie"), ShoePlan(reshuffle=True)),
     )
-    yield Table(slug="super-six", name="Super Six"), Terms.preset("no-commission")
-    yield Table(slug="main-floor", name="Main Floor", mode=Table.Mode.SHARED), Terms.preset("no-commission")
-    yield Table(slug="studio", name="Studio", mode=Table.Mode.DEALER), Terms.preset("commission")
+    yield _table("Super Six", "超级六", "超級六"), Terms.preset("no-commission")
+    yield _table("Main Floor", "中场", "中場", Table.Mode.SHARED), Terms.preset("no-commission")
+    yield _table("Studio", "真人厅", "真人廳", Table.Mode.DEALER), Terms.preset("commission")
 
 
 def exists() -> bool:
@@ -65,6 +75,8 @@ def create(password: str) -> None:
     for table in made:
         if table.mode == Table.Mode.DEALER:
             dealer.start_shoe(staff[Role.DEALER], table.pk)
+        elif table.mode == Table.Mode.SHARED:
+            _deal_ahead(table)
     for player in players[-4:]:
         for table in made:
             if table.is_private:
@@ -76,6 +88,13 @@ def set_password(password: str) -> None:
     logins = User.objects.filter(is_demo=True, username__in=[*PLAYERS, *STAFF])  # Not those who signed up.
     if not logins.earliest("pk").check_password(password):
         logins.update(password=make_password(password))
+
+
+def _deal_ahead(table: Table) -> None:
+    """Take the table runner's own steps, without its waits. The table is not yet committed, so nobody has bet."""
+    table = lifecycle.lock(table.pk)
+    while (round := lifecycle.round_in_play(table)) and round.number <= ROUNDS_ON_THE_ROADS:
+        reveal.step(round, days.now())
 
 
 def _play(player: User, table: Table) -> None:
