@@ -1,8 +1,9 @@
 """The state that is sent to the dealer's console. The server decides what comes next; the page only shows it."""
 
-from accounts.core import money
+from accounts.calendar import days
+from accounts.core import money, wording
 from accounts.models import House, User
-from baccarat.display import round_state, table_state
+from baccarat.display import awareness, round_state, table_state
 from baccarat.display.table_state import Json
 from baccarat.engine import commentary
 from baccarat.engine.coup import next_side
@@ -20,6 +21,7 @@ def state(table: Table, viewer: User | None = None) -> Json:
     shoe = round.shoe if round else lifecycle.active_shoe(table)
     staked = lifecycle.staked(round) if round else {}
     return {
+        "now": awareness.timestamp(days.now()),
         "closed": table_state.closed_notice(table, House.objects.get()),
         "shoe": _shoe(shoe, round) if shoe else None,
         "round": _round(round) if round else None,
@@ -30,7 +32,7 @@ def state(table: Table, viewer: User | None = None) -> Json:
         "staked": [
             {
                 "spot": spot,
-                "name": SPOTS[spot].name,
+                "name": wording.say(SPOTS[spot].name),
                 "amount": money.display(staked.get(spot, _NOTHING).amount),
                 "players": staked.get(spot, _NOTHING).players,
             }
@@ -56,8 +58,10 @@ def _round(round: Round) -> Json:
     cards = round.cards.split()
     side = next_side(cards)
     return round_state.public(round) | {
+        "dueAt": awareness.timestamp(round.due_at) if round.due_at else None,
+        "untouched": round.dealer_id is None,
         "next": side,
-        "outcome": "" if side else commentary.verdict(cards),
+        "outcome": "" if side else wording.say(commentary.verdict(cards)),
     }
 
 

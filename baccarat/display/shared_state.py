@@ -5,7 +5,7 @@ from accounts.models import House, User
 from baccarat.display import awareness, round_state, table_state
 from baccarat.display.table_state import Json
 from baccarat.engine.coup import Side
-from baccarat.models import Round, Table, video
+from baccarat.models import Round, Table
 from baccarat.play import reveal
 from baccarat.records import positions
 from baccarat.rounds import lifecycle
@@ -29,16 +29,11 @@ def public(table: Table) -> Json:
         "sideBetsOpen": drawn["side_bets_open"],
         "closed": table_state.closed_notice(table, House.objects.get()),
         "voids": table.voids,
-        "video": video_address(table),
+        "appearance": table.appearance,
         "round": in_play(round) if round else None,
         "last": round_state.public(last) if last else None,
     }
     return drawn | {"rules": rules, "state": state}
-
-
-def video_address(table: Table) -> str:
-    """It is checked again here, in case it was stored without the form."""
-    return table.video_url if table.mode == Table.Mode.DEALER and video.origin(table.video_url) else ""
 
 
 def in_play(round: Round) -> Json:
@@ -46,12 +41,24 @@ def in_play(round: Round) -> Json:
     squeezed = turn is not None and turn.squeezer_id is not None
     return round_state.public(round) | {
         "dueAt": awareness.timestamp(round.due_at) if round.due_at else None,
-        "seconds": round.table.squeeze_seconds if squeezed else round.table.betting_seconds,
+        "seconds": round.table.squeeze_seconds if squeezed else _betting_seconds(round),
         "staked": {spot: staked._asdict() for spot, staked in lifecycle.staked(round).items()},
-        "squeeze": {"place": turn.place, "side": turn.side, "peel": round.peel}
+        "squeeze": {
+            "place": turn.place,
+            "side": turn.side,
+            "peel": round.peel,
+            "direction": round.peel_direction,
+        }
         if turn and squeezed
         else None,
     }
+
+
+def _betting_seconds(round: Round) -> int:
+    """A dealer's round keeps the countdown that it opened with."""
+    if round.due_at and round.table.mode == Table.Mode.DEALER:
+        return int((round.due_at - round.opened_at).total_seconds())
+    return round.table.betting_seconds
 
 
 def own(user: User, table: Table) -> Json:

@@ -15,7 +15,7 @@ from baccarat.engine.coup import deal
 from baccarat.engine.shoe import burn_size
 from baccarat.models import Round, Shoe, Table
 from baccarat.play import voiding
-from baccarat.rounds import announcements, lifecycle
+from baccarat.rounds import announcements, countdown, lifecycle
 from baccarat.shoes import real_cards
 
 PERMISSION = "baccarat.deal_round"
@@ -33,7 +33,7 @@ def start_shoe(dealer: User, table_id: int, burn: str | None = None) -> Shoe:
     if table.state == Table.State.CLOSED:
         checks.require_open(table, moment)
     batch = Batch()
-    round = lifecycle.round_in_play(table)
+    round = lifecycle.round_to_act_on(table)
     if round and not lifecycle.cancel_if_empty(batch, round, moment, Round.VoidCode.SHOE_CHANGED):
         raise Refusal(Code.WRONG_STATE, "Finish or void the round in play before starting a new shoe.")
     if previous := lifecycle.active_shoe(table):
@@ -75,7 +75,7 @@ def can_burn(shoe: Shoe, round: Round | None) -> bool:
 def open_betting(dealer: User, table_id: int) -> Round:
     """Open a round, or return the one that is open. The next round normally opens by itself."""
     table = _lock_table(dealer, table_id)
-    if round := lifecycle.round_in_play(table):
+    if round := lifecycle.round_to_act_on(table):
         if round.status == Round.Status.CLOSED:
             raise Refusal(Code.WRONG_STATE, "Betting cannot reopen. Finish or void the round in play.")
         return round
@@ -93,13 +93,11 @@ def open_betting(dealer: User, table_id: int) -> Round:
 
 @action
 def close_betting(dealer: User, round_id: int) -> Round:
-    """Call "no more bets". A repeat changes nothing."""
+    """Call "no more bets". A repeat changes nothing, and it does no harm if the countdown got there first."""
     round = _lock_round(dealer, round_id)
     if round.status == Round.Status.OPEN:
-        round.status, round.dealer = Round.Status.CLOSED, dealer
-        round.save(update_fields=["status", "dealer"])
-        announcements.announce(round.table_id)
-    return round
+        countdown.close(round)
+    return _take_charge(dealer, round)
 
 
 @action
@@ -210,6 +208,13 @@ def _lock_for_cards(dealer: User, round_id: int) -> Round:
     round = _lock_round(dealer, round_id)
     if round.status == Round.Status.OPEN:
         raise Refusal(Code.WRONG_STATE, "Close betting before entering cards.")
+    return _take_charge(dealer, round)
+
+
+def _take_charge(dealer: User, round: Round) -> Round:
+    if round.dealer_id is None:
+        round.dealer = dealer
+        round.save(update_fields=["dealer"])
     return round
 
 

@@ -24,7 +24,7 @@ from accounts.models import Wallet
 from baccarat.models import Round, Table
 from baccarat.models.tables import why_no_bets
 from baccarat.play import reveal
-from baccarat.rounds import grace, lifecycle
+from baccarat.rounds import countdown, grace, lifecycle
 
 logger = logging.getLogger(__name__)
 
@@ -40,10 +40,12 @@ _DUE_OR_WITHOUT_A_ROUND = """
     SELECT t.id, t.state, round.id IS NOT NULL, (SELECT stopped_reason <> '' FROM accounts_house)
     FROM baccarat_table t
     LEFT JOIN LATERAL (
-        SELECT id, due_at + CASE status WHEN 'open' THEN %s::interval ELSE '0' END AS due_at
+        SELECT id, status,
+            due_at + CASE WHEN status = 'open' AND t.mode = 'shared' THEN %s::interval ELSE '0' END AS due_at
         FROM baccarat_round WHERE table_id = t.id AND status IN ('open', 'closed') LIMIT 1
     ) round ON true
     WHERE t.mode = 'shared' AND (round.due_at <= clock_timestamp() OR round.id IS NULL)
+        OR t.mode = 'dealer' AND round.status = 'open' AND round.due_at <= clock_timestamp()
     ORDER BY round.due_at
 """
 
@@ -55,7 +57,7 @@ def calm_the_collector() -> None:
 
 
 def due_tables() -> list[int]:
-    """Shared tables whose round's time is up, or that take bets and have no round to take them on."""
+    """Tables whose round's time is up, and shared tables that take bets and have no round to take them on."""
     return [
         table_id
         for table_id, state, is_due, all_stopped in prepared.rows(_DUE_OR_WITHOUT_A_ROUND, [grace.SHORTEST])
@@ -69,7 +71,9 @@ def advance(table_id: int, *, wallet_seconds: float | None = None) -> None:
     if not (table := lifecycle.lock_if_free(table_id)):
         return
     round, now = lifecycle.round_in_play(table), days.now()
-    if round is None:
+    if table.mode == Table.Mode.DEALER:
+        _count_down(round)
+    elif round is None:
         lifecycle.follow_settings(table_id)
     elif _is_due(round, now):
         reveal.step(round, now, wallet_seconds=wallet_seconds)
@@ -80,13 +84,21 @@ def _advance_if_quick(table_id: int) -> bool:
     """Like `advance`, but gives False instead of settling or opening a round."""
     if table := lifecycle.lock_if_free(table_id):
         round, now = lifecycle.round_in_play(table), days.now()
-        if round is None:
+        if table.mode == Table.Mode.DEALER:
+            _count_down(round)
+        elif round is None:
             return False
-        if _is_due(round, now):
+        elif _is_due(round, now):
             if reveal.is_over(round):
                 return False
             reveal.step(round, now)
     return True
+
+
+def _count_down(round: Round | None) -> None:
+    """Closing betting is all that the runner does at a dealer's table."""
+    if round:
+        countdown.close_if_due(round)
 
 
 def _is_due(round: Round, now: datetime) -> bool:

@@ -25,7 +25,7 @@ from baccarat.betting import sessions, settling
 from baccarat.engine.coup import Coup
 from baccarat.models import Bet, Round, RuleSet, Shoe, Table
 from baccarat.models.rounds import IN_PLAY
-from baccarat.rounds import announcements
+from baccarat.rounds import announcements, countdown
 
 # PostgreSQL may answer Exists by reading every bet. This subquery is tested last, so it runs only for void rounds.
 _ANY_BET = Subquery(Bet.objects.filter(round=OuterRef("pk"), taken_back=False).values("pk")[:1])
@@ -79,6 +79,7 @@ def lock_if_free(table_id: int) -> Table | None:
 
 def lock_round(round_id: int) -> Round:
     for round in lock_rounds([round_id]).values():
+        countdown.close_if_due(round)
         return round
     raise Refusal(Code.NOT_FOUND, "There is no such round.")
 
@@ -109,6 +110,13 @@ def lock_bets(round: Round, wallet_seconds: float | None = None) -> tuple[list[B
     stalls.allow(count * _IDLE_SECONDS_PER_BET)
     wallets = ledger.lock_crowd(player_ids, wallet_seconds)
     return sorted(prepared.select(Bet, _STANDING, round.pk), key=attrgetter("id")), wallets
+
+
+def round_to_act_on(table: Table) -> Round | None:
+    """The round in play, closed if its countdown has run out."""
+    if round := round_in_play(table):
+        countdown.close_if_due(round)
+    return round
 
 
 def round_in_play(table: Table) -> Round | None:
@@ -181,6 +189,7 @@ def open_next(batch: Batch, table: Table, shoe: Shoe | None, moment: Moment) -> 
         number=shoe.next_number,
         status=Round.Status.OPEN,
         opened_at=moment.now,
+        due_at=countdown.deadline(table, moment.now),
     )
     batch.add(round)
     return round
@@ -213,8 +222,15 @@ def finish(round: Round, coup: Coup, *, wallet_seconds: float | None = None) -> 
 
 
 def cancel_if_empty(batch: Batch, round: Round, moment: Moment, code: Round.VoidCode) -> bool:
-    """Withdraw an open round that nobody has a bet on. No card was dealt, so none is used."""
-    if round.status != Round.Status.OPEN or open_bets(round).exists():
+    """Withdraw an open round that nobody has a bet on. No card was dealt, so none is used.
+
+    One that a countdown closed goes only with its shoe. Its dealer may have drawn a card that is not entered yet,
+    and betting must not open again on that card.
+    """
+    shoe_ends = code == Round.VoidCode.SHOE_CHANGED or bool(round.shoe.end_reason)
+    shoe_ends |= round.table.state == Table.State.CLOSED
+    may_go = round.status == Round.Status.OPEN or (shoe_ends and countdown.is_untouched(round))
+    if not may_go or open_bets(round).exists():
         return False
     mark_void(batch, round, moment, code)
     return True
@@ -238,7 +254,7 @@ def follow_settings(table_id: int) -> None:
         return
     moment = days.enter()
     batch = Batch()
-    round = round_in_play(table)
+    round = round_to_act_on(table)
     if round is None:
         open_next(batch, table, active_shoe(table), moment)
     elif (code := _why_cancel(round, moment)) and cancel_if_empty(batch, round, moment, code):

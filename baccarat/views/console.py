@@ -8,6 +8,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_GET, require_POST, require_safe
@@ -26,7 +27,12 @@ from baccarat.records import access
 from baccarat.rounds import lifecycle
 from baccarat.views import events, slips
 
-_SUITS = {"s": "Spades", "h": "Hearts", "d": "Diamonds", "c": "Clubs"}
+_SUITS = {
+    "s": gettext_lazy("Spades"),
+    "h": gettext_lazy("Hearts"),
+    "d": gettext_lazy("Diamonds"),
+    "c": gettext_lazy("Clubs"),
+}
 
 
 def _table(request: HttpRequest, slug: str) -> Table:
@@ -113,5 +119,5 @@ def live_events(table_id: int) -> dict[str, str]:
     table = Table.objects.get(pk=table_id)
     return {
         "road": render_to_string("console/_road.html", _boards(table)),
-        "changed": hashlib.sha256(orjson.dumps(console_state.state(table))).hexdigest(),
+        "changed": hashlib.sha256(orjson.dumps(console_state.state(table) | {"now": None})).hexdigest(),
     }

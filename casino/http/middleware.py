@@ -1,5 +1,6 @@
 """Redirects and headers that suit htmx and the API, and the catching of refusals and outages."""
 
+import re
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
@@ -16,6 +17,9 @@ from accounts.core.api.problems import refused
 from accounts.core.refusals import Refusal
 from accounts.core.sql.outages import outage_behind
 from casino.http.errors import explain, is_api, is_htmx, unavailable
+
+# Staff's addresses are checked when they are saved. This is the last check before one goes into a header.
+_PLAIN_ORIGIN = re.compile(r"https?://[A-Za-z0-9.-]+(:[0-9]+)?")
 
 
 class Common(CommonMiddleware):
@@ -35,7 +39,8 @@ class ContentSecurityPolicy(CSPMiddleware):
     ) -> PolicyParts:
         """A page that plays a table's video names its origin, with the `allow_video` tag."""
         parts = super().get_policy_parts(request, response, report_only)
-        if not report_only and (origin := request.META.get("CSP_CONNECT_ORIGIN")):
+        origin = request.META.get("CSP_CONNECT_ORIGIN", "")
+        if not report_only and _PLAIN_ORIGIN.fullmatch(origin):
             parts.update = {**(parts.update or {}), "connect-src": [origin]}
         return parts
 

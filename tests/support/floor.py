@@ -57,3 +57,11 @@ def closed(cast, *cards, table=None):
     for place, card in enumerate(cards):
         round = dealer.enter_card(cast.dealer, round.pk, place, card)
     return round
+
+
+def counting_down(cast, seconds):
+    """A dealer table with a countdown, and its first round open."""
+    settings = {"mode": Table.Mode.DEALER, "countdown": True, "betting_seconds": seconds}
+    table = cast.new_table("speed", Terms.preset("commission"), **settings)
+    dealer.start_shoe(cast.dealer, table.pk)
+    return table

@@ -1,6 +1,8 @@
 // The dealer's console: what each button and card asks of the casino.
 import { byId, readJson } from "../dom.js";
 import { follow } from "../feed.js";
+import { gettext } from "../i18n.js";
+import { Countdown } from "./countdown.js";
 import { forgetHalfCard, onCard } from "./keypad.js";
 import { Outbox } from "./outbox.js";
 import { onPressed } from "./taps.js";
@@ -15,9 +17,17 @@ let halt = null;
 /** The id of the declined void that the dealer has read. */
 let declineRead = null;
 
-const outbox = new Outbox({ answered: (next) => (state = next), refused, changed: show });
+const outbox = new Outbox({ answered, refused, changed: show });
+const countdown = new Countdown(show);
+
+function answered(next) {
+  state = next;
+  countdown.follow(state);
+}
 
 function show() {
+  // The deadline closes betting by itself, so the dealer need not wait to be told.
+  if (countdown.isUp) state.round.status = "closed";
   burning &&= Boolean(state.shoe?.canBurn);
   render(state, { burning, offline, declineRead, cardsEntered: cardsEntered() });
   showUnsent(outbox.waiting);
@@ -44,7 +54,7 @@ function refused(message, request, dropped) {
 }
 
 function explain({ message, lost }) {
-  showNotice("refusal", lost.length ? `${message} Also not entered: ${lost.join(" ")}.` : message);
+  showNotice("refusal", lost.length ? gettext("{refusal} Also not entered: {cards}.", { refusal: message, cards: lost.join(" ") }) : message);
 }
 
 function carryOn() {
@@ -59,7 +69,7 @@ function enter(card) {
   } else if (burning) {
     burning = false;
     ask("burn", { card });
-  } else if (!state.round) showNotice("refusal", "No round is in play.");
+  } else if (!state.round) showNotice("refusal", gettext("No round is in play."));
   else ask("card", { card, place: cardsEntered() });
 }
 
@@ -103,6 +113,7 @@ for (const [name, action] of Object.entries(actions)) {
 }
 onPressed(control("undo"), undo);
 
+byId("choose-language").addEventListener("click", () => byId("language-dialog").showModal());
 byId("shoe-dialog").addEventListener("submit", startShoe);
 byId("void-dialog").addEventListener("submit", ({ target }) => {
   ask("void", { reason: byId("reason").value });
@@ -129,7 +140,8 @@ document.addEventListener("connection", ({ detail: online }) => {
 });
 
 const leftBehind = takeLeftBehind(state.round).join(" ");
-if (leftBehind) showNotice("refusal", `Not sent before the console was left: ${leftBehind}. Check the table and enter them again.`);
+if (leftBehind) showNotice("refusal", gettext("Not sent before the console was left: {cards}. Check the table and enter them again.", { cards: leftBehind }));
 // Asking after a loss is how the console learns that its login has expired.
 follow({ changed: () => outbox.refresh() }, (connected) => connected || outbox.refresh());
+countdown.follow(state);
 show();

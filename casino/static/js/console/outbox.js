@@ -1,4 +1,5 @@
 // The console's requests. They go one at a time, so that however fast cards come they keep their order.
+import { gettext } from "../i18n.js";
 import { newKey, Refused, send } from "../transport.js";
 
 export class Outbox {
@@ -52,7 +53,7 @@ export class Outbox {
       } catch (error) {
         // Drop the requests queued behind a refused one, since the dealer made them expecting it to succeed.
         const [request, ...dropped] = this.#queue.splice(0, Infinity, ...(verb ? [{}] : []));
-        this.#listener.refused(error instanceof Refused ? error.message : "That failed. Reload the page.", request, dropped);
+        this.#listener.refused(error instanceof Refused ? error.message : gettext("That failed. Reload the page."), request, dropped);
       }
       this.#listener.changed();
     }

@@ -1,22 +1,23 @@
 // Entries that have not reached the casino: showing them, and seeing that none is dropped unnoticed.
 import { byId, element } from "../dom.js";
+import { gettext, pgettext } from "../i18n.js";
 
 const STORED = `unsent:${byId("console").dataset.table}`;
 const SUITS = { s: "♠", h: "♥", d: "♦", c: "♣" };
 const VERBS = {
-  "new-shoe": "New shoe",
-  open: "Open betting",
-  close: "Close betting",
-  undo: "Undo card",
-  confirm: "Confirm",
-  "cut-card": "Cut card",
-  void: "Ask for a void",
-  withdraw: "Withdraw",
+  "new-shoe": pgettext("button", "New shoe"),
+  open: gettext("Open betting"),
+  close: gettext("Close betting"),
+  undo: gettext("Undo card"),
+  confirm: gettext("Confirm"),
+  "cut-card": gettext("Cut card"),
+  void: gettext("Ask for a void"),
+  withdraw: pgettext("a request", "Withdraw"),
 };
 
 /** An entry that the casino has not read yet may not be a valid card. If not, it is shown as it was typed. */
 const face = (text) => text.replace(/^(10|[2-9tjqka])([shdc])$/i, (_, rank, suit) => rank.toUpperCase().replace("T", "10") + SUITS[suit.toLowerCase()]);
-const describe = ({ verb, values }) => VERBS[verb] ?? `${verb === "burn" ? "Burn " : ""}${face(values.card)}`;
+const describe = ({ verb, values }) => VERBS[verb] ?? (verb === "burn" ? gettext("Burn {card}", { card: face(values.card) }) : face(values.card));
 
 let unsent = [];
 

@@ -1,10 +1,10 @@
 // Draws the console from the server's state.
 import { cardName } from "../cards.js";
-import { trouble } from "../connection.js";
 import { byId, element } from "../dom.js";
 import { Hands } from "../hands.js";
+import { gettext, ngettext } from "../i18n.js";
+import { prompt } from "./prompt.js";
 
-const SIDES = { player: "Player", banker: "Banker" };
 const hands = new Hands(byId("hands"));
 let drawing = Promise.resolve();
 
@@ -16,30 +16,22 @@ export function showNotice(id, text) {
   if (line.textContent !== text) line.textContent = text;
 }
 
-function prompt({ shoe, round, last, closed, void: asked }, { burning, offline }) {
-  if (offline) return [trouble(), `${burning ? "Enter the burn card." : "This may be out of date."} What you enter is sent once it is back.`];
-  if (burning) return ["Enter the burn card", shoe.burn ? `It replaces the ${cardName(shoe.burn.card)}.` : "The one card that is turned up."];
-  if (!round && closed) return ["No round in play", closed];
-  if (!shoe) return ["Start a new shoe", `${last ? "The shoe is finished. " : ""}Shuffle and cut, then press New shoe.`];
-  if (!round) return ["No round in play", "Open betting when you are ready."];
-  const burn = shoe.burn && shoe.canBurn ? `${cardName(shoe.burn.card)}: burn ${shoe.burn.more} more. ` : "";
-  if (round.status === "open" && closed) return ["No more bets are taken", `${closed} Close betting and finish this round.`];
-  if (round.status === "open") return ["Betting is open", `${burn}Close betting before the first card.`];
-  if (!round.next) return [round.outcome, `The round is complete. ${asked ? "It waits on the void." : "Check the cards, then confirm."}`];
-  const held = round.steps.filter(({ side }) => side === round.next).length;
-  return [`${SIDES[round.next]} draws next`, `${burn}${SIDES[round.next]}'s ${["first", "second", "third"][held]} card`];
-}
-
 function showShoe({ shoe, round }) {
-  const ending = shoe?.isLast ? "Last coup" : shoe?.cutCardOut && "One more coup follows";
-  const facts = shoe ? [round && `Round ${round.id}`, `Coup ${shoe.number} of shoe ${shoe.id}`, shoe.burn && `Burn: ${cardName(shoe.burn.card)}`] : ["No shoe"];
+  const ending = shoe?.isLast ? gettext("Last coup") : shoe?.cutCardOut && gettext("One more coup follows");
+  const facts = shoe
+    ? [
+        round && gettext("Round {id}", { id: round.id }),
+        gettext("Coup {number} of shoe {shoe}", { number: shoe.number, shoe: shoe.id }),
+        shoe.burn && gettext("Burn: {card}", { card: cardName(shoe.burn.card) }),
+      ]
+    : [gettext("No shoe")];
   byId("shoe-facts").replaceChildren(facts.filter(Boolean).join(" · "), ending ? element("strong", "", ` · ${ending}`) : "");
   Object.assign(byId("shoe-used"), { max: shoe?.size ?? 1, value: shoe?.used ?? 0 });
 }
 
 function showStakes(staked) {
   const tiles = staked.map(({ spot, name, amount, players }) => {
-    const count = element("small", "", players ? `${players} player${players > 1 ? "s" : ""}` : "no bets");
+    const count = element("small", "", players ? ngettext("{count} player", "{count} players", players) : gettext("no bets"));
     const tile = element("div", players ? "" : "bare", element("dt", "", name), element("dd", "", amount, count));
     tile.dataset.staked = spot;
     return tile;
@@ -54,7 +46,9 @@ function showHands({ round, last }) {
   drawing = drawing.then(async () => {
     if (!shown) return hands.clear();
     await hands.show(shown, { animated: false });
-    if (isPast) hands.say(`Round ${shown.id}: ${shown.verdict || "void"}`, shown.verdict ? "" : "Stakes were returned.");
+    if (!isPast) return;
+    if (shown.verdict) hands.say(gettext("Round {id}: {verdict}", shown), "");
+    else hands.say(gettext("Round {id}: void", shown), gettext("Stakes were returned."));
   });
 }
 
@@ -72,14 +66,14 @@ export function render(state, local) {
   showShoe(state);
   showHands(state);
   showStakes(state.staked);
-  showNotice("void-waiting", asked ? `Waiting for a manager to agree to a void: ${asked.reason}` : "");
-  showNotice("void-declined", declined && declined.id !== declineRead ? `${declined.by} declined the void: ${declined.reason}` : "");
+  showNotice("void-waiting", asked ? gettext("Waiting for a manager to agree to a void: {reason}", asked) : "");
+  showNotice("void-declined", declined && declined.id !== declineRead ? gettext("{by} declined the void: {reason}", declined) : "");
   const allowed = {
     open: shoe && !round && !state.closed,
     close: open,
     undo: dealing && cardsEntered,
     confirm: dealing && !round.next && !asked && cardsEntered === round.steps.length,
-    newShoe: !round || (open && !state.hasBets),
+    newShoe: !round || (round.untouched && !state.hasBets && !cardsEntered),
     burn: shoe?.canBurn && !cardsEntered,
     cutCard: round,
     askVoid: round && !asked,
@@ -88,7 +82,7 @@ export function render(state, local) {
   byId("keypad").disabled = !(burning || (dealing && (round.next || cardsEntered < round.steps.length)));
   control("withdraw").hidden = !asked?.own;
   control("newShoe").classList.toggle("primary", !shoe);
-  control("burn").textContent = shoe?.burn && shoe.canBurn ? "Correct burn" : "Record burn";
+  control("burn").textContent = shoe?.burn && shoe.canBurn ? gettext("Correct burn") : gettext("Record burn");
   control("burn").ariaPressed = burning;
   control("cutCard").ariaPressed = Boolean(shoe?.cutCardOut);
 }
