@@ -6,7 +6,7 @@ from typing import Any
 
 from accounts.calendar.days import Moment
 from accounts.models import House, Wallet
-from baccarat.display import awareness, drawing
+from baccarat.display import awareness, drawing, patterns
 from baccarat.models import RuleSet, Shoe, Table
 from baccarat.models.tables import ALL_STOPPED
 from baccarat.records import boards
@@ -21,17 +21,28 @@ _CLOSED_NOTICES: dict[str, str] = {
 
 
 def shoe_and_boards(
-    table: Table, shoe: Shoe | None, rule_set: RuleSet, day: date, on_boards: Shoe | None = None
+    table: Table,
+    shoe: Shoe | None,
+    rule_set: RuleSet,
+    day: date,
+    on_boards: Shoe | None = None,
+    *,
+    house: House | None = None,
 ) -> Json:
-    """`on_boards` is the shoe whose roads to draw, if that is not the one that deals next."""
+    """`on_boards` is the shoe whose roads to draw, if that is not the one that deals next.
+
+    Patterns are named only if the `house` is given, and shows them.
+    """
     on_boards = on_boards or shoe
     finished = on_boards != shoe
     with boards.scoreboard(table, on_boards, day) as scoreboard:
         drawn = drawing.all_boards(scoreboard, finished=finished)
+        named = patterns.shown(scoreboard, house) if house and not finished else []
     return {
         "table": table,
         "shoe": shoe,
         "boards": drawn,
+        "patterns": named,
         "boards_shoe": on_boards,
         "boards_finished": finished,
         "coverage": boards.coverage(table, shoe),
@@ -44,7 +55,10 @@ def freshness(table: Table, wallet: Wallet | None, private_shoe: Shoe | None, mo
     if not table.is_private:  # It hears of the rest through its events.
         return own_freshness(wallet, moment)
     shoe = private_shoe and (private_shoe.pk, private_shoe.client_seed)
-    return own_freshness(wallet, moment, closed_notice(table, moment.house), table.rules_id, shoe)
+    house = moment.house
+    return own_freshness(
+        wallet, moment, closed_notice(table, house), house.show_patterns, table.rules_id, shoe
+    )
 
 
 def own_freshness(wallet: Wallet | None, moment: Moment, *more: object) -> Json:
