@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
 from baccarat.tables.paytable import Row
 
 
@@ -18,7 +21,7 @@ def lines(rows: list[Row]) -> list[SignLine]:
         if not row.is_side_bet:
             names.setdefault((row.minimum, row.maximum), []).append(row.name)
     if side := {(row.minimum, row.maximum) for row in rows if row.is_side_bet}:
-        names.setdefault(side.pop() if len(side) == 1 else None, []).append("side bets")
+        names.setdefault(side.pop() if len(side) == 1 else None, []).append(_("side bets"))
     if len(names) == 1:
-        return [SignLine("All bets", *names)]
-    return [SignLine(", ".join(bets), limits) for limits, bets in names.items()]
+        return [SignLine(_("All bets"), *names)]
+    return [SignLine(pgettext("between the names in a list", ", ").join(bets), limits) for limits, bets in names.items()]

@@ -5,7 +5,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.core import money
 from accounts.core.web import signed_in
 from baccarat.betting import sessions, switch_checks
 from baccarat.display import limit_sign, private_state, shared_state, table_state
@@ -30,9 +29,9 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     rules, chosen = shown["rules"], preferences.of(user)
     rows = paytable.rows(rules)
     setup = {
-        "currency": {"symbol": money.symbol(), "places": money.places()},
         "preferences": chosen,
-        "chips": paytable.chips(rules),
+        "chips": paytable.chips_of(table, rules),
+        "firstChip": paytable.first_chip(table, rules),
         "spots": {
             row.key: {
                 "name": row.name,

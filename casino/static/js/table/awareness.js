@@ -1,12 +1,16 @@
 // The clock, time played and net result in the bar. The times run on from the server's last answer.
+import { gettext, language } from "../i18n.js";
+import { signed } from "../money.js";
 import { showMeters } from "./meters.js";
-import { signed } from "./money.js";
 
-const TIME_OF_DAY = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit", timeZoneName: "short" });
+// English is written in many ways, so the device's own way is used where it has one.
+const locale = navigator.language.startsWith(language) ? navigator.language : language;
+const TIME_OF_DAY = new Intl.DateTimeFormat(locale, { hour: "numeric", minute: "2-digit", timeZoneName: "short" });
 
 function inWords(ms) {
   const minutes = Math.floor(ms / 60000);
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (minutes < 60) return gettext("{minutes} min", { minutes });
+  return gettext("{hours} h {minutes} min", { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
 export class Awareness {
@@ -48,6 +52,6 @@ export class Awareness {
       "time-played": inWords(this.told.played + this.#playedSince),
       "session-net": signed(this.#net ?? 0),
     };
-    showMeters(figures, { sharingOneLine: true });
+    showMeters(figures);
   }
 }

@@ -1,7 +1,9 @@
-// The betting spots: stacks of chips, paying, and refusals beside the spot they concern.
+// The betting spots: stacks of chips, paying, and refusals near the spot they concern.
 import { byId, element } from "../dom.js";
+import { ngettext } from "../i18n.js";
+import { short } from "../money.js";
 import { animate, offsetTo } from "../motion.js";
-import { onChip, short } from "./money.js";
+import { writeOnChip } from "./rack.js";
 import { setup } from "./setup.js";
 
 const TALLEST_STACK = 8;
@@ -15,7 +17,8 @@ function pile(amount) {
   const node = element("span", "pile");
   node.setAttribute("aria-hidden", "true");
   for (const [level, index] of (sizes.length ? sizes : [0]).entries()) {
-    const chip = node.appendChild(element("span", "chip", sizes.length ? onChip(setup.chips[index]) : ""));
+    const chip = node.appendChild(element("span", "chip"));
+    if (sizes.length) writeOnChip(chip, setup.chips[index]);
     chip.dataset.chip = index;
     chip.style.setProperty("--level", level);
   }
@@ -37,7 +40,7 @@ export function showStakes(stakes) {
 export function showTableStakes(staked, unconfirmed) {
   for (const [key, spot] of spots) {
     const { amount, players } = staked[key] ?? {};
-    const bettors = players === 1 ? "1 bettor" : `${players} bettors`;
+    const bettors = ngettext("{count} bettor", "{count} bettors", players ?? 0);
     const label = spot.querySelector(".staked");
     const who = element("span", spot.closest(".main") && key !== "tie" ? "" : "visually-hidden", ` · ${bettors}`);
     label.replaceChildren(...(amount ? [short(amount), who] : []));
@@ -79,10 +82,10 @@ export function refuse(message, key) {
   bubble.hidden = false;
   spot?.classList.add("refused");
   spot?.setAttribute("aria-describedby", "refusal");
-  const room = bubble.parentElement.clientWidth - bubble.offsetWidth;
-  const left = spot ? spot.offsetLeft + (spot.offsetWidth - bubble.offsetWidth) / 2 : room / 2;
-  bubble.style.left = `${Math.max(0, Math.min(left, room))}px`;
-  bubble.style.top = `${spot?.offsetTop ?? 0}px`;
+  const stage = bubble.parentElement.getBoundingClientRect();
+  const { left, width } = spot?.getBoundingClientRect() ?? stage;
+  const centred = left - stage.left + (width - bubble.offsetWidth) / 2;
+  bubble.style.left = `${Math.max(0, Math.min(centred, stage.width - bubble.offsetWidth))}px`;
 }
 
 export function clearRefusal() {

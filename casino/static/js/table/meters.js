@@ -1,13 +1,16 @@
-// The figures in the bar.
+// The figures in the bar, and other text that shrinks to fit.
 import { byId } from "../dom.js";
-import { sum } from "./money.js";
 
-/** Staff have no wallet, and so lack some meters. On a phone the type shrinks with `--length`, so that all fits. */
-export function showMeters(texts, { sharingOneLine = false } = {}) {
+/** Tells the style sheets how wide the text is, in digits. A Chinese character is nearly two. */
+export function noteLength(node, text) {
+  node.style.setProperty("--length", text.length + 0.7 * (text.match(/\p{Script=Han}/gu)?.length ?? 0));
+}
+
+/** The figures of one line. Staff have no wallet, and so lack some meters. */
+export function showMeters(texts) {
   const meters = Object.entries(texts).map(([id, text]) => [byId(id), text]).filter(([meter]) => meter);
-  const lengths = meters.map(([, text]) => text.length);
   for (const [meter, text] of meters) {
     if (meter.textContent !== text) meter.textContent = text;
   }
-  meters[0][0].closest(".meters").style.setProperty("--length", sharingOneLine ? sum(lengths) : Math.max(...lengths));
+  noteLength(meters[0][0].closest(".meters"), meters.map(([, text]) => text).join(""));
 }

@@ -5,6 +5,12 @@ import { byId } from "../dom.js";
 const READING_MS = 8000;
 const messages = new Map();
 
+/** The banner says why there is no play, and cannot be closed. */
+export function showBanner(text) {
+  if (byId("banner").textContent !== text) byId("banner").textContent = text;
+  byId("banner").hidden = !text;
+}
+
 /** Empty text withdraws the topic's message. Repeating the text does not reopen one that was closed. */
 export function notify(topic, text) {
   if (text === (messages.get(topic)?.text ?? "")) return;

@@ -7,8 +7,11 @@ const SPOT_KEYS = { p: "player", e: "tie", b: "banker" };
 for (const [key, spot] of Object.entries(SPOT_KEYS)) {
   document.querySelector(`[data-spot="${spot}"]`)?.setAttribute("data-key", key);
 }
+const touchOnly = matchMedia("(hover: none)").matches;
 for (const button of document.querySelectorAll("[data-key]")) {
-  button.setAttribute("aria-keyshortcuts", button.dataset.key.toUpperCase());
+  const key = button.dataset.key.toUpperCase();
+  button.setAttribute("aria-keyshortcuts", key);
+  if (!touchOnly) button.title = `${button.title || button.getAttribute("aria-label") || button.textContent} (${key})`;
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -25,5 +28,8 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat && event.target.closest("[data-action]")) event.preventDefault();
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || document.querySelector(":modal")) return;
   if (event.key === "Escape") closeResult();
-  else document.querySelector(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`)?.click();
+  const button = document.querySelector(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
+  // The key must not also be typed into a field that the button opens.
+  if (button) event.preventDefault();
+  button?.click();
 });

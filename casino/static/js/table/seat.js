@@ -1,28 +1,25 @@
-// The player's side of any table: the rack, the betting buttons and the meters.
+// The player's side of any table: placing chips, taking them back and being paid.
 import { trouble } from "../connection.js";
 import { byId, readJson } from "../dom.js";
 import { Hands } from "../hands.js";
+import { gettext } from "../i18n.js";
+import { display, plain, sum } from "../money.js";
 import { Awareness } from "./awareness.js";
+import { onButton, showButtons } from "./buttons.js";
 import { cue } from "./cues.js";
 import * as felt from "./felt.js";
 import { showMeters } from "./meters.js";
-import { display, onChip, plain, sum } from "./money.js";
-import { closeIfRead, notify, notifyOfMore } from "./notices.js";
-import { choose, preferences } from "./preferences.js";
+import { closeIfRead, notify, notifyOfMore, showBanner } from "./notices.js";
+import { objectionTo, REWORDED } from "./objections.js";
+import { preferences } from "./preferences.js";
 import { explain, RealityCheck } from "./protection.js";
 import { Pulse } from "./pulse.js";
+import { Rack } from "./rack.js";
 import { announce, closeResult, netOf, showResult } from "./result.js";
 import { setup } from "./setup.js";
 import { Slip } from "./slip.js";
 
 const TICK_MS = 200;
-const NEW_SHOE = "New shoe. The roads show the finished one until it deals.";
-/** The table may have changed by the time these refusals are shown, so they are reworded to describe the request. */
-const REWORDED = {
-  too_fast: "The next round cannot start yet. Your chips will wait.",
-  table_closed: "Play was stopped, so your bet was not placed.",
-  betting_closed: "That came after betting had closed, so nothing changed.",
-};
 
 export const stakesOf = (bets) => Object.fromEntries(bets.map(({ spot, stake }) => [spot, stake]));
 
@@ -36,6 +33,10 @@ export class Seat {
   hands = new Hands(byId("hands"), byId("shoe"), cue);
   awareness = new Awareness();
   #check = new RealityCheck(this.awareness, () => this.revealing);
+  #rack = new Rack(() => {
+    cue("chip");
+    closeResult();
+  });
   #waitShown = 0;
   #otherTabs = new BroadcastChannel("balance");
   #refusedIn = null;
@@ -49,22 +50,7 @@ export class Seat {
 
   constructor() {
     for (const [key, spot] of felt.spots) spot.addEventListener("click", () => this.placeChip(key));
-    for (const chip of document.querySelectorAll(".rack .chip")) {
-      chip.textContent = onChip(setup.chips[chip.dataset.chip]);
-      chip.addEventListener("click", () => {
-        choose("chip", chip.dataset.chip);
-        cue("chip");
-        closeResult();
-        this.render();
-      });
-    }
-    for (const button of document.querySelectorAll("[data-action]")) {
-      const { action } = button.dataset;
-      button.addEventListener("click", ({ detail: clicks }) => {
-        const doubleClickedDeal = clicks > 1 && /deal/i.test(action);
-        if (this.allowed()[action] && !doubleClickedDeal) this[action]();
-      });
-    }
+    onButton((action) => this.allowed()[action] && this[action]());
     document.addEventListener("connection", ({ detail: online }) => {
       if (this.offline === online) {
         this.offline = !online;
@@ -88,7 +74,8 @@ export class Seat {
     this.pulse.ask(); // The bet may have arrived since this page was drawn.
     if (!this.slip.wasInterrupted) return false;
     this.slip.bringBack();
-    notify("bet", `Your bet of ${display(this.slip.total)} was not placed, and nothing was taken. Its chips are back.`);
+    const amount = display(this.slip.total);
+    notify("bet", gettext("Your bet of {amount} was not placed, and nothing was taken. Its chips are back.", { amount }));
     return true;
   }
 
@@ -98,7 +85,7 @@ export class Seat {
     if (arrived && !(this.busy && this.slip.total)) {
       const wasGivenUp = !this.slip.wasInterrupted;
       this.slip.taken();
-      if (wasGivenUp) notify("bet", "Your earlier bet reached the casino after all, and was placed.");
+      if (wasGivenUp) notify("bet", gettext("Your earlier bet reached the casino after all, and was placed."));
       this.render();
     }
     if (stamp !== this.own.stamp) await this.refresh();
@@ -120,10 +107,6 @@ export class Seat {
 
   get canBet() {
     return !this.busy && !this.state.closed && !this.awareness.told.barred;
-  }
-
-  get chip() {
-    return Math.min(Number(preferences.chip), setup.chips.length - 1);
   }
 
   /** Everything on the spots, accepted or not. */
@@ -150,33 +133,21 @@ export class Seat {
 
   render() {
     this.#waitShown = this.wait;
-    const allowed = this.allowed();
-    for (const button of document.querySelectorAll("[data-action]")) {
-      // Not `disabled`, which would throw a keyboard player's focus away.
-      button.setAttribute("aria-disabled", !allowed[button.dataset.action]);
-    }
-    for (const chip of document.querySelectorAll(".rack .chip")) {
-      chip.setAttribute("aria-pressed", Number(chip.dataset.chip) === this.chip);
-    }
+    showButtons(this.allowed(), this.#waitShown);
     if (!this.showingPaid) felt.showStakes(this.stakes);
     felt.shutSideBets(this.state.sideBetsOpen === false);
     showMeters({ balance: display(this.state.balance), "total-bet": display(sum(Object.values(this.stakes))) });
-    byId("round-id").textContent = this.onTheFelt ? `Round ${this.onTheFelt.id}` : "";
+    byId("round-id").textContent = this.onTheFelt ? gettext("Round {number}", { number: this.onTheFelt.id }) : "";
     if (this.#refusedIn && this.#refusedIn !== this.#situation) this.#withdrawRefusal();
     notify("shoe", this.shoeNotice);
-    const stopped = this.awareness.told.barred || this.state.closed;
-    const notice = this.offline ? `${trouble()}. Trying again; no bet is ever placed twice.` : stopped;
-    if (byId("banner").textContent !== notice) byId("banner").textContent = notice;
-    byId("banner").hidden = !notice;
+    const trying = () => gettext("{trouble}. Trying again; no bet is ever placed twice.", { trouble: trouble() });
+    showBanner(this.offline ? trying() : this.awareness.told.barred || this.state.closed);
     byId("felt").setAttribute("aria-busy", this.busy);
-    const deal = document.querySelector('[data-action="deal"]');
-    if (this.#waitShown) deal.dataset.wait = this.#waitShown;
-    else delete deal.dataset.wait;
     this.#keepAware();
   }
 
   get shoeNotice() {
-    return this.state.newShoe ? NEW_SHOE : "";
+    return this.state.newShoe ? gettext("New shoe. The roads show the finished one until it deals.") : "";
   }
 
   /** Everything that a refusal can depend on. When any of it changes, the refusal is taken off the screen. */
@@ -196,23 +167,12 @@ export class Seat {
   }
 
   placeChip(spot) {
-    if (this.canBet) this.add({ [spot]: setup.chips[this.chip] });
-  }
-
-  /** The server checks all of this again. Checking here only spares the player a wait. */
-  #objection(move) {
-    for (const [spot, amount] of Object.entries(move)) {
-      const { name, maximum, side } = setup.spots[spot];
-      if (side && !this.state.sideBetsOpen) return ["Side bets have stopped for this shoe.", spot];
-      if ((this.stakes[spot] ?? 0) + amount > maximum) return [`The maximum on ${name} is ${display(maximum)}.`, spot];
-    }
-    const tooDear = this.slip.total + sum(Object.values(move)) > this.state.balance;
-    return tooDear ? [`Your balance of ${display(this.state.balance)} does not cover that.`, Object.keys(move)[0]] : null;
+    if (this.canBet) this.add({ [spot]: this.#rack.amount });
   }
 
   add(move) {
     this.sweepChips();
-    const objection = this.#objection(move);
+    const objection = objectionTo(move, this);
     if (objection) {
       this.refuse(...objection);
       this.pulse.ask(); // A deposit may have come in the last few seconds.
@@ -222,7 +182,8 @@ export class Seat {
     this.render();
     Object.keys(move).forEach(felt.dropChip);
     cue("chip");
-    announce(Object.keys(move).map((spot) => `${display(this.stakes[spot])} on ${setup.spots[spot].name}`).join(", "));
+    const said = (spot) => gettext("{amount} on {spot}", { amount: display(this.stakes[spot]), spot: setup.spots[spot].name });
+    announce(Object.keys(move).map(said).join(", "));
     return true;
   }
 
@@ -265,7 +226,7 @@ export class Seat {
     this.sweepChips();
     this.render();
     cue("sweep");
-    announce(`Your bet is ${byId("total-bet").textContent}`);
+    announce(gettext("Your bet is {amount}", { amount: byId("total-bet").textContent }));
   }
 
   double() {
@@ -288,7 +249,7 @@ export class Seat {
     const same = () => Object.keys(this.stakes).length === Object.keys(this.previous).length;
     if (!this.rebet()) return;
     if (same()) this.deal();
-    else this.refuse("Side bets have stopped for this shoe, so they were left off.");
+    else this.refuse(gettext("Side bets have stopped for this shoe, so they were left off."));
   }
 
   /** Returns the form for the chips placed, naming the rules and the shoe that this page shows. */
@@ -323,6 +284,6 @@ export class Seat {
   mentionNewRules() {
     if (location.hash !== "#new-rules") return;
     history.replaceState(null, "", location.pathname);
-    felt.refuse("The table's rules have changed. Look them over before you bet.");
+    felt.refuse(gettext("The table's rules have changed. Look them over before you bet."));
   }
 }

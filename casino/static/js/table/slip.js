@@ -1,6 +1,6 @@
 // Chips placed but not yet played. They live in this tab alone, and survive a reload.
+import { sum } from "../money.js";
 import { newKey } from "../transport.js";
-import { sum } from "./money.js";
 import { setup } from "./setup.js";
 import { keep, recall } from "./storage.js";
 

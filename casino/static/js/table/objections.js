@@ -1,0 +1,24 @@
+// Why chips cannot be placed, or were not played.
+import { gettext } from "../i18n.js";
+import { display, sum } from "../money.js";
+import { setup } from "./setup.js";
+
+/** The table may have changed by the time these refusals are shown, so they are reworded to describe the request. */
+export const REWORDED = {
+  too_fast: gettext("The next round cannot start yet. Your chips will wait."),
+  table_closed: gettext("Play was stopped, so your bet was not placed."),
+  betting_closed: gettext("That came after betting had closed, so nothing changed."),
+};
+
+/** A message and its spot, or null. The server checks all of this again. Checking here only spares the player a wait. */
+export function objectionTo(move, { state, stakes, slip }) {
+  for (const [spot, amount] of Object.entries(move)) {
+    const { name, maximum, side } = setup.spots[spot];
+    if (side && !state.sideBetsOpen) return [gettext("Side bets have stopped for this shoe."), spot];
+    if ((stakes[spot] ?? 0) + amount > maximum) {
+      return [gettext("The maximum on {spot} is {limit}.", { spot: name, limit: display(maximum) }), spot];
+    }
+  }
+  if (slip.total + sum(Object.values(move)) <= state.balance) return null;
+  return [gettext("Your balance of {balance} does not cover that.", { balance: display(state.balance) }), Object.keys(move)[0]];
+}
