@@ -1,9 +1,9 @@
 """The limit sign on the felt, which has room for only a few lines."""
 
+from functools import reduce
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
 from baccarat.tables.paytable import Row
 
@@ -12,6 +12,10 @@ class SignLine(NamedTuple):
     bets: str
     limits: tuple[int, int] | None
     """None for side bets whose limits differ. The pay table has those."""
+
+
+def _listed(bets: str, bet: str) -> str:
+    return _("{bets}, {bet}").format(bets=bets, bet=bet)
 
 
 def lines(rows: list[Row]) -> list[SignLine]:
@@ -24,4 +28,4 @@ def lines(rows: list[Row]) -> list[SignLine]:
         names.setdefault(side.pop() if len(side) == 1 else None, []).append(_("side bets"))
     if len(names) == 1:
         return [SignLine(_("All bets"), *names)]
-    return [SignLine(pgettext("between the names in a list", ", ").join(bets), limits) for limits, bets in names.items()]
+    return [SignLine(reduce(_listed, bets), limits) for limits, bets in names.items()]

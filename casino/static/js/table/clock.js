@@ -4,12 +4,13 @@ import { byId } from "../dom.js";
 const HURRY_SECONDS = 4;
 
 export class Clock {
-  #line = byId("phase");
+  #line;
   #ahead = 0;
   #dueAt = null;
   #seconds = 1;
 
-  constructor(onTimeUp) {
+  constructor(onTimeUp, line = byId("phase")) {
+    this.#line = line;
     setInterval(() => {
       const wasCounting = this.#line.lastChild.textContent;
       this.#draw();

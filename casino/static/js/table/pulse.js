@@ -10,13 +10,14 @@ export class Pulse {
   #slip;
   #hear;
   #own;
+  #url;
   #asking = null;
   /** The stream's latest `own` event. */
   #told = null;
 
   /** `own` gives the `sequence` and `stamp` of what the page shows. */
-  constructor(own, slip, hear) {
-    [this.#since, this.#own, this.#slip, this.#hear] = [own().sequence, own, slip, hear];
+  constructor(own, slip, hear, url = "pulse/") {
+    [this.#since, this.#own, this.#slip, this.#hear, this.#url] = [own().sequence, own, slip, hear, url];
   }
 
   start(shouldRest) {
@@ -47,7 +48,7 @@ export class Pulse {
   async #ask() {
     const key = this.#slip.unansweredKey ?? "";
     try {
-      const { state } = await send("GET", "pulse/", { since: this.#since, key });
+      const { state } = await send("GET", this.#url, { since: this.#since, key });
       this.#since = state.sequence;
       await this.#hear({ ...state, arrived: state.arrived && key === this.#slip.unansweredKey });
     } catch (error) {

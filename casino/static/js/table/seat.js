@@ -40,6 +40,8 @@ export class Seat {
   #waitShown = 0;
   #otherTabs = new BroadcastChannel("balance");
   #refusedIn = null;
+  /** A stamp of the names, chips and video that the page was drawn with. */
+  #appearance = this.state.appearance;
   pulse;
   busy = false;
   offline = false;
@@ -144,6 +146,10 @@ export class Seat {
     showBanner(this.offline ? trying() : this.awareness.told.barred || this.state.closed);
     byId("felt").setAttribute("aria-busy", this.busy);
     this.#keepAware();
+    if (this.state.appearance !== this.#appearance && !this.busy && !this.revealing) {
+      this.#appearance = this.state.appearance;
+      location.reload();
+    }
   }
 
   get shoeNotice() {

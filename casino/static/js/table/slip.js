@@ -4,17 +4,26 @@ import { newKey } from "../transport.js";
 import { setup } from "./setup.js";
 import { keep, recall } from "./storage.js";
 
-const CHIPS = `chips:${setup.seat}`;
-const SENT = `sent:${setup.seat}`;
-
-/** The table's rules may have changed since these were stored. */
-const stillOffered = (moves) => moves.filter((move) => Object.keys(move).every((spot) => spot in setup.spots));
-
 export class Slip {
+  #spots;
+  /** The names under which the chips, and the bet on its way, are stored. */
+  #names;
   /** Each move is what one action added to the spots or took off them, so Undo reverses exactly that. */
-  #moves = stillOffered(recall(CHIPS) ?? []);
+  #moves;
   /** The last bet that left this tab, until the casino says what became of it. */
-  #sent = recall(SENT);
+  #sent;
+
+  constructor({ seat, spots } = setup) {
+    this.#spots = spots;
+    this.#names = { chips: `chips:${seat}`, sent: `sent:${seat}` };
+    this.#moves = this.#stillOffered(recall(this.#names.chips) ?? []);
+    this.#sent = recall(this.#names.sent);
+  }
+
+  /** The table's rules may have changed since these were stored. */
+  #stillOffered(moves) {
+    return moves.filter((move) => Object.keys(move).every((spot) => spot in this.#spots));
+  }
 
   get stakes() {
     const stakes = {};
@@ -59,7 +68,7 @@ export class Slip {
     const text = JSON.stringify(form);
     const key = this.#sent?.text === text ? this.#sent.key : newKey();
     this.#note({ key, text, stakes: this.stakes, moves: this.#moves });
-    keep(CHIPS, []);
+    keep(this.#names.chips, []);
     return { ...form, key };
   }
 
@@ -77,15 +86,15 @@ export class Slip {
   /** The casino has not seen the bet, so its chips come back. */
   bringBack() {
     const { moves, ...sent } = this.#sent;
-    this.#store(stillOffered(moves));
+    this.#store(this.#stillOffered(moves));
     this.#note(sent);
   }
 
   #store(moves) {
-    keep(CHIPS, (this.#moves = moves));
+    keep(this.#names.chips, (this.#moves = moves));
   }
 
   #note(sent) {
-    keep(SENT, (this.#sent = sent));
+    keep(this.#names.sent, (this.#sent = sent));
   }
 }
