@@ -8,7 +8,9 @@ from rest_framework import serializers as fields
 from accounts.core import money
 from accounts.core.api.schema import AmountField
 from accounts.models import User
+from baccarat.engine import patterns
 from baccarat.engine.odds import percent
+from baccarat.engine.patterns import Pattern
 from baccarat.engine.roads import Colour, RoundCounts
 from baccarat.engine.rules import ratio_text
 from baccarat.models import Round, Shoe, Table
@@ -106,9 +108,13 @@ class TableSerializer(AnswerSerializer):
     closed_round = RoundInPlaySerializer(allow_null=True, help_text="The round whose cards are being dealt.")
     roads = RoadsSerializer()
     tallies = TalliesSerializer()
+    patterns = fields.ListField(
+        child=fields.ChoiceField([pattern.value for pattern in Pattern]),
+        help_text="Those on the Main Road now. They predict nothing. Empty if the operator has turned them off.",
+    )
 
     @classmethod
-    def of(cls, table: Table, shoe: Shoe | None, today: date, user: User) -> Json:
+    def of(cls, table: Table, shoe: Shoe | None, today: date, user: User, show_patterns: bool) -> Json:
         round = lifecycle.round_in_play(table)
         shoe, rule_set = round.shoe if round else shoe, lifecycle.rules_in_force(table, round)
         terms = rule_set.terms
@@ -116,6 +122,7 @@ class TableSerializer(AnswerSerializer):
         is_open = round is not None and round.status == Round.Status.OPEN
         with boards.scoreboard(table, shoe, today) as scoreboard:
             roads, counts = scoreboard.as_json(), scoreboard.tallies_json()
+            named = patterns.of(scoreboard) if show_patterns else []
         return cls.build(
             table,
             rules=terms.rules.style.value,
@@ -137,6 +144,7 @@ class TableSerializer(AnswerSerializer):
             closed_round=None if is_open else in_play,
             roads=roads,
             tallies=counts,
+            patterns=named,
         )
 
 

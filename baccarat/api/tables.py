@@ -50,8 +50,11 @@ def table_detail(request: Request, slug: str) -> Response:
 
 
 def _described(request: Request, tables: list[Table]) -> list[Json]:
-    active, today = shoes.active_for(caller(request).pk), days.today()
-    return [TableSerializer.of(table, active.get(table.pk), today, caller(request)) for table in tables]
+    user, moment = caller(request), days.read()
+    active, show_patterns = shoes.active_for(user.pk), moment.house.show_patterns
+    return [
+        TableSerializer.of(table, active.get(table.pk), moment.day, user, show_patterns) for table in tables
+    ]
 
 
 @extend_schema(request=ClientSeedSerializer, responses=ShoeSerializer)

@@ -3,6 +3,7 @@ from collections.abc import Iterable
 
 from django.db import models
 from django.db.models import F, Q
+from django.utils.translation import gettext, gettext_noop
 
 from accounts.models import guards
 from baccarat.engine.coup import Coup, deal
@@ -29,11 +30,11 @@ class Round(models.Model):
     class VoidCode(models.TextChoices):
         """Why the system voided a round. Only a restore does so to a round that has bets or cards."""
 
-        STOPPED = "stopped", "Play was stopped"
-        RULES_CHANGED = "rules_changed", "The rules changed"
-        SHOE_ENDED = "shoe_ended", "The shoe was ended"
-        SHOE_CHANGED = "shoe_changed", "The shoe was changed"
-        RESTORED = "restored", "The casino was restored from a backup"
+        STOPPED = "stopped", gettext_noop("Play was stopped")
+        RULES_CHANGED = "rules_changed", gettext_noop("The rules changed")
+        SHOE_ENDED = "shoe_ended", gettext_noop("The shoe was ended")
+        SHOE_CHANGED = "shoe_changed", gettext_noop("The shoe was changed")
+        RESTORED = "restored", gettext_noop("The casino was restored from a backup")
 
     table = models.ForeignKey("baccarat.Table", models.PROTECT, related_name="rounds", db_index=False)
     shoe = models.ForeignKey("baccarat.Shoe", models.PROTECT, related_name="rounds", db_index=False)
@@ -128,6 +129,11 @@ class Round(models.Model):
     @property
     def in_play(self) -> bool:
         return self.status in (self.Status.OPEN, self.Status.CLOSED)
+
+    @property
+    def why_void(self) -> str:
+        """For players: the system's reason in their language, or else the words that were stored."""
+        return gettext(self.get_void_code_display()) if self.void_code else self.void_reason
 
     @property
     def is_waiting(self) -> bool:

@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext, gettext_noop
 
 from accounts.models import guards
 from baccarat.engine.shoe import ShoePlan
@@ -14,12 +15,12 @@ class Shoe(models.Model):
     class EndCode(models.TextChoices):
         """Why the system ended a shoe."""
 
-        CUT_CARD = "cut_card", "Dealt to the cut card"
-        SESSION_ENDED = "session_ended", "The session ended"
-        HANDLING_CHANGED = "handling_changed", "The table's shoe handling changed"
-        TABLE_CLOSED = "table_closed", "The table closed"
-        NEW_SHOE = "new_shoe", "The dealer started a new shoe"
-        RESTORED = "restored", "The casino was restored from a backup"
+        CUT_CARD = "cut_card", gettext_noop("Dealt to the cut card")
+        SESSION_ENDED = "session_ended", gettext_noop("The session ended")
+        HANDLING_CHANGED = "handling_changed", gettext_noop("The table's shoe handling changed")
+        TABLE_CLOSED = "table_closed", gettext_noop("The table closed")
+        NEW_SHOE = "new_shoe", gettext_noop("The dealer started a new shoe")
+        RESTORED = "restored", gettext_noop("The casino was restored from a backup")
 
     table = models.ForeignKey("baccarat.Table", models.PROTECT, related_name="shoes")
     player = models.ForeignKey(
@@ -83,6 +84,11 @@ class Shoe(models.Model):
     @property
     def is_physical(self) -> bool:
         return not self.commitment
+
+    @property
+    def why_ended(self) -> str:
+        """For players: the system's reason in their language. A reason that staff typed is only for staff."""
+        return gettext(self.get_end_code_display()) if self.end_code else ""
 
     @property
     def next_number(self) -> int:

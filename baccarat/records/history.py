@@ -11,6 +11,7 @@ from django.db import models
 from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.functions import Abs
 from django.db.models.lookups import LessThan
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from accounts.core import rights
 from accounts.core.filters import DayRange
@@ -20,36 +21,40 @@ from baccarat.models import Bet, Round, Table
 from baccarat.models.rounds import IN_PLAY
 from baccarat.records import history_bounds
 
-_NO_TABLE = "There is no such table."
-_NO_OUTCOME = "There is no such outcome."
-
 
 class Outcome(models.TextChoices):
     """The outcome of all the player's bets on a round, taken together."""
 
-    WON = "won"
-    LOST = "lost"
-    EVEN = "even", "Broke even"
-    VOID = "void"
-    IN_PLAY = "in_play", "In play"
+    WON = "won", pgettext_lazy("outcome", "Won")
+    LOST = "lost", pgettext_lazy("outcome", "Lost")
+    EVEN = "even", pgettext_lazy("outcome", "Broke even")
+    VOID = "void", pgettext_lazy("outcome", "Void")
+    IN_PLAY = "in_play", pgettext_lazy("outcome", "In play")
 
 
 # Given `net = 0`, PostgreSQL would expect very few matches and add up the whole history. `abs(net) < 1` avoids that.
 _NET_IS = {Outcome.WON: Q(net__gt=0), Outcome.LOST: Q(net__lt=0), Outcome.EVEN: Q(LessThan(Abs("net"), 1))}
 
 
+class _TableField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, table: Table) -> str:
+        return table.local_name
+
+
 class Filters(DayRange):
-    table = forms.ModelChoiceField(
+    table = _TableField(
         Table.objects.all(),
+        label=gettext_lazy("Table"),
         to_field_name="slug",
         required=False,
-        empty_label="All tables",
-        error_messages={"invalid_choice": _NO_TABLE},
+        empty_label=gettext_lazy("All tables"),
+        error_messages={"invalid_choice": gettext_lazy("There is no such table.")},
     )
     outcome = forms.ChoiceField(
-        choices=[("", "Any"), *Outcome.choices],
+        label=gettext_lazy("Outcome"),
+        choices=[("", pgettext_lazy("outcome", "Any")), *Outcome.choices],
         required=False,
-        error_messages={"invalid_choice": _NO_OUTCOME},
+        error_messages={"invalid_choice": gettext_lazy("There is no such outcome.")},
     )
 
     field_order = ["table", "outcome"]
@@ -58,9 +63,9 @@ class Filters(DayRange):
         if self.has_error(field, "null_characters_not_allowed"):
             return Refusal(Code.INVALID, "Null characters are not allowed.", field=field)
         if field == "table":
-            return Refusal(Code.INVALID, _NO_TABLE, field=field)
+            return Refusal(Code.INVALID, "There is no such table.", field=field)
         if field == "outcome":
-            return Refusal(Code.INVALID, _NO_OUTCOME, field=field)
+            return Refusal(Code.INVALID, "There is no such outcome.", field=field)
         return super().refusal(field)
 
 

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -54,5 +55,5 @@ def previous(request: HttpRequest, slug: str, id: int) -> HttpResponse:
     table = access.table(slug)
     if shoe := proofs.previous_shoe(signed_in(request), table, before=id):
         return redirect("verify", shoe.pk)
-    messages.info(request, f"You have no earlier shoe at {table.name}.")
+    messages.info(request, _("You have no earlier shoe at {table}.").format(table=table.local_name))
     return redirect("shoes")

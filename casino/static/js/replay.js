@@ -2,6 +2,7 @@
 import { cardName } from "./cards.js";
 import { byId, readJson, sleep } from "./dom.js";
 import { Hands } from "./hands.js";
+import { gettext, pgettext } from "./i18n.js";
 
 const round = readJson("round");
 const last = round.steps.length;
@@ -17,18 +18,24 @@ let drawing = Promise.resolve();
 const upTo = (count) => (count === last ? round : { id: round.id, steps: round.steps.slice(0, count) });
 
 function inWords(count) {
-  if (!count) return "No cards yet.";
+  if (!count) return gettext("No cards yet.");
   const { side, card, total, note } = round.steps[count - 1];
-  const dealt = card ? `${cardName(card)}, making ${total}` : "a face-down card";
-  return `To ${side}: ${dealt}. ${note} ${count === last ? round.verdict : ""}`;
+  return `${toHand(side, card && { card: cardName(card), total })} ${note} ${count === last ? round.verdict : ""}`;
+}
+
+function toHand(side, shown) {
+  if (!shown) return side === "player" ? gettext("To player: a face-down card.") : gettext("To banker: a face-down card.");
+  if (side === "player") return gettext("To player: {card}, making {total}.", shown);
+  return gettext("To banker: {card}, making {total}.", shown);
 }
 
 function renderControls() {
-  byId("play").textContent = run ? "Pause" : position === last ? "Play again" : "Play";
+  const play = position === last ? pgettext("replay", "Play again") : pgettext("replay", "Play");
+  byId("play").textContent = run ? pgettext("replay", "Pause") : play;
   // Not `disabled`, which would drop the keyboard's focus at either end.
   byId("back").setAttribute("aria-disabled", position === 0);
   byId("forward").setAttribute("aria-disabled", position === last);
-  byId("progress").textContent = `Card ${position} of ${last}`;
+  byId("progress").textContent = gettext("Card {position} of {last}", { position, last });
   for (const [index, line] of document.querySelectorAll("#steps li").entries()) {
     line.ariaCurrent = index === position - 1 ? "step" : null;
   }

@@ -1,10 +1,11 @@
 // The dealer's voice. It speaks one line at a time, and skips lines that the game has moved past.
 import { byId } from "../dom.js";
 import { preferences } from "../table/preferences.js";
+import { INVITATION, NOTICES, totalOf, VERDICTS } from "./lines.js";
 import { bus, duck, watch } from "./mixer.js";
+import { bestVoice, LONGEST_SECONDS, speak } from "./speech.js";
 
 const CLIPS = new URL("../../voices/", import.meta.url);
-const NOTICES = { closed: "no-more-bets", lastRound: "last-hand", newShoe: "new-shoe" };
 /** How many milliseconds each kind of line may wait for its turn. */
 const PATIENCE = { total: 600, invitation: 3000, notice: 4000, verdict: Infinity };
 /** The clips of an ordinary round, fetched ahead because a total cannot wait for the network. */
@@ -35,38 +36,67 @@ function load(clip, context) {
   return buffers.get(path);
 }
 
-function say(clip, kind) {
+function say(line, kind) {
   if (!bus("voice")) return;
-  waiting.push({ clip, kind, staleAt: performance.now() + PATIENCE[kind] });
+  waiting.push({ ...line, kind, staleAt: performance.now() + PATIENCE[kind] });
   // Wait a tick. Without animations a whole round arrives at once, and only its verdict should be spoken.
   setTimeout(speakNext);
 }
 
-async function speakNext() {
+const isStale = (line) => performance.now() > line.staleAt;
+
+function speakNext() {
+  if (current || !bus("voice") || !waiting.length) return;
+  deliver((current = waiting.shift()));
+}
+
+function deliver(line) {
+  if (isStale(line)) return finish(line);
+  const voice = bestVoice();
+  return voice ? speakWords(line, voice) : playClip(line);
+}
+
+function speakWords(line, voice) {
+  const stop = speak(line.words, voice, {
+    onStart() {
+      line.begun = true;
+      duck(LONGEST_SECONDS);
+    },
+    onEnd(failed) {
+      if (!failed || line.begun) finish(line);
+      else deliver(line);
+    },
+  });
+  line.stop = () => {
+    stop();
+    if (line.begun) duck(0);
+  };
+}
+
+async function playClip(line) {
   const output = bus("voice");
-  if (current || !output || !waiting.length) return;
-  const line = (current = waiting.shift());
-  const buffer = await load(line.clip, output.context);
+  const buffer = output && (await load(line.clip, output.context));
   if (line !== current) return;
-  if (!buffer || performance.now() > line.staleAt) return finish(line);
-  line.source = new AudioBufferSourceNode(output.context, { buffer });
-  line.source.onended = () => finish(line);
-  line.source.connect(output);
-  line.source.start();
+  if (!buffer || isStale(line)) return finish(line);
+  const source = new AudioBufferSourceNode(output.context, { buffer });
+  source.onended = () => finish(line);
+  source.connect(output);
+  source.start();
+  Object.assign(line, { begun: true, stop: () => source.stop() });
   duck(buffer.duration);
 }
 
 function finish(line) {
   if (line !== current) return;
-  line.source?.stop();
   current = null;
+  line.stop?.();
   setTimeout(speakNext);
 }
 
 /** Forget lines of these kinds, unless the dealer has begun them. */
 function drop(...kinds) {
   waiting = waiting.filter(({ kind }) => !kinds.includes(kind));
-  if (kinds.includes(current?.kind) && !current.source) finish(current);
+  if (kinds.includes(current?.kind) && !current.begun) finish(current);
 }
 
 /** Forget lines of these kinds, even in mid-word. */
@@ -79,9 +109,10 @@ function invite() {
   const output = bus("voice");
   if (!output) return;
   greeted = true;
-  if (![current, ...waiting].some((line) => line?.kind === "invitation")) say("place-your-bets", "invitation");
+  if (![current, ...waiting].some((line) => line?.kind === "invitation")) say(INVITATION, "invitation");
+  if (bestVoice()) return;
   // After the invitation's own clip, which is wanted first.
-  load("place-your-bets", output.context).then((arrived) => {
+  load(INVITATION.clip, output.context).then((arrived) => {
     if (arrived && bus("voice")) ROUND.forEach((clip) => load(clip, output.context));
   });
 }
@@ -90,13 +121,13 @@ function callTotal({ side, total, index }) {
   if (index < 2) return;
   cutShort("invitation");
   drop("total");
-  say(index < 4 && total >= 8 ? `${side}-natural-${total}` : `${side}-${total}`, "total");
+  say(totalOf(side, total, index < 4 && total >= 8), "total");
 }
 
-function callVerdict(clip) {
+function callVerdict(line) {
   cutShort("invitation", "notice", "verdict");
   drop("total");
-  say(clip, "verdict");
+  say(line, "verdict");
 }
 
 document.addEventListener("cue", ({ detail }) => {
@@ -109,13 +140,15 @@ document.addEventListener("cue", ({ detail }) => {
     drop("invitation");
   }
   if (name === "turned") callTotal(detail);
-  else if (name === "verdict") callVerdict(winner === "tie" ? "tie" : `${winner}-wins`);
-  else if (name === "void") callVerdict("void");
+  else if (name === "verdict") callVerdict(VERDICTS[winner]);
+  else if (name === "void") callVerdict(VERDICTS.void);
   else if (name in NOTICES) say(NOTICES[name], "notice");
 });
 
 const hush = () => cutShort(...Object.keys(PATIENCE));
 watch(() => bus("voice") || hush());
+// The browser's speech would carry on over the next page.
+addEventListener("pagehide", hush);
 
 document.addEventListener("preference", ({ detail: name }) => {
   if (name !== "dealer") return;

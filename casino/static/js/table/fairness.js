@@ -1,5 +1,6 @@
 // The Shoe and fairness panel. It mirrors the shoe corner, which changes only after a round's cards are shown.
 import { byId } from "../dom.js";
+import { gettext } from "../i18n.js";
 import { newKey, Refused, send } from "../transport.js";
 
 const form = byId("client-seed");
@@ -28,7 +29,7 @@ async function setClientSeed(event) {
   try {
     await send("POST", form.action, { client_seed: seed, commitment: shown.dataset.commitment });
     form.reset();
-    say("Your client seed is set for this shoe.", "notice");
+    say(gettext("Your client seed is set for this shoe."), "notice");
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     say(error.message, "notice error");

@@ -1,5 +1,11 @@
 // Compares a proof with the shoe that its seeds make. A check with an empty `problem` has passed.
+import { gettext, pgettext } from "../i18n.js";
 import { burnSize, commitmentOf, deal, shuffle } from "./shoe.js";
+
+const NONE = pgettext("verify", "none");
+const WINNERS = { player: pgettext("winner", "player"), banker: pgettext("winner", "banker"), tie: pgettext("winner", "tie") };
+
+const differs = (recorded, shuffled) => gettext("The record has {recorded}, the shuffle gives {shuffled}.", { recorded, shuffled });
 
 function dealDown(proof, order, start) {
   const isLast = ({ position }) => proof.reshuffle || position >= order.length - proof.cut_card;
@@ -9,14 +15,17 @@ function dealDown(proof, order, start) {
 }
 
 function roundProblem(round, due, previous) {
-  if (!due) return "This shoe has no such coup.";
-  if (round.number <= previous) return "It is repeated or out of order.";
-  if (round.position !== due.position) return `It starts after ${round.position} cards, but should start after ${due.position}.`;
+  if (!due) return gettext("This shoe has no such coup.");
+  if (round.number <= previous) return gettext("It is repeated or out of order.");
+  if (round.position !== due.position) {
+    return gettext("It starts after {recorded} cards, but should start after {due}.", { recorded: round.position, due: due.position });
+  }
   const [recorded, shuffled] = [round.cards.join(" "), due.cards.join(" ")];
-  if (recorded !== shuffled) return `The record has ${recorded || "no cards"}, the shuffle gives ${shuffled}.`;
+  if (recorded !== shuffled) return differs(recorded || gettext("no cards"), shuffled);
   const neverSettled = round.status === "void" && round.winner === null;
   if (round.winner === due.winner || neverSettled) return "";
-  return `The recorded winner is ${round.winner ?? "none"}, the cards give ${due.winner}.`;
+  const winners = { recorded: WINNERS[round.winner] ?? round.winner ?? NONE, due: WINNERS[due.winner] };
+  return gettext("The recorded winner is {recorded}, the cards give {due}.", winners);
 }
 
 export async function check(proof) {
@@ -35,20 +44,25 @@ export async function check(proof) {
   const last = Math.max(proof.rounds_dealt, ...listed);
   const reached = due.filter(({ end }, index) => index < last || end <= proof.cards_used);
   reached.forEach((dealt, index) => {
-    if (!listed.includes(index + 1)) rounds.push({ number: index + 1, dealt, problem: "It is missing." });
+    if (!listed.includes(index + 1)) rounds.push({ number: index + 1, dealt, problem: gettext("It is missing.") });
   });
   const used = reached.at(-1)?.end ?? burnt;
   const addsUp = proof.rounds_dealt === reached.length && proof.cards_used === used;
-  const counts = `${proof.rounds_dealt} and ${proof.cards_used}, but should be ${reached.length} and ${used}`;
+  const miscounted = gettext("Its counts of rounds and cards used are {rounds} and {cards}, but should be {dueRounds} and {dueCards}.", {
+    rounds: proof.rounds_dealt,
+    cards: proof.cards_used,
+    dueRounds: reached.length,
+    dueCards: used,
+  });
 
   return {
-    commitment: { digest, problem: digest === proof.commitment.toLowerCase() ? "" : "It is not the SHA-256 of the seed." },
+    commitment: { digest, problem: digest === proof.commitment.toLowerCase() ? "" : gettext("It is not the SHA-256 of the seed.") },
     burn: {
       card: burnCard,
       burnt,
-      problem: proof.burn_card === burnCard ? "" : `The record has ${proof.burn_card ?? "none"}, the shuffle gives ${burnCard ?? "none"}.`,
+      problem: proof.burn_card === burnCard ? "" : differs(proof.burn_card ?? NONE, burnCard ?? NONE),
     },
-    shoe: { used, problem: addsUp ? "" : `Its counts of rounds and cards used are ${counts}.` },
+    shoe: { used, problem: addsUp ? "" : miscounted },
     rounds: rounds.sort((one, other) => one.number - other.number),
     endedEarly: proof.rounds_dealt < due.length,
   };
