@@ -10,6 +10,8 @@ from textwrap import indent
 import grimp
 import pytest
 
+from casino.ops.translations import refusals
+
 ROOT = Path(__file__).parents[1]
 APPS = ("accounts", "baccarat", "casino")
 
@@ -54,54 +56,14 @@ def test_no_test_imports_another():
     assert lines_matching(r"^\s*(from|import) tests\..*\btest_", modules("tests", "benchmarks")) == []
 
 
-def assignments(scope, name):
-    """The line and value of each assignment to the name, in order."""
-    found = []
-    for node in scope.body if isinstance(scope, ast.Module) else ast.walk(scope):
-        if isinstance(node, ast.Assign | ast.AnnAssign):
-            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-            several = isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple)
-            pairs = zip(target.elts, node.value.elts, strict=False) if several else [(target, node.value)]
-            found += [(node.lineno, value) for each, value in pairs if ast.unparse(each) == name]
-    return sorted(found, key=lambda each: each[0])
-
-
-def possible(message, function, tree):
-    """Everything that a message may be, through variables, branches and dictionaries."""
-    match message:
-        case ast.IfExp():
-            options = [message.body, message.orelse]
-        case ast.Subscript():
-            options = [message.value]
-        case ast.Dict():
-            options = message.values
-        case ast.Name(id=name) if name in [argument.arg for argument in function.args.args]:
-            options = []  # The caller supplies it.
-        case ast.Name(id=name):
-            reads = [
-                node.lineno
-                for node in ast.walk(function)
-                if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
-            ]
-            last_read = max((line for line in reads if line < message.lineno), default=0)
-            earlier = [each for each in assignments(function, name) if each[0] < message.lineno]
-            found = (
-                [each for each in earlier if each[0] > last_read] or earlier[-1:] or assignments(tree, name)
-            )
-            if not found:
-                return [message]
-            options = [value for _, value in found]
-        case _:
-            return [message]
-    return [each for option in options for each in possible(option, function, tree)]
-
-
 def fault_in(message, call):
     if not isinstance(message, ast.Constant):
         return "the message is not a literal"
     if re.fullmatch(r"\{\w+\}\.?", message.value):
         return "the message is only a gap"
     given = {keyword.arg for keyword in call.keywords}
+    if refusals.called(call) == "require_line":
+        given.add("most")
     if not given - {"field", "facts"} and not re.search(r"\{\w", message.value):
         return None  # It is never formatted, so it may show braces.
     gaps = {re.split(r"\W", name)[0] for _, name, _, _ in Formatter().parse(message.value) if name}
@@ -114,19 +76,9 @@ def fault_in(message, call):
 
 def faults_in_refusals(source):
     """A message must be a whole sentence that a translator could be given, with a value for each of its gaps."""
-    tree = ast.parse(source)
-    # The walk reaches an inner function last, so each call is left with the function nearest to it.
-    calls = {
-        call: function
-        for function in ast.walk(tree)
-        if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
-        for call in ast.walk(function)
-        if isinstance(call, ast.Call) and ast.unparse(call.func) == "Refusal"
-    }
-    for call, function in calls.items():
-        for message in possible(call.args[1], function, tree):
-            if fault := fault_in(message, call):
-                yield f"line {call.lineno}: {fault}"
+    for call, message in refusals.messages(ast.parse(source)):
+        if fault := fault_in(message, call):
+            yield f"line {call.lineno}: {fault}"
 
 
 def test_a_refusal_has_a_whole_sentence_and_its_values():
@@ -149,6 +101,10 @@ def test_a_refusal_has_a_whole_sentence_and_its_values():
         'why, most = "At most {most}.", 5\nRefusal(code, why)',
         "Refusal(code, WHY[key])",
         "Refusal(code, explain())",
+        'Refusal(code, _("It is full."))',
+        'Refusal(code, detail="It is full.")',
+        "def check(why): raise Refusal(code, why)",
+        'require_line(typed, "name", 20, f"Give a {noun}.")',
         'Refusal(code, "{error}", error=error)',
         'Refusal(code, "It is {status}.", status=status)',
     ],

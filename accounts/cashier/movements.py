@@ -53,6 +53,11 @@ _AUDIT_ACTIONS: dict[tuple[str, Outcome], str] = {
     (Kind.WITHDRAWAL, Outcome.DECLINED): "withdrawal_declined",
     (Kind.WITHDRAWAL, Outcome.CANCELLED): "withdrawal_cancelled",
 }
+_TOO_SMALL = {
+    Kind.DEPOSIT: "A deposit must be more than zero.",
+    Kind.WITHDRAWAL: "A withdrawal must be more than zero.",
+    Kind.ADJUSTMENT: "An adjustment cannot be zero.",
+}
 _ALREADY_DECIDED = {
     Outcome.DONE: "{cash} was already done.",
     Outcome.PAID: "{cash} was already paid.",
@@ -65,7 +70,7 @@ _ALREADY_DECIDED = {
 def deposit(cashier: User, player_id: int, amount: int, reason: str, reference: str) -> CashMovement:
     """Above the threshold it stays pending, and nothing is posted until a second person approves."""
     rights.require(cashier, PERMISSION)
-    _require_amount(amount, "A deposit must be more than zero.")
+    _require_amount(Kind.DEPOSIT, amount)
     reason, reference = audit.require_reason(reason), _require_reference(reference)
     wallet, moment = ledger.lock(player_id), days.enter()
     _require_new(wallet, Kind.DEPOSIT, amount, reference)
@@ -79,7 +84,7 @@ def deposit(cashier: User, player_id: int, amount: int, reason: str, reference: 
 def adjust(cashier: User, player_id: int, amount: int, reason: str, reference: str) -> CashMovement:
     """Ask to add to a wallet, or with a negative amount to take from it. A second person always decides."""
     rights.require(cashier, PERMISSION)
-    _require_amount(abs(amount), "An adjustment cannot be zero.")
+    _require_amount(Kind.ADJUSTMENT, abs(amount))
     reason, reference = audit.require_reason(reason), _require_reference(reference)
     wallet, moment = ledger.lock(player_id), days.enter()
     _require_new(wallet, Kind.ADJUSTMENT, amount, reference)
@@ -94,7 +99,7 @@ def adjust(cashier: User, player_id: int, amount: int, reason: str, reference: s
 def request_withdrawal(player: User, amount: int) -> CashMovement:
     """The amount leaves the wallet at once, and is held until it is paid, declined or cancelled."""
     rights.require_player(player)
-    _require_amount(amount, "A withdrawal must be more than zero.")
+    _require_amount(Kind.WITHDRAWAL, amount)
     wallet, moment = ledger.lock(player.pk), days.enter()
     _require_no_debt(wallet)
     _require_room_to_wait(wallet, amount)
@@ -180,9 +185,9 @@ def write_off_test_money(
     _complete(approver, cash, moment)
 
 
-def _require_amount(amount: int, if_too_small: str) -> None:
+def _require_amount(kind: CashMovement.Kind, amount: int) -> None:
     if amount <= 0:
-        raise Refusal(Code.INVALID_AMOUNT, if_too_small, field="amount")
+        raise Refusal(Code.INVALID_AMOUNT, _TOO_SMALL[kind], field="amount")
     if amount > money.MAX_AMOUNT:
         most = Amount(money.MAX_AMOUNT)
         raise Refusal(Code.INVALID_AMOUNT, "No amount may pass {most}.", field="amount", most=most)

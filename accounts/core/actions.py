@@ -6,7 +6,9 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
+from django.conf import settings
 from django.db import OperationalError, transaction
+from django.utils import translation
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
 from accounts.core import groups
@@ -39,7 +41,24 @@ def _one_transaction() -> Iterator[None]:
 
 
 def action(function: Callable[P, T]) -> Callable[P, T]:
-    """Run the function in one transaction. An action called by another joins it, with no savepoint.
+    """Run the function in one transaction, and in English, so that whatever text it stores is English.
+
+    Its refusals are worded later, in the reader's language.
+    """
+    transact = in_one_transaction(function)
+
+    @wraps(function)
+    def run(*args: P.args, **kwargs: P.kwargs) -> T:
+        if translation.get_language() == settings.LANGUAGE_CODE:
+            return transact(*args, **kwargs)
+        with translation.override(settings.LANGUAGE_CODE):
+            return transact(*args, **kwargs)
+
+    return run
+
+
+def in_one_transaction(function: Callable[P, T]) -> Callable[P, T]:
+    """An action that keeps its caller's language. One called by another joins its transaction, with no savepoint.
 
     In a group, whose requests share a thread, an action does not wait for a lock. It rolls back, and is tried again.
     """

@@ -4,6 +4,8 @@ from typing import Any
 
 from django import forms
 from django.core.validators import MinValueValidator
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.core import money
 from accounts.core.refusals import Refusal
@@ -35,7 +37,7 @@ class AmountField(forms.Field):
         except Refusal as refusal:
             raise forms.ValidationError(refusal.detail, code=refusal.code) from None
         if amount <= 0 and not self.signed:
-            raise forms.ValidationError("Enter an amount above zero.", code="not_positive")
+            raise forms.ValidationError(_("Enter an amount above zero."), code="not_positive")
         return amount
 
 
@@ -59,6 +61,7 @@ def limit_field(scope: Scope, **options: Any) -> forms.Field:
     """The field for a limit's value, which may be zero."""
     label = scope.label.capitalize()
     if not scope.is_money:
-        return WholeNumberField(label=f"{label}, in minutes", min_value=0, max_value=MAX_MINUTES, **options)
-    not_negative = MinValueValidator(0, "A limit cannot be below zero.")
+        label = _("{limit}, in minutes").format(limit=label)
+        return WholeNumberField(label=label, min_value=0, max_value=MAX_MINUTES, **options)
+    not_negative = MinValueValidator(0, gettext_lazy("A limit cannot be below zero."))
     return AmountField(label=label, signed=True, validators=[not_negative], **options)

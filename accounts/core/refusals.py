@@ -1,13 +1,12 @@
 """The one family of expected refusals. Each has a stable code, and the values that explain it."""
 
 from collections.abc import Mapping
-from datetime import datetime
 from enum import StrEnum, auto
 from http import HTTPStatus
 
 from django.utils.translation import gettext
 
-from accounts.core import times
+from accounts.core import wording
 
 
 class Code(StrEnum):
@@ -65,7 +64,7 @@ class Refusal(Exception):
     """Raising one inside an action rolls back everything the action did.
 
     It carries a message with named gaps, and the values that fill them. They become a sentence only when a page,
-    the API or a command reads `detail`, so the reader's language can decide how amounts and times are written.
+    the API or a command reads `detail`, so the reader's language words all of it. Pass raw values: see `wording.of`.
 
     >>> Refusal(Code.WRONG_STATE, "{table} is paused.", table="Salon").detail
     'Salon is paused.'
@@ -97,12 +96,8 @@ class Refusal(Exception):
         message = gettext(self.message)
         if not self.values:
             return message
-        return message.format_map({name: _in_words(value) for name, value in self.values.items()})
+        return message.format_map({name: wording.of(value) for name, value in self.values.items()})
 
     @property
     def status(self) -> int:
         return _STATUS.get(self.code, HTTPStatus.CONFLICT)
-
-
-def _in_words(value: object) -> object:
-    return times.in_words(value) if isinstance(value, datetime) else value

@@ -4,8 +4,8 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
+from django.utils.formats import date_format
 
 
 def in_words(instant: datetime) -> str:
-    local = instant.astimezone(ZoneInfo(settings.TIME_ZONE))
-    return f"{local:%H:%M %Z} on {local.day} {local:%B %Y}"
+    return date_format(instant.astimezone(ZoneInfo(settings.TIME_ZONE)), "SENTENCE_DATETIME_FORMAT")

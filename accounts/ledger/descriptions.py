@@ -5,6 +5,9 @@ An entry's `memo` is a sentence fixed when it was posted. The API and the CSV st
 
 from collections.abc import Sequence
 
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
 from accounts.ledger import game
 from accounts.models import CashMovement, Entry
 
@@ -17,16 +20,17 @@ def describe(entries: Sequence[Entry]) -> None:
         entry.heading = entry.get_kind_display()
         if entry.cash_id:
             cash = movements[entry.cash_id]
-            entry.description = str(cash)
+            entry.description = cash.local_name
             if entry.kind == Entry.Kind.RELEASE and cash.was_cancelled:
-                entry.heading, entry.description = "Withdrawal cancelled", f"{cash}, cancelled"
+                entry.heading = pgettext("ledger entry", "Withdrawal cancelled")
+                entry.description = _("Withdrawal {number}, cancelled").format(number=cash.pk)
         elif entry.bet_id and entry.bet_id in bets:
             entry.description = _of_bet(entry, bets[entry.bet_id])
         else:  # Reconciliation reports a missing bet, and staff then need to read this entry.
-            entry.description = f"Bet {entry.bet_id}"
+            entry.description = _("Bet {number}").format(number=entry.bet_id)
 
 
 def _of_bet(entry: Entry, bet: game.BetDescription) -> str:
     if entry.kind != Entry.Kind.REVERSAL:
         return bet.name
-    return f"{bet.name}: taken back" if bet.taken_back else f"{bet.name}: void"
+    return (_("{bet}: taken back") if bet.taken_back else _("{bet}: void")).format(bet=bet.name)

@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 class BetDescription(NamedTuple):
     name: str
-    """Such as "Round 12, Banker"."""
+    """Such as "Round 12, Banker", in the reader's language."""
     taken_back: bool
     """Whether its own player withdrew it. Any other reversed bet was voided."""
 

@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import F, Q
+from django.utils.translation import gettext as _
 
 from accounts.models import guards
 
@@ -59,6 +60,16 @@ class CashMovement(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} {self.pk}"
+
+    @property
+    def local_name(self) -> str:
+        """As `str` gives it, but in the reader's language."""
+        names: dict[str, str] = {
+            self.Kind.DEPOSIT: _("Deposit {number}"),
+            self.Kind.WITHDRAWAL: _("Withdrawal {number}"),
+            self.Kind.ADJUSTMENT: _("Adjustment {number}"),
+        }
+        return names[self.kind].format(number=self.pk)
 
     @property
     def was_cancelled(self) -> bool:

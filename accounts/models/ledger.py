@@ -4,14 +4,15 @@ import pgtrigger
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from accounts.models import guards
 from accounts.models.protection import ADD_TO_PLAYER_DAYS
 
 
 class BreakKind(models.TextChoices):
-    TIME_OUT = "time_out", "Time-out"
-    EXCLUSION = "exclusion", "Self-exclusion"
+    TIME_OUT = "time_out", gettext_lazy("Time-out")
+    EXCLUSION = "exclusion", gettext_lazy("Self-exclusion")
 
 
 # The new balance must match a stored entry. It is not enough that the change comes from a trigger,
@@ -62,13 +63,13 @@ class Wallet(models.Model):
 
 
 class Kind(models.TextChoices):
-    DEPOSIT = "deposit"
-    WITHDRAWAL = "withdrawal"
-    RELEASE = "release", "Withdrawal declined"
-    ADJUSTMENT = "adjustment"
-    STAKE = "stake"
-    PAYOUT = "payout", "Pay-out"
-    REVERSAL = "reversal"
+    DEPOSIT = "deposit", pgettext_lazy("ledger entry", "Deposit")
+    WITHDRAWAL = "withdrawal", pgettext_lazy("ledger entry", "Withdrawal")
+    RELEASE = "release", pgettext_lazy("ledger entry", "Withdrawal declined")
+    ADJUSTMENT = "adjustment", pgettext_lazy("ledger entry", "Adjustment")
+    STAKE = "stake", pgettext_lazy("ledger entry", "Stake")
+    PAYOUT = "payout", pgettext_lazy("ledger entry", "Pay-out")
+    REVERSAL = "reversal", pgettext_lazy("ledger entry", "Reversal")
 
 
 class Book(models.TextChoices):

@@ -3,6 +3,7 @@ from typing import NamedTuple
 import pgtrigger
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy
 
 from accounts.models import guards
 
@@ -19,14 +20,23 @@ class Scope(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.period} {self.measure if self.is_money else 'time'} limit"
+        """In the reader's language."""
+        return str(_LABELS[f"{self.period}_{self.measure}"])
 
 
-SCOPES = {
-    f"{period}_{measure}": Scope(measure, period)
-    for measure in ("deposit", "wager", "loss")
-    for period in ("daily", "weekly", "monthly")
-} | {"daily_minutes": Scope("minutes", "daily")}
+_LABELS = {
+    "daily_deposit": gettext_lazy("daily deposit limit"),
+    "weekly_deposit": gettext_lazy("weekly deposit limit"),
+    "monthly_deposit": gettext_lazy("monthly deposit limit"),
+    "daily_wager": gettext_lazy("daily wager limit"),
+    "weekly_wager": gettext_lazy("weekly wager limit"),
+    "monthly_wager": gettext_lazy("monthly wager limit"),
+    "daily_loss": gettext_lazy("daily loss limit"),
+    "weekly_loss": gettext_lazy("weekly loss limit"),
+    "monthly_loss": gettext_lazy("monthly loss limit"),
+    "daily_minutes": gettext_lazy("daily time limit"),
+}
+SCOPES = {name: Scope(*reversed(name.split("_"))) for name in _LABELS}
 MAX_MINUTES = 24 * 60
 
 
@@ -34,7 +44,7 @@ class Limit(models.Model):
     """One limit of one player, in minor units or in minutes. Changed only under the player's wallet lock."""
 
     wallet = models.ForeignKey("accounts.Wallet", models.PROTECT, related_name="limits", db_index=False)
-    name = models.CharField(max_length=20, choices={name: scope.label for name, scope in SCOPES.items()})
+    name = models.CharField(max_length=20, choices=_LABELS)
     own = models.PositiveBigIntegerField(null=True, blank=True, help_text="Set by the player.")
     imposed = models.PositiveBigIntegerField(null=True, blank=True, help_text="Set by staff.")
     loosening_asked_at = models.DateTimeField(null=True, blank=True)

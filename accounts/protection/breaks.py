@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+from django.utils.translation import gettext as _
+
 from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
@@ -40,7 +42,8 @@ def is_on(wallet: Wallet, moment: Moment) -> bool:
 def describe(wallet: Wallet) -> str:
     if wallet.break_until is None:
         return ""
-    return f"{wallet.get_break_kind_display()} until {times.in_words(wallet.break_until)}"
+    kind, until = wallet.get_break_kind_display(), times.in_words(wallet.break_until)
+    return _("{kind} until {until}").format(kind=kind, until=until)
 
 
 def current(wallet: Wallet) -> str:

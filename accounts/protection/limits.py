@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
@@ -25,12 +28,12 @@ def scope_of(name: str) -> Scope:
 
 
 def in_minutes(count: int) -> str:
-    return f"{count} minute{'s' * (count != 1)}"
+    return ngettext("{count} minute", "{count} minutes", count).format(count=count)
 
 
 def show(scope: Scope, value: int | None) -> str:
     if value is None:
-        return "no limit"
+        return _("no limit")
     return money.display(value) if scope.is_money else in_minutes(value)
 
 

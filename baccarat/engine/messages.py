@@ -20,7 +20,13 @@ class Code(Enum):
         return message
 
 
-class Message(str):
+class Words(str):
+    """English that the catalogues hold, such as a spot's name. In a refusal's gap it is translated too."""
+
+    is_from_engine = True
+
+
+class Message(Words):
     """English text that keeps the code and values it was made from, so that it can be worded in another language.
 
     A value is plain data, or another `Message`.

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
 from baccarat.engine.coup import Pair, Pairs, Score, Winner
-from baccarat.engine.messages import Code
+from baccarat.engine.messages import Code, Words
 
 WIN = "win"
 PUSH = "push"
@@ -46,6 +46,9 @@ class _Spot(Generic[Facts]):
     """Gives the key of the line that won, PUSH, or None for no win."""
     colour: Winner = Winner.TIE
     """The spot has this side's colour, and lies at this side's end of the felt."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", Words(self.name))
 
     @property
     def is_side_bet(self) -> bool:

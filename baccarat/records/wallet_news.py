@@ -2,6 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from accounts.core import money
 from accounts.core.sql import prepared
 from accounts.models import Entry, Wallet
@@ -10,11 +13,20 @@ from baccarat.models import Bet, Round
 ENTRIES_SEARCHED = 1000
 """A page that has been away for longer is told only of the latest. The statement has them all."""
 
-_CASH: dict[str, str] = {
-    Entry.Kind.DEPOSIT: "A deposit",
-    Entry.Kind.WITHDRAWAL: "A withdrawal",
-    Entry.Kind.RELEASE: "A declined or cancelled withdrawal",
-    Entry.Kind.ADJUSTMENT: "An adjustment by the casino",
+# By the kind of entry, and the sign of its amount.
+_CASH: dict[tuple[str, int], str] = {
+    (Entry.Kind.DEPOSIT, 1): gettext_noop("A deposit added {amount} to your balance."),
+    (Entry.Kind.WITHDRAWAL, -1): gettext_noop("A withdrawal took {amount} from your balance."),
+    (Entry.Kind.RELEASE, 1): gettext_noop(
+        "A declined or cancelled withdrawal added {amount} to your balance."
+    ),
+    (Entry.Kind.ADJUSTMENT, 1): gettext_noop("An adjustment by the casino added {amount} to your balance."),
+    (Entry.Kind.ADJUSTMENT, -1): gettext_noop("An adjustment by the casino took {amount} from your balance."),
+}
+_VOID = {
+    1: gettext_noop("Round {round} at {table} was voided, which added {amount} to your balance."),
+    -1: gettext_noop("Round {round} at {table} was voided, which took {amount} from your balance."),
+    0: gettext_noop("Round {round} at {table} was voided, which left your balance as it was."),
 }
 _VERSIONS = f"""
     SELECT id, concat_ws(
@@ -69,14 +81,11 @@ def since(wallet: Wallet, sequence: int) -> list[str]:
             changes[entry] = entry.amount
         elif not (bet := bets[entry.bet_id]).taken_back:
             changes[bet.round] = changes.get(bet.round, 0) + entry.amount
-    return [f"{_subject(cause)} {_effect(amount)}." for cause, amount in changes.items()]
+    return [_sentence(cause, amount) for cause, amount in changes.items()]
 
 
-def _subject(cause: Entry | Round) -> str:
-    return _CASH[cause.kind] if isinstance(cause, Entry) else f"{cause} at {cause.table} was voided, which"
-
-
-def _effect(amount: int) -> str:
-    if amount > 0:
-        return f"added {money.display(amount)} to your balance"
-    return f"took {money.display(-amount)} from your balance" if amount else "left your balance as it was"
+def _sentence(cause: Entry | Round, change: int) -> str:
+    sign, amount = (change > 0) - (change < 0), money.display(abs(change))
+    if isinstance(cause, Entry):
+        return _(_CASH[cause.kind, sign]).format(amount=amount)
+    return _(_VOID[sign]).format(round=cause.pk, table=cause.table.local_name, amount=amount)

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.utils.translation import pgettext_lazy
+
 from accounts.core.refusals import Code, Refusal
 from baccarat.engine import notation
 from baccarat.engine.cards import Card
@@ -11,9 +13,28 @@ from baccarat.engine.coup import next_side
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Round
 
-_RANKS = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
-_SUITS = {"s": "spades", "h": "hearts", "d": "diamonds", "c": "clubs"}
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_RANKS = {
+    "A": pgettext_lazy("card", "ace"),
+    "J": pgettext_lazy("card", "jack"),
+    "Q": pgettext_lazy("card", "queen"),
+    "K": pgettext_lazy("card", "king"),
+}
+_CARDS = {
+    "s": pgettext_lazy("card", "{rank} of spades"),
+    "h": pgettext_lazy("card", "{rank} of hearts"),
+    "d": pgettext_lazy("card", "{rank} of diamonds"),
+    "c": pgettext_lazy("card", "{rank} of clubs"),
+}
+_ORDINALS = (
+    pgettext_lazy("copy of a card", "second"),
+    pgettext_lazy("copy of a card", "third"),
+    pgettext_lazy("copy of a card", "fourth"),
+    pgettext_lazy("copy of a card", "fifth"),
+    pgettext_lazy("copy of a card", "sixth"),
+    pgettext_lazy("copy of a card", "seventh"),
+    pgettext_lazy("copy of a card", "eighth"),
+    pgettext_lazy("copy of a card", "ninth"),
+)
 
 
 @dataclass(frozen=True)
@@ -22,12 +43,7 @@ class _CardName:
 
     def __str__(self) -> str:
         rank, suit = self.card[0], self.card[1]
-        return f"{_RANKS.get(rank, rank)} of {_SUITS[suit]}"
-
-
-class _Ordinal(int):
-    def __str__(self) -> str:
-        return _ORDINALS[self - 1]
+        return _CARDS[suit].format(rank=_RANKS.get(rank, rank.replace("T", "10")))
 
 
 def read(text: str) -> Card:
@@ -54,7 +70,7 @@ def check(round: Round, cards: Sequence[Card], *, whole: bool) -> None:
                 Code.WRONG_CARDS,
                 "That would be the {nth} {name} ({card}), and this shoe holds only {decks}.",
                 field="cards",
-                nth=_Ordinal(decks + 1),
+                nth=_ORDINALS[decks - 1],
                 name=_CardName(card),
                 card=card,
                 decks=decks,

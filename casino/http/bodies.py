@@ -6,7 +6,11 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.http.cookie import parse_cookie
+from django.utils import translation
+from django.utils.translation import gettext, gettext_noop
 
+from casino.http import language
 from casino.http.errors import explain
 
 Message = dict[str, Any]
@@ -33,10 +37,11 @@ class WithWholeBodies:
         try:
             body = await self._read(declared, receive)
         except _TooLarge:
-            detail = f"The request is too large: the limit is {self.limit // 1024} KiB."
-            return await refuse(scope, send, 413, "too_large", detail)
+            detail = gettext_noop("The request is too large: the limit is {size} KiB.")
+            return await refuse(scope, send, 413, "too_large", detail, size=self.limit // 1024)
         except TimeoutError:
-            return await refuse(scope, send, 408, "too_slow", "The request took too long to arrive.")
+            detail = gettext_noop("The request took too long to arrive.")
+            return await refuse(scope, send, 408, "too_slow", detail)
         if body is None:
             return None
         if not declared:  # Django would take a chunked body for an empty one.
@@ -64,9 +69,11 @@ class WithWholeBodies:
         return None
 
 
-async def refuse(scope: Message, send: Send, status: int, code: str, detail: str) -> None:
-    """Send the site's usual error response, without passing the request to Django."""
-    response = explain(bare_request(scope), status, code, detail)
+async def refuse(scope: Message, send: Send, status: int, code: str, detail: str, **values: object) -> None:
+    """Send the site's usual error response, without Django's help. Mark `detail` with `gettext_noop`."""
+    request = bare_request(scope)
+    with translation.override(language.of_request(request)):
+        response = explain(request, status, code, gettext(detail).format_map(values))
     if status == 408:
         response["Connection"] = "close"
     if status == 429:
@@ -78,11 +85,14 @@ async def refuse(scope: Message, send: Send, status: int, code: str, detail: str
 
 
 def bare_request(scope: Message) -> HttpRequest:
-    """Just enough to choose the form of an error."""
-    request = HttpRequest()
+    """Just enough to choose the form and the language of an error."""
+    request, headers = HttpRequest(), dict(scope["headers"])
     request.path_info = scope["path"]
-    if b"hx-request" in dict(scope["headers"]):
+    if b"hx-request" in headers:
         request.META["HTTP_HX_REQUEST"] = "true"
+    request.META["HTTP_ACCEPT_LANGUAGE"] = headers.get(b"accept-language", b"").decode("latin-1")
+    if settings.LANGUAGE_COOKIE_NAME.encode() in (cookies := headers.get(b"cookie", b"")):
+        request.COOKIES = parse_cookie(cookies.decode("latin-1"))
     return request
 
 

@@ -21,8 +21,7 @@ class Language:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if own_choice.is_back_office(request):
             return self.get_response(request)
-        chosen = "" if is_api(request) else own_choice.in_cookie(request)
-        translation.activate(chosen or of_browser(request.META.get("HTTP_ACCEPT_LANGUAGE", "")))
+        translation.activate(of_request(request))
         try:
             response = self.get_response(request)
             response.headers.setdefault("Content-Language", languages.current())
@@ -32,6 +31,14 @@ class Language:
             patch_vary_headers(response, ["Accept-Language"])
         own_choice.keep_in_cookie(request, response)
         return response
+
+
+def of_request(request: HttpRequest) -> str:
+    """By its address, cookie and header alone."""
+    if own_choice.is_back_office(request):
+        return settings.LANGUAGE_CODE
+    chosen = "" if is_api(request) else own_choice.in_cookie(request)
+    return chosen or of_browser(request.META.get("HTTP_ACCEPT_LANGUAGE", ""))
 
 
 def of_browser(header: str) -> str:

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
 
 from accounts.core.rates import buckets
 from accounts.core.refusals import Code
@@ -36,7 +37,7 @@ class PageRate:
                 return None
         except (OperationalError, InterfaceError) as error:
             return unavailable(request, error)
-        detail = "Too many requests have come at once. Wait a moment and try again."
+        detail = gettext("Too many requests have come at once. Wait a moment and try again.")
         response = explain(request, HTTPStatus.TOO_MANY_REQUESTS, Code.THROTTLED, detail)
         response["Retry-After"] = str(bucket.wait)
         return response

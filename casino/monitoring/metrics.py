@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import Min
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
@@ -31,7 +32,7 @@ from casino.reports.models import Report
 def scrape(request: HttpRequest) -> HttpResponse:
     token = settings.CASINO_METRICS_TOKEN
     if not token or not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
-        return explain(request, 404, "not_found", "There is nothing of yours at this address.")
+        return explain(request, 404, "not_found", _("There is nothing of yours at this address."))
     try:
         return HttpResponse(generate_latest(_Casino()), content_type=CONTENT_TYPE_PLAIN_0_0_4)
     except (OperationalError, InterfaceError) as error:

@@ -6,6 +6,7 @@ from typing import IO, Any
 
 import orjson
 from django.utils.timezone import get_default_timezone
+from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser
@@ -29,10 +30,13 @@ class Parser(BaseParser):
         try:
             body = orjson.loads(text)
             orjson.dumps(body)  # Refuses nesting deep enough to overflow whatever walks it later.
-        except (orjson.JSONDecodeError, orjson.JSONEncodeError) as error:
-            raise ParseError(f"The body is not valid JSON: {error}.") from None
+        except orjson.JSONDecodeError as error:
+            detail = _("The body is not valid JSON, at line {line}, column {column}.")
+            raise ParseError(detail.format(line=error.lineno, column=error.colno)) from None
+        except orjson.JSONEncodeError:
+            raise ParseError(_("The body is nested too deeply.")) from None
         if not isinstance(body, dict):
-            raise ParseError("The body must be a JSON object.")
+            raise ParseError(_("The body must be a JSON object."))
         return body
 
 

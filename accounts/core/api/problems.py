@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
 from django.http import Http404, HttpResponse, JsonResponse
+from django.utils.translation import gettext as _
 from rest_framework import exceptions, serializers
 
 from accounts.core import counters
@@ -49,21 +50,28 @@ def handle(error: Exception, context: object) -> HttpResponse | None:
     if isinstance(error, Refusal):
         return refused(error)
     if isinstance(error, Http404):
-        return problem(404, Code.NOT_FOUND, "There is nothing of yours at this address.")
+        return problem(404, Code.NOT_FOUND, _("There is nothing of yours at this address."))
     if isinstance(error, RequestDataTooBig):
-        return problem(413, "too_large", "The request body is too large.")
+        return problem(413, "too_large", _("The request body is too large."))
     if isinstance(error, exceptions.ValidationError):
         field, message = _first_message(error.detail)
         return problem(400, Code.INVALID, f"{field}: {message}" if field else message, field)
     if isinstance(error, exceptions.APIException):
         code = Code.FORBIDDEN if error.status_code == HTTPStatus.FORBIDDEN else error.default_code
-        response = problem(error.status_code, code, str(error.detail))
+        response = problem(error.status_code, code, _detail_of(error))
         if challenge := getattr(error, "auth_header", None):
             response["WWW-Authenticate"] = challenge
         if wait := getattr(error, "wait", None):
             response["Retry-After"] = str(wait)
         return response
     return None
+
+
+def _detail_of(error: exceptions.APIException) -> str:
+    # DRF fills in the wait before it looks its own sentence up, so that one can never be translated.
+    if wait := getattr(error, "wait", None):
+        return _("Too many requests. Try again in {seconds} s.").format(seconds=wait)
+    return str(error.detail)
 
 
 def _first_message(detail: Any, field: str = "") -> tuple[str, str]:

@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from accounts.core.actions import action
+from accounts.core.actions import in_one_transaction
 from accounts.core.keys import used_keys
 from accounts.core.keys.used_keys import Key as Key
 from accounts.core.refusals import Code, Refusal
@@ -41,9 +41,12 @@ def once(user: User, key: str | None, path: str, body: object, work: Callable[[]
     return run_once(key_for(user, key, path, body), work)
 
 
-@action
+@in_one_transaction
 def run_once(key: Key, work: Callable[[], T]) -> T:
-    """The key's row is inserted first. A repeat that comes meanwhile waits on it, to learn whether it commits."""
+    """The key's row is inserted first. A repeat that comes meanwhile waits on it, to learn whether it commits.
+
+    `work` runs in the request's language, to read what was typed. It returns data, which the view then words.
+    """
     for (claim,) in prepared.rows(_CLAIM, [key.user_id, key.text]):
         answer = work()
         Operation.objects.filter(pk=claim).update(packed=used_keys.packed(key, answer))

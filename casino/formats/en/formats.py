@@ -1,5 +1,11 @@
 DATE_FORMAT = "j M Y"
+MONTH_DAY_FORMAT = "j F"
 TIME_FORMAT = "H:i T"
 DATETIME_FORMAT = "j M Y, H:i T"
 SHORT_DATE_FORMAT = "Y-m-d"
 SHORT_DATETIME_FORMAT = "Y-m-d H:i:s T"
+# The rest are ours. Django has no default for them, so every language must give them.
+LONG_DATE_FORMAT = "j F Y"
+PRECISE_DATETIME_FORMAT = "j M Y, H:i:s T"
+WEEKDAY_DATETIME_FORMAT = "D j M, H:i T"
+SENTENCE_DATETIME_FORMAT = r"H:i T \o\n j F Y"

@@ -8,6 +8,9 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from django.utils import translation
+
+from casino.http import language
 from casino.http.bodies import Message, bare_request, fields_of
 from casino.http.errors import server_error
 from casino.http.lanes.environ import environ_of
@@ -74,7 +77,9 @@ class Job:
 
     def _failure(self) -> Answer:
         try:
-            response = server_error(bare_request(self.scope))
+            request = bare_request(self.scope)
+            with translation.override(language.of_request(request)):
+                response = server_error(request)
         except Exception:  # The thread must live on even if the error page is what fails.
             return _FAILED
         return Answer(response.status_code, fields_of(response), response.content)

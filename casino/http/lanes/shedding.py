@@ -3,7 +3,11 @@
 import logging
 import time
 
+from django.utils import translation
+from django.utils.translation import gettext as _
+
 from accounts.core import counters
+from casino.http import language
 from casino.http.bodies import Message, Send, bare_request, fields_of
 from casino.http.errors import explain, is_api, is_htmx
 from casino.http.lanes.job import Answer
@@ -20,7 +24,7 @@ REASONS = {
 
 logger = logging.getLogger(__name__)
 _next_log_at: dict[str, float] = {}
-_answers: dict[tuple[bool, bool], Answer] = {}
+_answers: dict[tuple[bool, bool, str], Answer] = {}
 
 
 async def shed(lane: Lane, reason: str, scope: Message, send: Send) -> None:
@@ -36,13 +40,15 @@ async def shed(lane: Lane, reason: str, scope: Message, send: Send) -> None:
 
 
 def _answer(scope: Message) -> Answer:
-    """Each of its forms is rendered only once."""
+    """Each of its forms is rendered only once in each language."""
     request = bare_request(scope)
-    form = is_api(request), is_htmx(request)
+    code = language.of_request(request)
+    form = is_api(request), is_htmx(request), code
     if form in _answers:
         counters.count("refusals", CODE)  # As `explain` would.
     else:
-        response = explain(request, 503, CODE, "The casino is very busy. Try again in a moment.")
+        with translation.override(code):
+            response = explain(request, 503, CODE, _("The casino is very busy. Try again in a moment."))
         response["Retry-After"] = RETRY_SECONDS
         _answers[form] = Answer(503, fields_of(response), response.content)
     return _answers[form]

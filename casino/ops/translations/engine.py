@@ -21,4 +21,4 @@ def texts() -> Iterator[tuple[str, str]]:
             if issubclass(kind, Code) and kind.__module__ == module.__name__:
                 yield from ((f"baccarat/engine/{name}.py", code.value) for code in kind)
     for spot in SPOTS.values():
-        yield from (("baccarat/engine/spots.py", text) for text in (spot.name, spot.wins_when))
+        yield from (("baccarat/engine/spots.py", text) for text in (str(spot.name), spot.wins_when))

@@ -10,17 +10,16 @@ from babel.messages.extract import extract_from_file
 from django.utils.translation.template import templatize
 
 from accounts.core import wording
-from casino.ops.translations import engine
+from casino.ops.translations import engine, refusals
 
 APPS = ("accounts", "baccarat", "casino")
 
-# The arguments of each marker, in order. A dash is an argument that holds no text.
+# The arguments of each marker, in order.
 _MARKERS = {
     **dict.fromkeys(("_", "gettext", "gettext_lazy", "gettext_noop"), ("text",)),
     **dict.fromkeys(("pgettext", "pgettext_lazy"), ("context", "text")),
     **dict.fromkeys(("ngettext", "ngettext_lazy"), ("text", "plural")),
     **dict.fromkeys(("npgettext", "npgettext_lazy"), ("context", "text", "plural")),
-    "Refusal": ("-", "text"),
 }
 _LITERAL = r"""u?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _TEMPLATE_CALL = re.compile(rf"(?<![a-z])(_|n?p?gettext)\(({_LITERAL}(?:, {_LITERAL})*)")
@@ -55,11 +54,14 @@ def in_scripts(root: Path) -> Iterator[tuple[Path, Text]]:
 
 
 def _in_python(source: str) -> Iterator[Text]:
-    if "gettext" not in source and "Refusal(" not in source:
+    if not any(name in source for name in ("gettext", *refusals.MESSAGE_AT)):
         return
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _MARKERS:
-            yield from _marked(node.func.id, (getattr(argument, "value", None) for argument in node.args))
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and (marker := refusals.called(node)) in _MARKERS:
+            yield from _marked(marker, (getattr(argument, "value", None) for argument in node.args))
+    for _, message in refusals.messages(tree):
+        yield from _marked("gettext", [getattr(message, "value", None)])
 
 
 def _in_template(source: str) -> Iterator[Text]:
@@ -70,6 +72,6 @@ def _in_template(source: str) -> Iterator[Text]:
 
 def _marked(marker: str, arguments: Iterable[object]) -> Iterator[Text]:
     named = zip(_MARKERS[marker], arguments, strict=False)
-    parts = {part: value for part, value in named if part != "-" and isinstance(value, str)}
+    parts = {part: value for part, value in named if isinstance(value, str)}
     if parts.get("text"):
         yield Text(**parts)
