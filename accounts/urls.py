@@ -1,10 +1,15 @@
 from django.urls import path
 
-from accounts.views import breaks, language, limits, overview, statement, tokens, withdrawals
+from accounts.views import branding, breaks, language, limits, overview, statement, terms, tokens, withdrawals
 
 urlpatterns = [
     path("language/", language.choose, name="choose_language"),
     path("language/<slug:code>/catalogue.js", language.catalogue, name="script_catalogue"),
+    path("manifest.webmanifest", branding.manifest, name="manifest"),
+    path("house/accent-<slug:digits>.css", branding.accent, name="accent"),
+    path("house/<slug:digest>/<str:name>", branding.logo, name="logo"),
+    path("terms/", terms.page, name="terms"),
+    path("terms/<int:version>/", terms.page, name="terms"),
     path("account/tokens/", tokens.page, name="tokens"),
     path("account/tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke_token"),
     path("account/", overview.page, name="account"),

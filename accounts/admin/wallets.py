@@ -8,6 +8,7 @@ from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.http import HttpRequest
 
+from accounts.admin.branding import TERMS_ACCEPTED
 from accounts.admin.cash import PLAYER, Adjust, Deposit
 from accounts.admin.common.base import ReadOnlyAdmin, Section
 from accounts.admin.common.columns import Amount, Column, Link, Time
@@ -42,6 +43,7 @@ class WalletAdmin(ReadOnlyAdmin):
     details = (
         Column(breaks.describe, "latest break"),
         Time("player.last_login", "last sign-in"),
+        TERMS_ACCEPTED,
     )
     record_template = "admin/cash/player.html"
     list_select_related = ("player",)

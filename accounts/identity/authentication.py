@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from knox import auth, crypto
 from rest_framework.exceptions import AuthenticationFailed
@@ -22,7 +23,7 @@ class TokenAuthentication(auth.TokenAuthentication):
         if user and (not two_factor.is_required(user) or two_factor.app_of(user)):
             return user, None
         raise AuthenticationFailed(
-            "That token is not valid. A staff token also needs two-factor login set up."
+            _("That token is not valid. A staff token also needs two-factor login set up.")
         )
 
 

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import audit, cashier, ledger
+from accounts.branding import terms
 from accounts.core import money
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
@@ -19,9 +20,6 @@ PLAY_MONEY = "10000"
 OLDEST = 120
 NAME_HELD_FOR = timedelta(hours=1)
 """Time to open the mailed link, in which no stranger can take the name."""
-_NAME_IS_HELD = (
-    "That name is held for a sign-up of the last hour. If it was yours, give the same password to correct it."
-)
 
 
 def age(born: date, today: date) -> int:
@@ -34,8 +32,12 @@ def require_adult(born: date) -> None:
     if not 0 <= years <= OLDEST:
         raise Refusal(Code.INVALID, "Check the year of your date of birth.", field="date_of_birth")
     if years < settings.CASINO_MINIMUM_AGE:
-        detail = "You must be at least {age} to open an account."
-        raise Refusal(Code.INVALID, detail, field="date_of_birth", age=settings.CASINO_MINIMUM_AGE)
+        raise Refusal(
+            Code.INVALID,
+            "You must be at least {age} to open an account.",
+            field="date_of_birth",
+            age=settings.CASINO_MINIMUM_AGE,
+        )
 
 
 def unconfirmed() -> QuerySet[User]:
@@ -45,12 +47,29 @@ def unconfirmed() -> QuerySet[User]:
 
 
 @action
-def submit(player: User, born: date, password: str, *, own: User | None = None) -> User:
+def submit(
+    player: User,
+    born: date,
+    password: str,
+    *,
+    own: User | None = None,
+    terms_version: int | None = None,
+    language: str = "en",
+) -> User:
     """Register the player, or correct the unconfirmed sign-up that has the same name and password.
 
     An address that another account has is accepted, so that the form does not reveal it. Confirming it will fail.
     `own` is a sign-up whose password this visitor has given before, so its name is not held against them.
+    `terms_version` is the version of the terms that they accepted, on a page in that `language`.
     """
+    accepted = terms.require_accepted(terms_version)
+    player = _register_or_correct(player, born, password, own)
+    if accepted:
+        terms.record_acceptance(player, accepted, language)
+    return player
+
+
+def _register_or_correct(player: User, born: date, password: str, own: User | None) -> User:
     key = name_key(player.username)
     with connection.cursor() as cursor:  # The second of two presses waits, and then finds the first.
         cursor.execute("SELECT pg_advisory_xact_lock(hashtext('sign-ups'), hashtext(%s))", [key])
@@ -59,7 +78,12 @@ def submit(player: User, born: date, password: str, *, own: User | None = None) 
         if named.check_password(password):
             return _correct(named, player.email, born)
         if named != own and timezone.now() < named.date_joined + NAME_HELD_FOR:
-            raise Refusal(Code.INVALID, _NAME_IS_HELD, field="username")
+            raise Refusal(
+                Code.INVALID,
+                "That name is held for a sign-up of the last hour. "
+                "If it was yours, give the same password to correct it.",
+                field="username",
+            )
         _release_name(named)
     register(player, born)
     addresses.replace(player, verified=False)
@@ -108,4 +132,5 @@ def _release_name(player: User) -> None:
 def _give_play_money(player: User) -> None:
     tellers = User.objects.filter(is_demo=True, is_active=True, role__in=[Role.CASHIER, Role.ADMIN])
     if teller := tellers.order_by("is_superuser", "pk").first():
-        cashier.deposit(teller, player.pk, money.from_text(PLAY_MONEY), "Play money", "demo sign-up")
+        reason = "Play money"  # not translated
+        cashier.deposit(teller, player.pk, money.from_text(PLAY_MONEY), reason, "demo sign-up")

@@ -1,3 +1,4 @@
+from accounts.models.branding import Brand, LogoImage, Terms, TermsAcceptance
 from accounts.models.buckets import BucketLevel
 from accounts.models.cache import CacheEntry
 from accounts.models.cash import Approval, CashMovement, Handover
@@ -17,6 +18,7 @@ __all__ = [
     "ApiUsage",
     "Approval",
     "AuditEvent",
+    "Brand",
     "BucketLevel",
     "CacheEntry",
     "CashMovement",
@@ -25,12 +27,15 @@ __all__ = [
     "Handover",
     "House",
     "Limit",
+    "LogoImage",
     "MetricTotal",
     "Operation",
     "PlayerDay",
     "Reconciliation",
     "Role",
     "Tally",
+    "Terms",
+    "TermsAcceptance",
     "User",
     "Wallet",
 ]

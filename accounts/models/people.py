@@ -8,6 +8,7 @@ from django.contrib.auth import models as auth
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.dispatch import Signal
+from django.utils.translation import gettext
 
 from accounts.models import guards
 from accounts.models.ledger import Wallet
@@ -42,7 +43,7 @@ def name_key(username: str) -> str:
 def validate_name(username: str) -> None:
     """Django's own rule refuses combining marks, without which Hindi or Thai cannot be written."""
     if unicodedata.category(username[0]).startswith("M") or not all(map(_may_be_in_name, username)):
-        raise ValidationError("Use only letters, digits and @ . + - _ in a name.")
+        raise ValidationError(gettext("Use only letters, digits and @ . + - _ in a name."))
 
 
 def _may_be_in_name(character: str) -> bool:

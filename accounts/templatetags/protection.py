@@ -1,5 +1,4 @@
 from django import template
-from django.conf import settings
 
 from accounts.core import times
 from accounts.protection import breaks, limits
@@ -7,6 +6,7 @@ from accounts.protection.usage import LimitUsage
 
 register = template.Library()
 register.filter("in_words", times.in_words)
+register.filter("in_minutes", limits.in_minutes)
 
 
 @register.filter
@@ -17,8 +17,3 @@ def in_units_of(value: int | None, usage: LimitUsage) -> str:
 @register.inclusion_tag("profile/_break_notice.html")
 def break_notice(user: object) -> dict[str, str]:
     return {"current": breaks.of_visitor(user)}
-
-
-@register.simple_tag
-def helpline() -> str:
-    return settings.CASINO_HELPLINE

@@ -9,6 +9,8 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -22,10 +24,19 @@ from accounts.protection import limits, playtime
 from accounts.protection.usage import LimitUsage
 
 GROUPS = {
-    "deposit": ("Deposits", "The most you can pay in. A withdrawal does not make room for more."),
-    "loss": ("Losses", "The most you can lose: stakes less what they return. A bet in play counts as lost."),
-    "wager": ("Wagers", "The most you can stake, whether you win or lose."),
-    "minutes": ("Time played", "The longest you can play in a day, over all tables."),
+    "deposit": (
+        gettext_lazy("Deposits"),
+        gettext_lazy("The most you can pay in. A withdrawal does not make room for more."),
+    ),
+    "loss": (
+        gettext_lazy("Losses"),
+        gettext_lazy("The most you can lose: stakes less what they return. A bet in play counts as lost."),
+    ),
+    "wager": (gettext_lazy("Wagers"), gettext_lazy("The most you can stake, whether you win or lose.")),
+    "minutes": (
+        gettext_lazy("Time played"),
+        gettext_lazy("The longest you can play in a day, over all tables."),
+    ),
 }
 CHECK_CHOICES = (1, 5, 10, 15, 20, 30, 45, 60, 90, 120)
 
@@ -43,7 +54,7 @@ class CheckForm(forms.Form):
         super().__init__(data, initial={"minutes": current or 0})
         offered = sorted({*CHECK_CHOICES, current or CHECK_CHOICES[0]})
         self.fields["minutes"] = forms.TypedChoiceField(
-            choices=[*((each, limits.in_minutes(each)) for each in offered), (0, "Never")],
+            choices=[*((each, limits.in_minutes(each)) for each in offered), (0, _("Never"))],
             coerce=int,
             widget=forms.RadioSelect,
         )
@@ -92,7 +103,7 @@ def check_interval(request: HttpRequest) -> HttpResponse:
     player = signed_in_player(request)
     if request.POST.get("step") == "acknowledge":
         playtime.acknowledge_check(player)
-        messages.success(request, "You have acknowledged your reality check.")
+        messages.success(request, _("You have acknowledged your reality check."))
         return redirect("check_interval")
     form = CheckForm(request.POST if request.method == "POST" else None, player.wallet.check_minutes)
     if form.is_valid():
@@ -102,8 +113,8 @@ def check_interval(request: HttpRequest) -> HttpResponse:
         except Refusal as refusal:
             form.add_error("minutes", refusal.detail)
         else:
-            how_often = f"comes every {limits.in_minutes(minutes)}" if minutes else "is off"
-            messages.success(request, f"Your reality check {how_often}.")
+            told = _("Your reality check comes every {time}.") if minutes else _("Your reality check is off.")
+            messages.success(request, told.format(time=limits.in_minutes(minutes or 0)))
             return redirect("check_interval")
     context = {"form": form, "check": playtime.check_of(player)}
     return render(request, "profile/check_interval.html", context, status=400 if form.errors else 200)
@@ -129,10 +140,12 @@ def _render(request: HttpRequest, player: User, refused: Mapping[str, LimitForm]
 
 def _outcome(usage: LimitUsage) -> str:
     limit = usage.limit
+    gaps = {"limit": limit, "value": limits.show(limit.scope, limit.in_force)}
     if limit.in_force is None:
-        return f"You have no {limit}."
-    value = limits.show(limit.scope, limit.in_force)
+        return _("You have no {limit}.").format(**gaps)
     if usage.loosening:
-        ready = times.in_words(usage.loosening.confirm_from)
-        return f"Your {limit} stays at {value} for now. You can confirm the change here from {ready}."
-    return f"Your {limit} is {value}{'' if limit.in_force == limit.own else ', as set by the casino'}."
+        told = _("Your {limit} stays at {value} for now. You can confirm the change here from {time}.")
+        return told.format(**gaps, time=times.in_words(usage.loosening.confirm_from))
+    if limit.in_force == limit.own:
+        return _("Your {limit} is {value}.").format(**gaps)
+    return _("Your {limit} is {value}, as set by the casino.").format(**gaps)

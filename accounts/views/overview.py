@@ -6,16 +6,23 @@ from typing import Any
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.branding import terms
 from accounts.calendar import days
 from accounts.core.web import signed_in
 from accounts.ledger import spending
 from accounts.protection import limits
 from accounts.views import net_chart
 
-SPANS = {7: "7 days", 30: "30 days", 90: "90 days", 365: "1 year"}
+SPANS = {
+    7: gettext_lazy("7 days"),
+    30: gettext_lazy("30 days"),
+    90: gettext_lazy("90 days"),
+    365: gettext_lazy("1 year"),
+}
 USUAL_SPAN = 30
 
 
@@ -32,6 +39,7 @@ def _play(player_id: int, span: int) -> dict[str, Any]:
     since = days.today() - timedelta(days=span - 1)
     played = spending.days_played(player_id, since)
     return {
+        "accepted": terms.last_accepted(player_id),
         "spans": SPANS,
         "span": span,
         "recent": spending.totals(player_id, since),

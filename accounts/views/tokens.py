@@ -8,6 +8,8 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -17,7 +19,7 @@ from accounts.identity import tokens
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label="Name of a new token", max_length=tokens.MAX_NAME_LENGTH)
+    name = forms.CharField(label=gettext_lazy("Name of a new token"), max_length=tokens.MAX_NAME_LENGTH)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -42,5 +44,6 @@ def page(request: HttpRequest) -> HttpResponse:
 @posted_from("tokens")
 @login_required
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
-    messages.success(request, f"“{tokens.revoke(signed_in(request), token_id)}” no longer works.")
+    name = tokens.revoke(signed_in(request), token_id)
+    messages.success(request, _("“{name}” no longer works.").format(name=name))
     return redirect("tokens")

@@ -9,6 +9,8 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from accounts import cashier
 from accounts.core import money
@@ -20,10 +22,17 @@ from accounts.models import CashMovement, User, Wallet
 RECENT = 3
 REFUSED_AMOUNT = "refused_withdrawal"
 """A key in the session, which carries what was typed back to its box."""
+PROGRESS = {
+    "pending": pgettext_lazy("withdrawal", "Pending"),
+    "approved": pgettext_lazy("withdrawal", "Approved"),
+    "paid": pgettext_lazy("withdrawal", "Paid"),
+    "declined": pgettext_lazy("withdrawal", "Declined"),
+    "cancelled": pgettext_lazy("withdrawal", "Cancelled"),
+}
 
 
 class WithdrawalForm(forms.Form):
-    amount = AmountField(label="Amount to withdraw")
+    amount = AmountField(label=gettext_lazy("Amount to withdraw"))
 
 
 def panel(request: HttpRequest) -> dict[str, Any]:
@@ -33,14 +42,15 @@ def panel(request: HttpRequest) -> dict[str, Any]:
     pending = own.filter(status=CashMovement.Status.PENDING).order_by("-pk")
     approved = own.filter(cashier.TO_HAND_OVER).order_by("-pk")  # Paid in the books, but not yet in hand.
     decided = own.exclude(status=CashMovement.Status.PENDING).exclude(pk__in=approved).order_by("-decided_at")
+    listed = [
+        *((cash, cashier.outcome_of(cash)) for cash in pending),
+        *((cash, "approved") for cash in approved),
+        *((cash, cashier.outcome_of(cash)) for cash in decided[:RECENT]),
+    ]
     return {
         "balance": Wallet.objects.get(pk=player.pk).balance,
         "withdrawal_form": WithdrawalForm(initial={"amount": request.session.pop(REFUSED_AMOUNT, None)}),
-        "withdrawals": [
-            *((cash, cashier.outcome_of(cash)) for cash in pending),
-            *((cash, "approved") for cash in approved),
-            *((cash, cashier.outcome_of(cash)) for cash in decided[:RECENT]),
-        ],
+        "withdrawals": [(cash, progress, PROGRESS[progress]) for cash, progress in listed],
         "key": uuid.uuid4().hex,
     }
 
@@ -48,29 +58,32 @@ def panel(request: HttpRequest) -> dict[str, Any]:
 @posted_from("statement")
 @login_required
 def ask(request: HttpRequest) -> HttpResponse:
-    def work(player: User) -> str:
-        cash = cashier.request_withdrawal(player, money.from_typed(request.POST.get("amount", "")))
-        return f"{money.display(cash.amount)} is held for you until the cashier pays it."
+    def work(player: User) -> int:
+        return cashier.request_withdrawal(player, money.from_typed(request.POST.get("amount", ""))).amount
 
-    return _submit(request, work)
+    return _submit(request, work, _("{amount} is held for you until the cashier pays it."))
 
 
 @posted_from("statement")
 @login_required
 def cancel(request: HttpRequest, cash_id: int) -> HttpResponse:
-    def work(player: User) -> str:
-        return f"{money.display(cashier.cancel_withdrawal(player, cash_id).amount)} is back in your wallet."
+    def work(player: User) -> int:
+        return cashier.cancel_withdrawal(player, cash_id).amount
 
-    return _submit(request, work)
+    return _submit(request, work, _("{amount} is back in your wallet."))
 
 
-def _submit(request: HttpRequest, work: Callable[[User], str]) -> HttpResponse:
+def _submit(request: HttpRequest, work: Callable[[User], int | str], told: str) -> HttpResponse:
     player = signed_in_player(request)
     try:
-        messages.success(request, submit_once(request, lambda: work(player)))
+        amount = submit_once(request, lambda: work(player))
+        # Earlier releases stored the whole sentence with the key.
+        messages.success(
+            request, amount if isinstance(amount, str) else told.format(amount=money.display(amount))
+        )
     except Refusal as refusal:
         is_stale = refusal.code in (Code.KEY_REQUIRED, Code.KEY_REUSED)
-        stale = "That form was out of date, and nothing more was done. Check your withdrawals below."
+        stale = _("That form was out of date, and nothing more was done. Check your withdrawals below.")
         messages.error(request, stale if is_stale else refusal.detail)
         request.session[REFUSED_AMOUNT] = request.POST.get("amount", "")[:100]
     return redirect("statement")

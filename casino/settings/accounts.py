@@ -2,7 +2,6 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
-from casino.settings.core import CASINO_NAME
 from casino.settings.environment import env
 
 CASINO_MINIMUM_AGE = env.int("CASINO_MINIMUM_AGE", 18)
@@ -38,7 +37,6 @@ ACCOUNT_EMAIL_VERIFICATION = "mandatory"
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True  # Only in the browser that has just given the password.
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_NOTIFICATIONS = True
-ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{CASINO_NAME}] "
 ACCOUNT_SESSION_REMEMBER = True  # Hides "Remember me": the idle limit ends a login either way.
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
@@ -59,7 +57,6 @@ MFA_FORMS = {
     "reauthenticate": "accounts.identity.login.codes.ReauthenticateForm",
     "activate_totp": "accounts.identity.login.codes.ActivateForm",
 }
-MFA_TOTP_ISSUER = CASINO_NAME
 MFA_TOTP_TOLERANCE = 1
 # allauth's guard is meant for unverified sign-ups, who cannot sign in here. It would also forbid changing an address.
 MFA_ALLOW_UNVERIFIED_EMAIL = True

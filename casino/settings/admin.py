@@ -32,6 +32,7 @@ _MENU = {
         ("accounts.auditevent", "Audit log", "history"),
     ],
     "People": [("accounts.user", "Users", "group")],
+    "Site": [("accounts.brand", "Branding", "palette")],
 }
 # Lightness and chroma of each shade of the felt's green.
 _GREEN = {
@@ -73,8 +74,9 @@ def _navigation(request: Any) -> list[dict[str, Any]]:
 
 
 UNFOLD = {
-    "SITE_TITLE": "Back office",
-    "SITE_HEADER": "Back office",
+    "SITE_TITLE": "accounts.admin.branding.site_title",
+    "SITE_HEADER": "accounts.admin.branding.site_header",
+    "SITE_SUBHEADER": "Back office",
     "SITE_SYMBOL": "playing_cards",
     "DASHBOARD_CALLBACK": "casino.dashboard.views.index_context",
     "SHOW_HISTORY": False,

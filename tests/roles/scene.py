@@ -15,7 +15,7 @@ from baccarat.play import dealer, voiding
 from baccarat.terms import Terms
 from casino import books
 from casino.reports import actions
-from tests.support import floor
+from tests.support import branding, floor
 from tests.support.cast import play
 
 
@@ -73,6 +73,7 @@ def build(cast):
         "token": ApiToken.objects.create(cast.player)[0].pk,
         "today": days.today(),
     }
+    branding.dress(cast.admin)
     return names | {
         model._meta.label_lower.replace(".", "_"): model._default_manager.earliest("pk").pk
         for model in admin.site._registry

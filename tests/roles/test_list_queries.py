@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts import cashier
 from accounts.admin.common.columns import admin_url
 from accounts.calendar import days
-from accounts.models import House, User
+from accounts.models import Brand, House, User
 from baccarat.models.tables import RuleSet, rule_set
 from baccarat.terms import Terms
 from casino.reports import actions
@@ -37,7 +37,7 @@ def test_more_rows_take_no_more_queries(cast):
     lists = {
         admin_url(model._meta.label_lower, "changelist"): model
         for model in admin.site._registry
-        if model is not House  # It has one row.
+        if model not in (Brand, House)  # Each has one row.
     }
     pages = [*lists, "/admin/", "/admin/floor/refresh/", "/admin/accounts/cashmovement/queue/"]
 

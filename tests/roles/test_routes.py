@@ -19,7 +19,9 @@ from tests.support.admin import form_values, office
 from tests.support.api import Api
 
 SIGN_IN_PAGES = ("/accounts/login/", "/admin/login/")
-EDIT_FORM = re.compile(r"/admin/.*/(thresholds|switches|limits|unblock|resume|user/\d+/change)/")
+EDIT_FORM = re.compile(
+    r"/admin/.*/(thresholds|switches|details|logo|terms|limits|unblock|resume|user/\d+/change)/"
+)
 AUDIT_LOG = "accounts_auditevent"
 
 

@@ -96,6 +96,7 @@ class FormAction(ABC):
         record = model_admin.get_record(request, object_id)
         back = admin_url(model_admin.opts.label_lower, "change", record.pk)
         form = self.get_form(record, request.POST if request.method == "POST" else None)
+        form.files = request.FILES
         key = request.POST.get("key")
 
         def perform() -> str:

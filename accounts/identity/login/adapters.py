@@ -7,13 +7,16 @@ from allauth.account.models import EmailAddress
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.models import Authenticator
-from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.shortcuts import render
+from django.utils import translation
+from django.utils.translation import gettext, gettext_lazy
 
 from accounts import audit
+from accounts.branding import brand
+from accounts.core import languages
 from accounts.core.actions import action
 from accounts.core.refusals import Refusal
 from accounts.identity import addresses, failed_logins, signup, two_factor
@@ -30,9 +33,9 @@ class MailFailed(ImmediateHttpResponse):
 
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
-        "username_taken": "That name is taken.",
-        "username_password_mismatch": "That username and password do not match.",
-        "too_many_login_attempts": "Too many failed attempts. Try again in five minutes.",
+        "username_taken": gettext_lazy("That name is taken."),
+        "username_password_mismatch": gettext_lazy("That username and password do not match."),
+        "too_many_login_attempts": gettext_lazy("Too many failed attempts. Try again in five minutes."),
     }
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
@@ -95,10 +98,14 @@ class AccountAdapter(DefaultAccountAdapter):
             was_known = self.request.resolver_match.url_name == "account_change_password"
             audit.record(user, "password_changed" if was_known else "password_reset", user)
 
+    def format_email_subject(self, subject: str) -> str:
+        return f"[{brand.of(self.request).name}] {subject}"
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        site = {"name": settings.CASINO_NAME, "domain": self.request.get_host()}
+        site = {"name": brand.of(self.request).name, "domain": self.request.get_host()}
         try:
-            super().send_mail(template_prefix, email, context | {"current_site": site})
+            with translation.override(_language_of_mail(template_prefix, email, context.get("user"))):
+                super().send_mail(template_prefix, email, context | {"current_site": site})
         except OSError as error:
             logger.error("Mail could not be sent: %s", type(error).__name__)
             raise MailFailed(render(self.request, "account/mail_failed.html", status=503)) from error
@@ -117,26 +124,40 @@ class AccountAdapter(DefaultAccountAdapter):
         except MailFailed:
             emails.forget_attempt(request, address)
             raise
-        messages.info(request, f"We have sent an email to {address.email}.")
+        messages.info(request, gettext("We have sent an email to {email}.").format(email=address.email))
 
     def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
         """To the address that was confirmed, whichever spelling of it was typed."""
         super().send_password_reset_mail(user, user.email, context)
 
-    def send_notification_mail(self, *args: Any, **kwargs: Any) -> None:
-        with suppress(
-            MailFailed
-        ):  # The change is already made, so a lost notice must not look like a failure.
-            super().send_notification_mail(*args, **kwargs)
+    def send_notification_mail(
+        self, template_prefix: str, user: Any, context: dict[str, Any] | None = None, email: str | None = None
+    ) -> None:
+        # The change is already made, so a lost notice must not look like a failure.
+        with suppress(MailFailed):
+            super().send_notification_mail(template_prefix, user, (context or {}) | {"user": user}, email)
+
+
+def _language_of_mail(template_prefix: str, email: str, user: User | None) -> str:
+    """The recipient's own choice. Without one, a mail that they asked for is in the language of their page."""
+    if template_prefix.endswith("account_already_exists") and (owner := addresses.owners(email).first()):
+        return languages.of(owner)  # Someone else may have typed their address.
+    return languages.of(user) if user and user.language else languages.current()
 
 
 class TwoFactorAdapter(DefaultMFAAdapter):
     error_messages = DefaultMFAAdapter.error_messages | {
-        "cannot_delete_authenticator": "Staff must keep two-factor login. An administrator can reset it.",
+        "cannot_delete_authenticator": gettext_lazy(
+            "Staff must keep two-factor login. An administrator can reset it."
+        ),
     }
 
     def can_delete_authenticator(self, authenticator: Authenticator) -> bool:
         return not two_factor.is_required(authenticator.user)
+
+    def get_totp_issuer(self) -> str:
+        """Authenticator apps take a colon for the end of the issuer."""
+        return brand.current().name.replace(":", "")
 
     def get_totp_label(self, user: Any) -> str:
         return str(user.username)

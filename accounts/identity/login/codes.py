@@ -6,10 +6,11 @@ from typing import Any
 from allauth.mfa.base import forms as base
 from allauth.mfa.totp import forms as totp
 from django import forms
+from django.utils.translation import gettext_lazy
 
 from accounts.core.typed import numerals
 
-_OR_RECOVERY = (
+_OR_RECOVERY = gettext_lazy(
     "The six digits from your authenticator app. If you have lost it, enter one of your recovery codes."
 )
 
@@ -24,12 +25,12 @@ class CodeField(forms.CharField):
 
 
 class AuthenticateForm(base.AuthenticateForm):
-    code = CodeField(help_text=_OR_RECOVERY)
+    code = CodeField(label=gettext_lazy("Code"), help_text=_OR_RECOVERY)
 
 
 class ReauthenticateForm(base.ReauthenticateForm):
-    code = CodeField(help_text=_OR_RECOVERY)
+    code = CodeField(label=gettext_lazy("Code"), help_text=_OR_RECOVERY)
 
 
 class ActivateForm(totp.ActivateTOTPForm):
-    code = CodeField(label="Authenticator code")
+    code = CodeField(label=gettext_lazy("Authenticator code"))

@@ -9,6 +9,7 @@ from allauth.core import ratelimit
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.http import HttpRequest, HttpResponseRedirect
 from django.urls import Resolver404, resolve
+from django.utils.translation import gettext as _
 
 from accounts.identity import addresses
 
@@ -50,15 +51,14 @@ def why_held_back(request: HttpRequest, address: EmailAddress) -> str:
     The short limit is for each link, so that a stranger who mistypes an address cannot delay its owner.
     """
     if not ratelimit.consume(request, action="mail_link", key=str(address.pk)):
-        return (
-            f"We sent no new email, because one went to {address.email} less than three minutes ago. "
+        return _(
+            "We sent no new email, because one went to {email} less than three minutes ago. "
             "Use that one, or ask again when the three minutes are up."
-        )
+        ).format(email=address.email)
     if not ratelimit.consume(request, action="mail_address", key=address.email):
         ratelimit.clear(request, action="mail_link", key=str(address.pk))
-        return (
-            f"We sent no email, because several have just gone to {address.email}. Ask again in 15 minutes."
-        )
+        why = _("We sent no email, because several have just gone to {email}. Ask again in 15 minutes.")
+        return why.format(email=address.email)
     return ""
 
 

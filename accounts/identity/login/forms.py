@@ -7,10 +7,16 @@ from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib.auth.forms import UsernameField
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext, gettext_lazy
 from unfold.forms import AuthenticationForm
 
+from accounts.branding import brand, terms
+from accounts.core import languages
 from accounts.core.refusals import Refusal
 from accounts.identity import addresses, signup
+from accounts.identity.login import language
 from accounts.identity.login.emails import ResetTokens, awaiting_confirmation
 from accounts.models import User
 
@@ -37,10 +43,43 @@ class StaffLoginForm(AuthenticationForm):
         return dict(self.cleaned_data)
 
 
+class TermsBox(forms.CheckboxInput):
+    """Its value is the version on the page, so a tick given to an earlier version does not count."""
+
+    def __init__(self, version: int) -> None:
+        super().__init__({"value": version}, check_test=lambda ticked: ticked == str(version))
+
+    def format_value(self, value: Any) -> None:
+        return None
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        return data.get(name)
+
+
 class SignupForm(allauth.SignupForm):
-    username = UsernameField(max_length=150)
-    date_of_birth = forms.DateField(widget=forms.DateInput({"type": "date", "autocomplete": "bday"}))
+    username = UsernameField(label=gettext_lazy("Username"), max_length=150)
+    date_of_birth = forms.DateField(
+        label=gettext_lazy("Date of birth"), widget=forms.DateInput({"type": "date", "autocomplete": "bday"})
+    )
     field_order = ["username", "email", "date_of_birth", "password1", "password2"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if version := brand.current().terms_version:
+            label = gettext('I accept the <a href="{address}" target="_blank">terms and conditions</a>.')
+            self.fields[terms.FIELD] = forms.IntegerField(
+                label=format_html(label, address=reverse("terms", args=[version])),
+                widget=TermsBox(version),
+                required=False,
+            )
+
+    def clean_accept_terms(self) -> int | None:
+        ticked: int | None = self.cleaned_data[terms.FIELD]
+        try:
+            terms.require_accepted(ticked)
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.detail) from None
+        return ticked
 
     def clean_date_of_birth(self) -> date:
         born: date = self.cleaned_data["date_of_birth"]
@@ -55,10 +94,17 @@ class SignupForm(allauth.SignupForm):
         return value
 
     def save(self, request: HttpRequest) -> User:
-        player = User()
+        player = User(language=language.in_cookie(request))
         get_adapter().save_user(request, player, self, commit=False)  # Hashes, before the transaction.
         born, password = self.cleaned_data["date_of_birth"], self.cleaned_data["password1"]
-        return signup.submit(player, born, password, own=awaiting_confirmation(request))
+        return signup.submit(
+            player,
+            born,
+            password,
+            own=awaiting_confirmation(request),
+            terms_version=self.cleaned_data.get(terms.FIELD),
+            language=languages.current(),
+        )
 
 
 class ChangeEmailForm(allauth.AddEmailForm):

@@ -9,7 +9,10 @@ from accounts.core.refusals import Code, Refusal
 from accounts.models import User
 
 _CHOSEN = "casino.language"
-_YEAR = 365 * 24 * 60 * 60
+_ON_THE_WAY_IN = "language_just_chosen"
+"""A cookie. It tells a visitor's own choice from one that an earlier login left in this browser."""
+_HOUR = 60 * 60
+_YEAR = 365 * 24 * _HOUR
 
 
 def is_back_office(request: HttpRequest) -> bool:
@@ -27,6 +30,8 @@ def choose(request: HttpRequest, code: str) -> None:
         raise Refusal(Code.INVALID, "There is no such language.", field="language")
     if isinstance(request.user, User):
         User.objects.filter(pk=request.user.pk).update(language=code)
+    else:
+        request.META[_ON_THE_WAY_IN] = True
     request.META[_CHOSEN] = code
 
 
@@ -38,16 +43,21 @@ def follow(request: HttpRequest, user: User) -> None:
 
 
 def adopt(request: HttpRequest, user: User, **_: object) -> None:
-    """At sign-in, an account without a choice takes the one that was made on the way in."""
-    if not user.language and (code := in_cookie(request)):
+    """At sign-in, a choice that was made on the way in is the newest, so the account takes it."""
+    if _ON_THE_WAY_IN in request.COOKIES and (code := in_cookie(request)):
         user.language = code
         User.objects.filter(pk=user.pk).update(language=code)
+        request.META[_ON_THE_WAY_IN] = False
+    follow(request, user)
 
 
 def keep_in_cookie(request: HttpRequest, response: HttpResponse) -> None:
+    def keep(name: str, value: str, seconds: int) -> None:
+        secure = settings.SESSION_COOKIE_SECURE
+        response.set_cookie(name, value, seconds, secure=secure, httponly=True, samesite="Lax")
+
     code = request.META.get(_CHOSEN)
     if code and code != in_cookie(request):
-        secure = settings.SESSION_COOKIE_SECURE
-        response.set_cookie(
-            settings.LANGUAGE_COOKIE_NAME, code, _YEAR, secure=secure, httponly=True, samesite="Lax"
-        )
+        keep(settings.LANGUAGE_COOKIE_NAME, code, _YEAR)
+    if _ON_THE_WAY_IN in request.META:
+        keep(_ON_THE_WAY_IN, "1", _HOUR if request.META[_ON_THE_WAY_IN] else 0)

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
+from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.identity import two_factor
@@ -27,6 +28,7 @@ OPEN_BEFORE_ENROLMENT = {
     "account_reauthenticate",
     "account_login",
     "account_logout",
+    "choose_language",
     "staff_login",
 }
 
@@ -46,6 +48,11 @@ class GuardLogin:
             return HttpResponseClientRedirect(enrol) if request.htmx else redirect(enrol)
         return unsent.lead_back(request, response)
 
+    def process_view(self, request: HttpRequest, *arguments: object) -> None:
+        """Some of allauth's pages read the user only half-way down, too late to be in the account's language."""
+        if request.method == "GET" and request.path_info.startswith("/accounts/"):
+            bool(request.user)
+
 
 def _user(request: Any) -> User | AnonymousUser:
     user = auth.get_user(request)
@@ -54,11 +61,12 @@ def _user(request: Any) -> User | AnonymousUser:
     language.follow(request, user)
     idle = time.time() - request.session.get(ACTIVE_AT, 0)
     if idle > settings.CASINO_IDLE_MINUTES * 60:
-        return _sign_out(request, f"You were signed out after {settings.CASINO_IDLE_MINUTES} idle minutes.")
+        why = _("You were signed out after {minutes} idle minutes.")
+        return _sign_out(request, why.format(minutes=settings.CASINO_IDLE_MINUTES))
     if two_factor.is_required(user):
         app = two_factor.app_of(user)
         if request.session.get(PROVEN_APP) != app:
-            return _sign_out(request, "Your two-factor login has changed. Sign in again.")
+            return _sign_out(request, _("Your two-factor login has changed. Sign in again."))
         request.is_enrolling = app is None
         if app is None and getattr(request.resolver_match, "url_name", "") not in OPEN_BEFORE_ENROLMENT:
             request.must_enrol = True

@@ -9,6 +9,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
 UNSENT = "unsent_form"
 """A key in the session."""
@@ -32,9 +33,11 @@ def lead_back(request: Any, response: HttpResponse) -> HttpResponse:
     if target.path not in (settings.LOGIN_URL, reverse("staff_login")):
         return response
     if request.htmx:  # It already leads back to its page, which shows the state of things afresh.
-        messages.warning(request, "You were signed out, so nothing was sent just now.")
+        messages.warning(request, _("You were signed out, so nothing was sent just now."))
     elif parse_qs(target.query).get("next") == [request.get_full_path()]:
-        messages.warning(request, "You were signed out, so nothing was sent. Sign in to return to the page.")
+        messages.warning(
+            request, _("You were signed out, so nothing was sent. Sign in to return to the page.")
+        )
         request.session[UNSENT] = True
         if request.session.session_key is None:  # Anyone can make such a row, so it is not kept for long.
             request.session.set_expiry(REMEMBERED_SECONDS)
@@ -43,7 +46,7 @@ def lead_back(request: Any, response: HttpResponse) -> HttpResponse:
     return response
 
 
-def remind(request: HttpRequest, **_: object) -> None:
+def remind(request: HttpRequest, **signal: object) -> None:
     if request.session.pop(UNSENT, False):
         request.session.set_expiry(None)
-        messages.warning(request, "You had been signed out, so nothing was sent. Please enter it again.")
+        messages.warning(request, _("You had been signed out, so nothing was sent. Please enter it again."))

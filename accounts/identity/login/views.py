@@ -7,6 +7,7 @@ from allauth.core import ratelimit
 from django.contrib import admin, messages
 from django.contrib.auth.views import LoginView, redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from accounts.core.rates import allowances
 from accounts.core.refusals import Refusal
@@ -34,7 +35,7 @@ class Signup(allauth.SignupView):
             allowances.spend(self.request.META.get("REMOTE_ADDR", ""), allowances.SIGN_UPS)
             return super().form_valid(form)
         except Refusal as refusal:
-            form.add_error(refusal.field or None, refusal.detail)
+            form.add_error(refusal.field if refusal.field in form.fields else None, refusal.detail)
             return mark_wait(self.form_invalid(form), refusal)
 
 
@@ -52,7 +53,7 @@ class ConfirmEmail(allauth.ConfirmEmailView):
         except Http404:
             return self.get() if request.method == "POST" else super().dispatch(request, *args, **kwargs)
         if owner not in (request.user, awaiting_confirmation(request)):
-            messages.info(request, "To confirm this address, first sign in to the account that gave it.")
+            messages.info(request, _("To confirm this address, first sign in to the account that gave it."))
             return redirect_to_login(request.path)
         return super().dispatch(request, *args, **kwargs)
 
@@ -72,7 +73,7 @@ class StaffLogin(LoginView):
     next_page = "admin:index"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        page = {"title": "Log in", "app_path": self.request.get_full_path()}
+        page = {"title": "Log in", "app_path": self.request.get_full_path()}  # not translated
         return super().get_context_data(**context) | admin.site.each_context(self.request) | page
 
     def form_valid(self, form: Any) -> HttpResponse:

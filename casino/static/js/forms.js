@@ -8,11 +8,19 @@ function release(form) {
   form.removeAttribute("aria-busy");
 }
 
+/** The server drops a request that is too large before its form can say which field is at fault. */
+function fits(field) {
+  const size = new Blob(field.files ? [...field.files] : [field.value]).size;
+  field.setCustomValidity(size > Number(field.dataset.maxBytes) ? field.dataset.tooLarge : "");
+  return field.reportValidity();
+}
+
 // Listens on the window, so that a form's own handlers run first.
 addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented || form.method !== "post") return;
   if (form.hasAttribute("aria-busy")) return event.preventDefault();
+  if (![...form.querySelectorAll("[data-max-bytes]")].every(fits)) return event.preventDefault();
   form.setAttribute("aria-busy", "true");
   setTimeout(release, PATIENCE_MS, form);
 });
