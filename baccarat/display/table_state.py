@@ -4,6 +4,8 @@ import hashlib
 from datetime import date
 from typing import Any
 
+from django.utils.translation import gettext, gettext_noop
+
 from accounts.calendar.days import Moment
 from accounts.models import House, Wallet
 from baccarat.display import awareness, drawing, patterns
@@ -13,10 +15,12 @@ from baccarat.records import boards
 
 Json = dict[str, Any]
 
+CONSOLE_COLUMNS = 22
+
 _CLOSED_NOTICES: dict[str, str] = {
-    ALL_STOPPED: "All gaming is stopped for now.",
-    Table.State.PAUSED: "This table is paused.",
-    Table.State.CLOSED: "This table is closed.",
+    ALL_STOPPED: gettext_noop("All gaming is stopped for now."),
+    Table.State.PAUSED: gettext_noop("This table is paused."),
+    Table.State.CLOSED: gettext_noop("This table is closed."),
 }
 
 
@@ -38,11 +42,13 @@ def shoe_and_boards(
     with boards.scoreboard(table, on_boards, day) as scoreboard:
         drawn = drawing.all_boards(scoreboard, finished=finished)
         named = patterns.shown(scoreboard, house) if house and not finished else []
+        if table.mode == Table.Mode.DEALER:
+            drawn["main"] = drawing.main_road(scoreboard, CONSOLE_COLUMNS)
     return {
         "table": table,
         "shoe": shoe,
         "boards": drawn,
-        "patterns": named,
+        "patterns": patterns.labelled(tuple(named)),
         "boards_shoe": on_boards,
         "boards_finished": finished,
         "coverage": boards.coverage(table, shoe),
@@ -57,7 +63,13 @@ def freshness(table: Table, wallet: Wallet | None, private_shoe: Shoe | None, mo
     shoe = private_shoe and (private_shoe.pk, private_shoe.client_seed)
     house = moment.house
     return own_freshness(
-        wallet, moment, closed_notice(table, house), house.show_patterns, table.rules_id, shoe
+        wallet,
+        moment,
+        closed_notice(table, house),
+        house.show_patterns,
+        table.rules_id,
+        table.appearance,
+        shoe,
     )
 
 
@@ -68,4 +80,4 @@ def own_freshness(wallet: Wallet | None, moment: Moment, *more: object) -> Json:
 
 
 def closed_notice(table: Table, house: House) -> str:
-    return _CLOSED_NOTICES[why] if (why := table.why_no_bets(house)) else ""
+    return gettext(_CLOSED_NOTICES[why]) if (why := table.why_no_bets(house)) else ""

@@ -78,6 +78,11 @@ class Board:
             shown += row[start : bisect_left(row, first + columns, start, key=self._column_at)]
         return first, [self.marks[place] for place in sorted(shown)]
 
+    @property
+    def last_top_column(self) -> int:
+        """The last column with a mark in its top row. No later mark is placed to the left of it."""
+        return self._column_at(self._rows[0][-1]) if self.marks else 0
+
     def _column_at(self, place: int) -> int:
         return self.marks[place].column
 
@@ -188,6 +193,21 @@ class Scoreboard:
     def next_marks(self, winner: Winner) -> list[Colour | None]:
         """What Big Eye, Small and Cockroach would get if this side won the next round."""
         return [self.main.derive(COLOURS[winner], look_back) for look_back in LOOK_BACK.values()]
+
+    def asked(self, winner: Winner) -> dict[str, Mark]:
+        """The mark that each board would get if this side won the next round. A road that has not begun gets none."""
+        colour = COLOURS[winner]
+        marks = {
+            "bead_plate": Mark(*divmod(self.counts.rounds, ROWS), colour),
+            "main": Mark(*self.main.next_cell(colour), colour),
+        }
+        for (name, road), derived_colour in zip(self.derived.items(), self.next_marks(winner), strict=True):
+            if derived_colour:
+                marks[name] = Mark(*road.next_cell(derived_colour), derived_colour)
+        return marks
+
+    def boards(self) -> dict[str, Board]:
+        return {"bead_plate": self.bead_plate, "main": self.main, **self.derived}
 
     def as_json(self) -> dict[str, object]:
         return {**{name: list(marks) for name, marks in self.marks_json().items()}, "next": self.next_json()}

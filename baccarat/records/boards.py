@@ -5,11 +5,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext_lazy
 
 from accounts.core.sql import prepared
 from baccarat.engine.coup import deal
 from baccarat.engine.roads import Scoreboard
 from baccarat.models import Round, Shoe, Table
+
+if TYPE_CHECKING:
+    from django.utils.functional import _StrPromise as StrPromise
+
+_THIS_SHOE = gettext_lazy("this shoe")
+_THIS_SESSION = gettext_lazy("this session")
+_TODAY = gettext_lazy("today")
 
 
 class _CachedBoard:
@@ -62,7 +72,7 @@ def _settled_after(round_id: int, table: Table, column: str, value: int | date) 
     return prepared.rows(sql, [value, round_id])
 
 
-def coverage(table: Table, shoe: Shoe | None) -> str:
+def coverage(table: Table, shoe: Shoe | None) -> "StrPromise":
     if not (shoe.reshuffle if shoe else table.rule_set.reshuffle):
-        return "this shoe"
-    return "this session" if table.is_private else "today"
+        return _THIS_SHOE
+    return _THIS_SESSION if table.is_private else _TODAY

@@ -1,35 +1,52 @@
 """The display beside a shared or dealer table. It needs no login, and only watches: it starts no clock."""
 
-from datetime import datetime
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
-from accounts.calendar import days
+from accounts.core import languages
 from baccarat import tables
-from baccarat.display import awareness, drawing, shared_state
+from baccarat.display import scoreboard_state
 from baccarat.display.live_table import Drawing, Drawings
-from baccarat.display.table_state import Json
 from baccarat.models import Table
-from baccarat.records import access, boards, table_now
-from baccarat.tables import paytable
+from baccarat.play import preferences
+from baccarat.records import access, table_now
 from baccarat.views import events
 
-# Enough for every round of an eight-deck shoe.
-BEAD_COLUMNS = 14
-ROAD_COLUMNS = 24
-SIGN_LINES = 7
 _PARTS = ("name", "sign", "shoe", "tallies", "roads")
+_COLOUR_BLIND = "colour-blind"
 
 
 @require_safe
 @never_cache
 def page(request: HttpRequest, slug: str) -> HttpResponse:
-    names = ",".join([*_PARTS, "state"])
-    return render(request, "scoreboard/page.html", _context(_table(slug)) | {"events": names})
+    """`?lang=` names one or two languages, and `?marks=colour-blind` chooses those marks."""
+    table = _table(slug)
+    # Reading the user turns on their own language, so it must come before the display's is chosen.
+    own = preferences.of(request.user) if request.user.is_authenticated else {}
+    marks = _COLOUR_BLIND if request.GET.get("marks", own.get("marks")) == _COLOUR_BLIND else "classic"
+    codes = languages.listed(request.GET.get("lang", ""))
+    with languages.showing(codes):
+        context = scoreboard_state.context(table) | {
+            "events": ",".join([*_PARTS, "state"]),
+            "phrases": scoreboard_state.phrases(),
+            "marks": marks,
+            "language_choices": _language_choices(),
+            "second_language": "".join(codes[1:]),
+        }
+        response = render(request, "scoreboard/page.html", context)
+    response["Content-Language"] = ", ".join(codes)
+    return response
+
+
+def _language_choices() -> dict[str, list[tuple[str, str]]]:
+    """By the value of `?lang=`, the codes and names: each language alone, and each of the others with English."""
+    named = list(languages.names().items())
+    english = next(each for each in named if each[0] == "en")
+    choices = [[each] for each in named] + [[each, english] for each in named if each != english]
+    return {",".join(code for code, _ in choice): choice for choice in choices}
 
 
 @require_GET
@@ -38,7 +55,7 @@ def stream(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _draw(table: Table) -> Drawing:
-    context = _context(table)
+    context = scoreboard_state.context(table)
     parts: dict[str, str] = {name: render_to_string(f"scoreboard/_{name}.html", context) for name in _PARTS}
     return Drawing(parts, context["state"])
 
@@ -49,39 +66,10 @@ _drawings = Drawings(_draw)
 def live_events(table_id: int) -> dict[str, str]:
     found = table_now.read(table_id)
     drawn = _drawings.current(found)
-    return drawn._replace(state=_for_display(drawn.state, found.now)).events()
+    return drawn._replace(state=scoreboard_state.at(found.now, drawn.state)).events()
 
 
 def _table(slug: str) -> Table:
     table = access.table(slug)
     tables.require_mode(table, Table.Mode.SHARED, Table.Mode.DEALER)
     return table
-
-
-def _context(table: Table) -> Json:
-    context = shared_state.public(table)
-    with boards.scoreboard(table, context["boards_shoe"], days.today()) as scoreboard:
-        drawn = drawing.all_boards(
-            scoreboard, beads=BEAD_COLUMNS, columns=ROAD_COLUMNS, finished=context["boards_finished"]
-        )
-    return context | {
-        "boards": drawn,
-        "sign": _sign(paytable.rows(context["rules"])),
-        "state": _for_display(context["state"], days.now()),
-    }
-
-
-def _for_display(state: Json, now: datetime) -> Json:
-    shown = {name: state[name] for name in ("closed", "newShoe", "round", "last")}
-    if round := shown["round"]:  # With one player at the table, the totals would show their stakes.
-        shown["round"] = {name: value for name, value in round.items() if name != "staked"}
-    return shown | {"now": awareness.timestamp(now)}
-
-
-def _sign(rows: list[paytable.Row]) -> list[list[paytable.Row]]:
-    """The bets on each line. On a crowded sign, side bets with the same limits share one, to keep the type large."""
-    lines: dict[object, list[paytable.Row]] = {}
-    for row in rows:
-        shares = row.is_side_bet and len(rows) > SIGN_LINES
-        lines.setdefault((row.minimum, row.maximum) if shares else row.key, []).append(row)
-    return list(lines.values())

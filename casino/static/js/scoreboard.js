@@ -1,4 +1,5 @@
 // The display beside a shared or dealer table.
+import { Scrolling } from "./boards/scrolling.js";
 import { byId, readJson } from "./dom.js";
 import { follow, swapIn } from "./feed.js";
 import { Hands } from "./hands.js";
@@ -6,9 +7,12 @@ import { Clock } from "./table/clock.js";
 
 const SMALLEST_FIT = 0.4;
 
+/** The server words these, since the display may show two languages and a page has only one catalogue. */
+const phrases = readJson("phrases");
 const hands = new Hands(byId("hands"));
 const clock = new Clock(showPhase);
 let state = readJson("first-state");
+const drawnFor = state.page;
 /** Events that wait while cards are being shown. */
 let heard = {};
 let presenting = false;
@@ -18,29 +22,53 @@ let caughtUp = false;
 
 const takesBets = ({ round, closed }) => round?.status === "open" && !closed && !clock.isUp;
 
-function phase({ round, closed, newShoe }) {
-  if (!round) return closed || "Waiting for the dealer";
-  if (round.squeeze) return `Squeezing ${round.squeeze.side === "player" ? "Player" : "Banker"}'s card`;
-  if (takesBets(state)) return newShoe ? "New shoe. Place your bets" : "Place your bets";
-  return (round.status === "open" && closed) || "No more bets";
+/** In each language that is shown. */
+function phase({ round, closed, notices, newShoe }) {
+  if (!round) return closed ? notices : phrases.waiting;
+  if (round.squeeze) return phrases[`squeezing_${round.squeeze.side}`];
+  if (takesBets(state)) return newShoe ? phrases.new_shoe : phrases.betting;
+  return round.status === "open" && closed ? notices : phrases.no_more_bets;
+}
+
+function saySecond(selector, text = "") {
+  const second = document.querySelector(`${selector} > .second`);
+  if (second) second.textContent = text;
 }
 
 function showPhase() {
   const { round } = state;
+  const [first, second] = phase(state);
   clock.count(round?.status === "open" || round?.squeeze ? round.dueAt : null, round?.seconds ?? 1);
-  clock.say(phase(state));
+  clock.say(first);
+  saySecond("#phase", second);
   byId("phase").classList.toggle("betting", takesBets(state));
 }
 
 async function showCards(animated) {
-  const { round, last } = state;
+  const { round, last, verdicts } = state;
   const onTable = round?.steps.length ? round : last;
-  byId("caption").textContent = !onTable ? "" : `${onTable === last ? "Last hand" : "In play"} · Round ${onTable.id}`;
+  const captions = onTable ? phrases[onTable === last ? "last_hand" : "in_play"] : [""];
+  const [first, second] = captions.map((caption) => caption.replace("{round}", onTable?.id));
+  byId("caption").firstChild.textContent = first;
+  saySecond("#caption", second);
   if (!onTable) return;
   const isVoid = onTable.status === "void";
   if (isVoid && shownStatus !== "void") hands.clear();
   shownStatus = onTable.status;
+  if (onTable !== last) saySecond(".call");
   await hands.show(onTable, { animated: animated && !isVoid });
+  if (onTable === last) saySecond(".call", isVoid ? phrases.void[1] : verdicts[1]);
+}
+
+/** The hands' template is the table's own, which has one language. */
+function addSecondLanguage() {
+  const second = () => document.querySelector("#phase > .second").cloneNode();
+  if (phrases.player.length < 2) return;
+  for (const side of ["player", "banker"]) {
+    document.querySelector(`.hand.${side} .total`).before(second());
+    saySecond(`.hand.${side} h2`, phrases[side][1]);
+  }
+  document.querySelector(".verdict").after(second());
 }
 
 /** Shrinks the text to fit. Names, bets and ids vary in length, and the screen cannot scroll. */
@@ -70,6 +98,7 @@ async function present() {
 /** The state includes the time, so it always changes and is the last event of every batch. */
 function hearState(text) {
   heard.state = JSON.parse(text);
+  if (heard.state.page !== drawnFor) return location.reload();
   if (caughtUp) clock.agreeWith(heard.state.now);
   caughtUp = true;
   present();
@@ -79,6 +108,8 @@ function keepAwake() {
   navigator.wakeLock?.request("screen").catch(() => {}); // If the browser refuses, the screen may sleep, and nothing else is affected.
 }
 
+addSecondLanguage();
+new Scrolling(document.querySelector(".roads"));
 clock.agreeWith(state.now);
 showPhase();
 showCards(false);
