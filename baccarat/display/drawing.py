@@ -65,9 +65,10 @@ def _scrolling(
     for side, found in asked.items():
         if mark := found.get(name):
             drawn += marks.line(f"{shape}-{mark.color}", f"{mark.column},{mark.row} ", f' data-if="{side}"')
+    newest = board.marks[-1].column if board.marks else 0
     return mark_safe(
         f'<div class="scrolling" id="board-{name}" role="img" aria-label="{_label(name, board, words)}" tabindex="0"'
-        f' data-first="{first}" data-width="{board.width}" data-newest="{board.marks[-1].column if board.marks else 0}">'
+        f' data-first="{first}" data-width="{board.width}" data-newest="{newest}">'
         f"{_svg(first, board.width - first + _SPARE_COLUMNS, drawn)}</div>"
     )
 

@@ -55,7 +55,7 @@ def draw_from(shape: str, board: Board, first: int) -> str:
 
 
 def _from_column(first: int, points: str) -> str:
-    """A few cells to the left of `first` may outlast a dragon tail that was written before them. They are out of view."""
+    """A few cells that were written after a dragon tail may stay for as long as it does, out of view."""
     while points and int(points[: points.index(",")]) < first:
         points = points.partition(" ")[2]
     return points

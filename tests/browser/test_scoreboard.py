@@ -40,7 +40,7 @@ def test_the_scoreboard_follows_a_round_and_fills_any_screen(visit, cast):
     for screen in SCREENS:
         page.set_viewport_size(screen)
         page.evaluate("() => new Promise(requestAnimationFrame)")
-        assert_in_view_and_apart(page, "h1, .play, .count, .sign, .hands, .wins, .board, .next-marks, .foot")
+        assert_in_view_and_apart(page, "h1, .play, .count, .sign, .hands, .wins, .scrolling, .figures .board, .next-marks, .foot")
     assert_accessible(page)
     page.set_viewport_size(PHONE)
     assert_in_view_and_apart(page, ".name, .play, .count, .hands")

@@ -12,6 +12,7 @@ from baccarat.tables import shoe_change
 from baccarat.terms import Limits, Terms
 from baccarat.views import events
 from tests.support import floor
+from tests.support.boards import marks_in
 
 PAGE = "/tables/main-floor/scoreboard/"
 
@@ -70,13 +71,13 @@ def test_it_follows_results_voids_and_a_new_shoe(client, cast):
     voided = floor.finish(table)
     seen = sent(client)
     assert words(seen["tallies"]).startswith("Player 0 Tie 0 Banker 1")
-    assert "#bead-red" in seen["roads"]
+    assert (0, 0, "bead-red") in marks_in(seen["roads"])
     assert words(seen["shoe"]) == f"Shoe {voided.shoe_id} Coup 2 Round {floor.in_play(table).pk}"
 
     _, approval = voiding.void(cast.manager, voided.pk, "Misdeal")
     voiding.decide(approval, cast.second_manager, approved=True)
     seen = sent(client)
-    assert "#bead-" not in seen["roads"]
+    assert not marks_in(seen["roads"])
     assert json.loads(seen["state"])["last"]["status"] == "void"
 
     floor.bet(cast.player, table, tie="5")
@@ -84,12 +85,12 @@ def test_it_follows_results_voids_and_a_new_shoe(client, cast):
     assert "Last coup of the shoe" in sent(client)["shoe"]
     floor.finish(table)
     seen, round = sent(client), floor.in_play(table)
-    assert "#bead-" in seen["roads"]
+    assert marks_in(seen["roads"])
     assert "the finished shoe" in seen["roads"]
     assert json.loads(seen["state"])["newShoe"]
     assert words(seen["shoe"]) == f"New shoe Shoe {round.shoe_id} Coup 1 Round {round.pk}"
     floor.step(table)
-    assert "#bead-" not in sent(client)["roads"]
+    assert not marks_in(sent(client)["roads"])
 
 
 def test_the_sign_keeps_the_limits_of_the_round_in_play(client, cast):
