@@ -7,6 +7,7 @@ from tests.browser.looks import assert_accessible, assert_in_view_and_apart
 from tests.support import floor
 
 SCREENS = [{"width": 1920, "height": 1080}, {"width": 1080, "height": 1920}, DESKTOP]
+PARTS = "h1, .play, .count, .sign, .hands, .wins, .roads > *, .figures .board, .foot"
 
 
 def test_the_scoreboard_follows_a_round_and_fills_any_screen(visit, cast):
@@ -40,7 +41,7 @@ def test_the_scoreboard_follows_a_round_and_fills_any_screen(visit, cast):
     for screen in SCREENS:
         page.set_viewport_size(screen)
         page.evaluate("() => new Promise(requestAnimationFrame)")
-        assert_in_view_and_apart(page, "h1, .play, .count, .sign, .hands, .wins, .scrolling, .figures .board, .next-marks, .foot")
+        assert_in_view_and_apart(page, PARTS)
     assert_accessible(page)
     page.set_viewport_size(PHONE)
     assert_in_view_and_apart(page, ".name, .play, .count, .hands")
