@@ -180,7 +180,7 @@ def write_off_test_money(
     if amount < 0 and wallet.balance + amount < 0:
         message = "{player} is in debt. That must be cleared first."
         raise Refusal(Code.INSUFFICIENT_FUNDS, message, player=wallet)
-    reason = "Test money stays out of a real wallet"
+    reason = "Test money stays out of a real wallet"  # not translated
     cash = _request(asker, wallet, moment, Kind.ADJUSTMENT, amount, reason, reference, is_test=True)
     _complete(approver, cash, moment)
 
@@ -284,7 +284,8 @@ def _complete_or_ask(cashier: User, cash: CashMovement, moment: Moment) -> None:
         _complete(cashier, cash, moment)
         return
     whose = f"test player {cash.wallet}" if cash.is_test else cash.wallet
-    summary = f"{cash}: {money.display(cash.amount)} for {whose}, reference {cash.reference}"
+    amount = money.display(cash.amount)
+    summary = f"{cash}: {amount} for {whose}, reference {cash.reference}"  # not translated
     approvals.ask(cashier, APPROVAL_KIND, cash.pk, summary, cash.reason)
 
 

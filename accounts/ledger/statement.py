@@ -125,7 +125,8 @@ def as_csv(statement: Statement) -> Iterator[str]:
 
 
 def _balance_row(kind: str, day: date, balance: int) -> tuple[object, ...]:
-    return "", day, "", kind, f"{kind.title()} balance", "", money.to_text(balance), settings.CASINO_CURRENCY
+    description = f"{kind.title()} balance"  # not translated: programs read this file
+    return "", day, "", kind, description, "", money.to_text(balance), settings.CASINO_CURRENCY
 
 
 def _entry_row(entry: Entry) -> tuple[object, ...]:

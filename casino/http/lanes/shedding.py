@@ -17,9 +17,9 @@ CODE = "overloaded"
 RETRY_SECONDS = 1
 LOG_EVERY_SECONDS = 10
 REASONS = {
-    "full": "its queue is full or too far behind, or one caller has too many in it",
-    "waited": "they have waited too long",
-    "left": "their clients have left",
+    "full": "its queue is full or too far behind, or one caller has too many in it",  # not translated
+    "waited": "they have waited too long",  # not translated
+    "left": "their clients have left",  # not translated
 }
 
 logger = logging.getLogger(__name__)
