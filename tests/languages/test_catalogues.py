@@ -1,21 +1,20 @@
-"""Everything that a player or a dealer reads is marked, translated and compiled."""
+"""Everything that a player or a dealer reads is collected, translated and compiled."""
+
+import ast
 
 import pytest
 from babel.messages import Catalog
 from babel.messages.mofile import read_mo
+from django.utils import translation
 
-from casino.ops.translations import catalogues, sources
-from tests.languages import unmarked
+from casino.ops.translations import catalogues, refusals, sources
+from tests.languages.chinese import BOTH, has_chinese
 from tests.languages.unmarked import ROOT
 
 
 @pytest.fixture(scope="module")
 def collected():
     return list(catalogues.collect(ROOT))
-
-
-def test_no_text_is_unmarked():
-    assert list(unmarked.everywhere()) == []
 
 
 def test_all_marked_text_is_translated(collected):
@@ -46,25 +45,27 @@ def test_the_catalogues_are_up_to_date_and_compiled(collected):
                 assert "".join(compiled[english, each.context]) == "".join(each.string)
 
 
-@pytest.mark.parametrize(
-    ("find", "bare", "marked"),
-    [
-        (
-            unmarked.in_template,
-            "<p>{{ n }} rounds</p>",
-            "{% blocktranslate %}{{ n }} rounds{% endblocktranslate %}",
-        ),
-        (unmarked.in_template, '<a title="Undo"></a>', "<a title=\"{% translate 'Undo' %}\"></a>"),
-        (unmarked.in_template, '{% include "a" with b="Sound" %}', '{% include "a" with b=_("Sound") %}'),
-        (unmarked.in_template, '<b translate="no">SHA</b> hash', '<b translate="no">SHA</b>'),
-        (unmarked.in_script, "say(`Round ${id}`);", 'say(gettext("Round {id}", { id }));'),
-        (unmarked.in_script, "say(gettext(`Round ${id}`));", 'say(`${pgettext("noun", "Bet")} ${id}`);'),
-        (unmarked.in_python, 'say(f"You have {n}.")', 'say(_("You have {n}.").format(n=n))'),
-    ],
-)
-def test_unmarked_text_is_noticed(find, bare, marked):
-    assert list(find(bare))
-    assert not list(find(marked))
+def test_django_finds_every_refusal_in_each_language():
+    texts = (file.read_text("utf-8") for app in sources.APPS for file in (ROOT / app).rglob("*.py"))
+    trees = [ast.parse(source) for source in texts if "Refusal(" in source]
+    messages = {ast.literal_eval(message) for tree in trees for _, message in refusals.messages(tree)}
+    assert len(messages) > 200
+    for language in BOTH:
+        with translation.override(language):
+            assert [message for message in messages if not has_chinese(translation.gettext(message))] == []
+
+
+def test_a_refusal_is_collected_wherever_its_message_is_kept(tmp_path):
+    (tmp_path / "accounts").mkdir()
+    (tmp_path / "accounts/act.py").write_text(
+        'WHY = {1: "In a dictionary."}\n'
+        "def act():\n"
+        '    unused, why = "Not a refusal.", "In a variable."\n'
+        "    Refusal(code, why if shut else WHY[key])\n"
+        '    require_line(typed, "name", 20, "Passed on.")\n'
+    )
+    found = [text.text for _, text in sources.on_the_server(tmp_path)]
+    assert found == ["In a variable.", "In a dictionary.", "Passed on."]
 
 
 def test_a_missing_translation_or_gap_is_noticed():

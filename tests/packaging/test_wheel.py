@@ -2,7 +2,10 @@
 
 import csv
 import io
+import json
+import os
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -48,7 +51,12 @@ def installed(tmp_path_factory):
 
     search_path = run(python, "-c", "import sys; print(*sys.path, sep='\\n')", cwd=folder).splitlines()
     assert CHECKOUT not in map(Path, search_path)
-    with Stack(program=[folder / "venv/bin/casino"], env={"CASINO_WEB_WORKERS": "1"}) as stack:
+    # Gettext's programs are hidden behind ones that fail, whether or not this machine has them.
+    (hidden := folder / "hidden").mkdir()
+    for program in ("msgfmt", "msgmerge", "msguniq", "xgettext"):
+        (hidden / program).symlink_to(shutil.which("false"))
+    env = {"CASINO_WEB_WORKERS": "1", "PATH": f"{hidden}{os.pathsep}{os.environ['PATH']}"}
+    with Stack(program=[folder / "venv/bin/casino"], env=env) as stack:
         yield stack
 
 
@@ -66,6 +74,23 @@ def test_the_sign_in_page_and_its_static_files_are_served(installed):
         assert any(asset.endswith(".css") for asset in assets)
         for asset in assets:
             assert "immutable" in browser.get(asset).raise_for_status().headers["Cache-Control"]
+
+
+@pytest.mark.parametrize(
+    ("language", "not_found", "banker"), [("zh-hans", "找不到页面", "庄"), ("zh-hant", "找不到頁面", "莊")]
+)
+def test_pages_scripts_and_refusals_are_in_chinese(installed, language, not_found, banker):
+    headers = {"Accept-Language": language}
+    with httpx.Client(base_url=installed.url, headers=headers, trust_env=False, timeout=60) as browser:
+        assert f"<h1>{not_found}</h1>" in browser.get("/nowhere/").text
+        script = browser.get(f"/language/{language}/catalogue.js", follow_redirects=True).text
+        assert banker in script or json.dumps(banker).strip('"') in script
+    with api(installed, "player1") as player:
+        headers["Idempotency-Key"] = "refused"
+        problem = player.post(
+            "tables/signature/play/", json={"bets": {"banker": "0.01"}}, headers=headers
+        ).json()
+    assert (problem["code"], banker in problem["detail"]) == ("below_minimum", True)
 
 
 def test_a_round_played_by_api_appears_in_the_sessions_report(installed):
