@@ -2,6 +2,7 @@ import gc
 from functools import partial
 
 import pytest
+from django.utils import translation
 
 from tests.support import fuzzing, installations
 from tests.support.api import Api
@@ -30,6 +31,12 @@ def django_db_setup(django_db_blocker):
         with django_db_blocker.block():
             yield url
         django_db_blocker.unblock()
+
+
+@pytest.fixture(autouse=True)
+def _in_english():
+    """`force_login` activates the account's language outside any request, so nothing else would undo it."""
+    translation.deactivate()
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 from django import template
-from django.conf import settings
 
+from accounts.branding import brand
 from accounts.core import money
 
 register = template.Library()
@@ -15,4 +15,4 @@ def signed_money(amount: int) -> str:
 
 @register.simple_tag
 def casino_name() -> str:
-    return settings.CASINO_NAME
+    return brand.current().name

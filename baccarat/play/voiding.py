@@ -124,9 +124,8 @@ def _keep_test_money_apart(
                 player=wallet,
             )
         if gained:
-            cashier.write_off_test_money(
-                staff, approver, wallet, moment, -gained, f"Void of round {round.pk}"
-            )
+            reference = f"Void of round {round.pk}"  # not translated
+            cashier.write_off_test_money(staff, approver, wallet, moment, -gained, reference)
 
 
 def _discard_cards(batch: Batch, round: Round, moment: Moment) -> None:

@@ -20,6 +20,7 @@ class Language:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if own_choice.is_back_office(request):
+            translation.deactivate()
             return self.get_response(request)
         translation.activate(of_request(request))
         try:

@@ -1,10 +1,11 @@
 """Everything that a player or a dealer reads is collected, translated and compiled."""
 
 import ast
+from gettext import GNUTranslations
+from io import BytesIO
 
 import pytest
 from babel.messages import Catalog
-from babel.messages.mofile import read_mo
 from django.utils import translation
 
 from casino.ops.translations import catalogues, refusals, sources
@@ -27,22 +28,13 @@ def test_the_catalogues_are_up_to_date_and_compiled(collected):
         """Without the header that names Babel's version."""
         return [line for line in content.splitlines() if b"Generated-By" not in line]
 
+    def translations(content):
+        return {key: text for key, text in GNUTranslations(BytesIO(content))._catalog.items() if key}
+
     for catalogue in collected:
-        assert lines(catalogue.path.read_bytes()) == lines(catalogue.files()[catalogue.path]), (
-            "Run `casino translations`."
-        )
-        with catalogue.path.with_suffix(".mo").open("rb") as file:
-            compiled = {
-                (
-                    each.id if isinstance(each.id, str) else each.id[0],
-                    each.context and each.context.decode(),
-                ): each.string
-                for each in read_mo(file)
-            }
-        for each in catalogue.messages:
-            if each.id:
-                english = each.id if isinstance(each.id, str) else each.id[0]
-                assert "".join(compiled[english, each.context]) == "".join(each.string)
+        (source, due), (compiled, due_compiled) = catalogue.files().items()
+        assert lines(source.read_bytes()) == lines(due), "Run `casino translations`."
+        assert translations(compiled.read_bytes()) == translations(due_compiled), "Run `casino translations`."
 
 
 def test_django_finds_every_refusal_in_each_language():

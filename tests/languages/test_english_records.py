@@ -43,6 +43,7 @@ def test_stored_chinese_is_noticed(cast):
 def test_no_route_stores_chinese_and_the_api_answers_in_english(cast, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     names = scene.build(cast)
+    typed_by_staff = stored_chinese()
     clients = {role: (office(getattr(cast, role)), Api(getattr(cast, role)).client) for role in ROLES}
     doors = [door for door in PAGES if door.stores] + [door for door in API if "schema" not in door.path]
     for door in doors:
@@ -63,7 +64,7 @@ def test_no_route_stores_chinese_and_the_api_answers_in_english(cast, settings, 
                 answer = browser.post(path, {"key": key} | body, headers=CHINESE)
             assert (answer.status_code < 400, answer["Content-Language"]) == (True, "zh-hans"), path
             if door.stores:
-                assert stored_chinese() == [], path
+                assert stored_chinese() == typed_by_staff, path
             transaction.set_rollback(True)
 
 

@@ -69,5 +69,5 @@ def test_a_chinese_page_reads_myriads_and_full_width_digits(db, language):
         assert [money.to_text(money.from_typed(each)) for each in typed] == [
             *("10000.00", "15000.00", "35000.00", "1000.50", "20000.00")
         ]
-        with pytest.raises(Refusal, match="2万5 含[义義]不明"):
+        with pytest.raises(Refusal, match=r"2万5 含[义義]不明"):
             money.from_typed("2万5")

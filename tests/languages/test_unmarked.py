@@ -27,6 +27,11 @@ def test_what_is_left_out_of_the_search_exists():
         (in_template, '<b translate="no">SHA</b> hash', '<b translate="no">SHA</b>'),
         (in_template, '{{ day|date:"j M Y" }}', '{{ day|date:"DATE_FORMAT" }} {{ day|date:"Y-m-d" }}'),
         (in_template, "{{ table.get_mode_display }}", "{{ table.local_name }}"),
+        (
+            in_template,
+            "{% block title %}records{% endblock %}",
+            "{% block page_class %}records{% endblock %}",
+        ),
         (in_template, "{{ n|pluralize }}", "{{ n }}"),
         (in_script, "say(`Round ${id}`);", 'say(gettext("Round {id}", { id }));'),
         (in_script, "say(gettext(`Round ${id}`));", 'say(`${pgettext("noun", "Bet")} ${id}`);'),

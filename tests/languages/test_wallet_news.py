@@ -1,7 +1,6 @@
 from django.utils import translation
 
 from accounts import cashier
-from accounts.controls import approvals
 from accounts.models import Wallet
 from baccarat.models import Table
 from baccarat.play import voiding
@@ -14,8 +13,7 @@ def test_changes_to_a_balance_are_told_in_whole_chinese_sentences(cast):
     Table.objects.update(names={"zh-hant": "貴賓廳"})
     floor.bet(cast.player, cast.studio, banker="10")
     cashier.cancel_withdrawal(cast.player, cashier.request_withdrawal(cast.player, 500).pk)
-    _, approval = voiding.void(cast.manager, round.pk, "Misdeal")
-    approvals.approve(cast.finance, approval.pk)
+    voiding.void(cast.manager, round.pk, "Misdeal")
 
     with translation.override("zh-hant"):
         assert wallet_news.since(Wallet.objects.get(pk=cast.player.pk), 0) == [

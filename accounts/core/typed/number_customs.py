@@ -68,6 +68,10 @@ def counts_in_myriads(locale: Locale) -> bool:
     return locale.language in ("zh", "yue", "ja", "ko")
 
 
+def is_currency_sign(character: str) -> bool:
+    return unicodedata.category(character) == "Sc"
+
+
 @cache
 def currency_names(code: str, page: Locale) -> frozenset[str]:
     """The code, signs and words that mean this currency, in lower case."""
@@ -78,7 +82,7 @@ def currency_names(code: str, page: Locale) -> frozenset[str]:
             name = numbers.get_currency_name(code, count, locale)
             names |= {name, name.split()[-1]} if locale.language == "en" else {name}
     names = {numerals.plain(name).lower() for name in names} - {code.lower(), ""}
-    signs = {name[-1] for name in names if unicodedata.category(name[-1]) == "Sc"}
+    signs = {name[-1] for name in names if is_currency_sign(name[-1])}
     # The point in Rs.500 ends an abbreviation, and begins no decimals.
     abbreviated = {f"{name}." for name in names if re.fullmatch(r"[^\W\d]{2,3}|./", name)}
     return frozenset({code.lower(), *names, *signs, *abbreviated, *(name.rstrip(".") for name in names)})

@@ -1,7 +1,6 @@
 """Reads the number in an amount that a person typed. What could mean two things is refused, never guessed."""
 
 import re
-import unicodedata
 from decimal import Decimal, localcontext
 
 from babel import numbers
@@ -143,7 +142,7 @@ class _Reader:
     def _unreadable(self) -> Refusal:
         own = customs.currency_names(self.code, self.page)
         for word in re.findall(r"[^-+0-9.,' ]+", self.text):
-            has_sign = any(unicodedata.category(character) == "Sc" for character in word)
+            has_sign = any(map(customs.is_currency_sign, word))
             if (
                 word.isprintable()
                 and word.lower() not in own

@@ -53,7 +53,9 @@ def in_template(source):
             yield token.lineno, token.contents
         if inside:
             inside = "" if name == f"end{inside}" else inside
-        elif name in ("blocktranslate", "comment"):
+        elif name in ("blocktranslate", "comment") or re.fullmatch(
+            r"block \w+_(class|attributes)", token.contents
+        ):
             inside = name
         elif token.token_type == TokenType.TEXT:
             markup.append(token.contents)
