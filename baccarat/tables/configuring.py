@@ -33,11 +33,16 @@ SETTINGS = (
     "chips",
     "video_url",
 )
+_WRONG_MODE: dict[str, str] = {
+    Table.Mode.PRIVATE: "That cannot be done at a private table.",
+    Table.Mode.SHARED: "That cannot be done at a shared table.",
+    Table.Mode.DEALER: "That cannot be done at a dealer table.",
+}
 
 
 def require_mode(table: Table, *modes: Table.Mode) -> None:
     if table.mode not in modes:
-        raise Refusal(Code.WRONG_MODE, "That cannot be done at a {mode} table.", mode=table.mode)
+        raise Refusal(Code.WRONG_MODE, _WRONG_MODE[table.mode])
 
 
 def check_terms(mode: str, terms: Terms, *, low_rtp_confirmed: bool = False) -> None:
