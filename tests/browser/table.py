@@ -62,11 +62,36 @@ def sit(visit, user, table, *args, animations="off", **options):
     return page
 
 
-SCREENS = [(360, 640), (390, 844), (740, 360), (768, 1024), (1024, 700), (1200, 700), (1920, 1080)]
-PARTS = ".spot, .controls button, .table-bar button, .meters, .awareness a, .limit-sign, .shoe-corner, .hand, .call"
+SCREENS = [
+    (360, 640),
+    (390, 844),
+    (640, 360),
+    (844, 390),
+    (768, 1024),
+    (1024, 700),
+    (1366, 768),
+    (1920, 1080),
+]
+TARGETS = ".spot, .controls button, .table-bar button, .bar-link, .shoe-opener, .felt-notices button"
+"""Everything on the table that can be pressed."""
+ALWAYS = ".spot, .controls button, .table-bar button, .meters, .bar-link, .hand, .statistics, #phase"
+"""What nothing may cover. The limit sign and the shoe give way to news."""
 
 
 def assert_fits_every_screen(page):
     for width, height in SCREENS:
         page.set_viewport_size({"width": width, "height": height})
-        assert_in_view_and_apart(page, PARTS)
+        expect(page.locator(".statistics")).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollHeight") <= height
+        assert_in_view_and_apart(page, f"{ALWAYS}, .felt-notices")
+        assert_in_view_and_apart(page, f"{ALWAYS}, .limit-sign, .shoe-corner, .call")
+        assert_in_view_and_apart(page, ".table-name > h1, .meters, .table-bar nav")
+        assert_fit_a_finger(page, TARGETS)
+
+
+def assert_fit_a_finger(page, selector):
+    sizes = page.locator(selector).evaluate_all(
+        """nodes => nodes.filter(node => node.checkVisibility())
+            .map(node => [Math.min(node.offsetWidth, node.offsetHeight), node.outerHTML.slice(0, 70)])"""
+    )
+    assert min(sizes)[0] >= 44, (page.viewport_size, min(sizes))

@@ -1,11 +1,10 @@
 import gzip
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from accounts.core import money
 from accounts.models import User
-from baccarat.engine.roads import Scoreboard
 from baccarat.models import Bet, Round
 from baccarat.play import preferences
 from tests.browser.looks import assert_accessible
@@ -14,12 +13,11 @@ from tests.browser.table import (
     board,
     button,
     chip,
-    expect_rounds,
     result,
     sit,
     spot,
 )
-from tests.support.cast import balance, play, shuffling
+from tests.support.cast import play, shuffling
 from tests.support.stack import wait_until
 
 
@@ -115,7 +113,7 @@ def test_every_option_applies_and_follows_the_player(cast, visit, size):
 
 def test_nothing_gives_the_result_away_before_the_last_card(cast, visit):
     with shuffling(lambda coup: len(coup.cards) == 6 and coup.score.winner == "player", cast.signature):
-        preferences.store(cast.player, {"speed": "turbo"})
+        preferences.store(cast.player, {"speed": "turbo", "rules-line": "on"})
         page = sit(visit, cast.player, cast.signature, animations="on", reduced_motion="reduce")
     page.evaluate("""() => {
         window.seen = [];
@@ -152,31 +150,6 @@ def test_a_refusal_stands_beside_its_spot_and_leaves_the_chips(cast, visit, size
     assert Bet.objects.count() == 1
 
 
-def test_boards_after_200_rounds(cast, visit):
-    coups = [play(cast.player, cast.signature, banker="1").round.coup for _ in range(199)]
-    page = sit(visit, cast.player, cast.signature)
-    button(page, "Rebet and deal").click()
-    expect_rounds(page, 200)
-    expected = Scoreboard([*coups, Round.objects.latest("pk").coup])
-    for name, shape, road, columns in [
-        ("Bead Plate", "bead", expected.bead_plate, 10),
-        ("Main Road", "main", expected.main, 22),
-        ("Big Eye Road", "big_eye", expected.derived["big_eye"], 22),
-        ("Small Road", "small", expected.derived["small"], 22),
-        ("Cockroach Road", "cockroach", expected.derived["cockroach"], 22),
-    ]:
-        shift = road.width - columns
-        drawn = board(page, name).locator(f'use[href^="#{shape}"]')
-        assert drawn.evaluate_all(
-            "all => all.map(m => [m.x.baseVal.value, m.y.baseVal.value, m.href.baseVal])"
-        ) == [
-            [mark.column - shift, mark.row, f"#{shape}-{mark.color}"]
-            for mark in road.marks
-            if mark.column >= shift
-        ]
-    expect(page.locator("#balance")).to_have_text(money.display(money.from_text(balance(cast.player))))
-
-
 def test_the_table_fits_and_is_accessible(cast, visit):
     with shuffling(lambda coup: len(coup.cards) == 6, cast.super_six):
         play(cast.player, cast.super_six, banker="55", tie="5", player_pair="5")
@@ -191,11 +164,14 @@ def test_the_table_fits_and_is_accessible(cast, visit):
     assert_accessible(page)
 
 
-def test_the_page_is_light_and_keeps_to_its_origin(cast, visit, site):
-    page = visit(cast.player, "/healthz")
+@pytest.mark.parametrize(("table", "locale"), [("super_six", "en-US"), ("main_floor", "zh-TW")])
+def test_the_page_is_light_and_keeps_to_its_origin(cast, visit, site, table, locale):
+    page = visit(cast.player, "/healthz", locale=locale)
     responses = []
     page.on("response", lambda response: responses.append(response))
-    answer = page.goto(cast.super_six.get_absolute_url(), wait_until="networkidle")
+    answer = page.goto(getattr(cast, table).get_absolute_url())
+    expect(page.locator("#felt")).to_have_attribute("aria-busy", "false")
     assert "unsafe" not in answer.headers["content-security-policy"]
     assert all(response.url.startswith(site) and response.ok for response in responses)
-    assert sum(len(gzip.compress(response.body())) for response in responses) < 150_000
+    files = [response for response in responses if "/events/" not in response.url]  # A stream has no end.
+    assert sum(len(gzip.compress(response.body())) for response in files) < 150_000

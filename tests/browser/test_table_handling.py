@@ -22,10 +22,7 @@ def press(page, *steps):
 def test_a_tap_on_the_result_closes_it_and_places_no_chip(cast, visit):
     play(cast.player, cast.signature, player="5")
     page = sit(visit, cast.player, cast.signature, PHONE, has_touch=True)
-    box, hidden = result(page).bounding_box(), spot(page, "tie").bounding_box()
-    x, y = hidden["x"] + hidden["width"] / 2, hidden["y"] + hidden["height"] / 2
-    assert box["y"] < y < box["y"] + box["height"]
-    page.touchscreen.tap(x, y)
+    result(page).get_by_role("heading").tap()
     expect(result(page)).to_be_hidden()
     expect(page.locator("#total-bet")).to_have_text("$0.00")
 

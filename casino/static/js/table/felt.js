@@ -74,6 +74,12 @@ export function shutSideBets(shut) {
   for (const [key, spot] of spots) spot.classList.toggle("shut", shut && setup.spots[key].side);
 }
 
+/** Where a spot's middle lies in its row, from 0 at the left to 1 at the right. */
+function across(spot) {
+  const [own, row] = [spot.getBoundingClientRect(), spot.parentElement.getBoundingClientRect()];
+  return (own.left + own.width / 2 - row.left) / row.width;
+}
+
 export function refuse(message, key) {
   clearRefusal();
   const bubble = byId("refusal");
@@ -82,10 +88,7 @@ export function refuse(message, key) {
   bubble.hidden = false;
   spot?.classList.add("refused");
   spot?.setAttribute("aria-describedby", "refusal");
-  const stage = bubble.parentElement.getBoundingClientRect();
-  const { left, width } = spot?.getBoundingClientRect() ?? stage;
-  const centred = left - stage.left + (width - bubble.offsetWidth) / 2;
-  bubble.style.left = `${Math.max(0, Math.min(centred, stage.width - bubble.offsetWidth))}px`;
+  bubble.style.setProperty("--towards", spot ? across(spot) : 0.5);
 }
 
 export function clearRefusal() {
