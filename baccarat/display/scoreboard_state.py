@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from accounts.branding import brand
 from accounts.calendar import days
 from accounts.core.wording import say
 from accounts.models import House
@@ -24,15 +25,15 @@ class SignBet(NamedTuple):
 
 
 def context(table: Table) -> Json:
-    public, house = shared_state.public(table), House.objects.get()
+    public, house, branding = shared_state.public(table), House.objects.get(), brand.current()
     state = {name: public["state"][name] for name in ("closed", "newShoe", "round", "last")}
     state |= {
         "notices": bilingual.each(lambda: table_state.closed_notice(table, house)),
         "verdicts": bilingual.each(lambda: _verdict(state["last"])),
-        # The rest is redrawn in place. A reload would take the display out of full screen.
-        "page": table.video_url,
+        # The page reloads when this changes. That ends full screen, so all else is redrawn in place.
+        "page": f"{table.video_url} {branding.accent}",
     }
-    return public | {"sign": _sign(public["rules"]), "state": at(days.now(), state)}
+    return public | {"brand": branding, "sign": _sign(public["rules"]), "state": at(days.now(), state)}
 
 
 def at(now: datetime, state: Json) -> Json:

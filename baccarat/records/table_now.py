@@ -8,7 +8,9 @@ from accounts.core.sql import prepared
 from baccarat.models import Round, Shoe, Table
 
 _READ = f"""
-    SELECT clock_timestamp(), (SELECT stopped_reason <> '' FROM accounts_house),
+    SELECT clock_timestamp(),
+        (SELECT (stopped_reason <> '', show_patterns, accounts_brand)::text
+            FROM accounts_house LEFT JOIN accounts_brand ON true),
         {prepared.columns(Table)}, {prepared.columns(Round)}, {prepared.columns(Shoe)}
     FROM baccarat_table
     LEFT JOIN baccarat_round
@@ -27,7 +29,7 @@ class TableNow(NamedTuple):
 
 
 def read(table_id: int) -> TableNow:
-    ((now, all_stopped, *values),) = prepared.rows(_READ, [table_id])
+    ((now, of_house, *values),) = prepared.rows(_READ, [table_id])
     table, round, shoe = prepared.instances([Table, Round, Shoe], values)
     if round is None:
         return TableNow(now, table, None, None)
@@ -35,5 +37,5 @@ def read(table_id: int) -> TableNow:
     of_table, of_shoe = values[: len(Table._meta.concrete_fields)], values[-len(Shoe._meta.concrete_fields) :]
     # The last shoe's roads come down when betting closes on a new shoe's first round.
     phase = None if shoe.rounds_dealt else round.status
-    setting = days.day_of(now), all_stopped, of_table, of_shoe, round.pk, phase
+    setting = days.day_of(now), of_house, of_table, of_shoe, round.pk, phase
     return TableNow(now, table, round, setting)

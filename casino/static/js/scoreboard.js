@@ -115,6 +115,7 @@ showPhase();
 showCards(false);
 fit();
 addEventListener("resize", fit);
+document.addEventListener("load", fit, true); // The logo has a width only once it has loaded.
 byId("full-screen").hidden = !document.fullscreenEnabled;
 byId("full-screen").onclick = () => document.documentElement.requestFullscreen();
 

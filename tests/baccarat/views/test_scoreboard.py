@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from django.utils.html import strip_tags
 
+from accounts.branding import editing
+from accounts.models import User
 from baccarat import tables
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Table
 from baccarat.play import voiding
-from baccarat.tables import shoe_change
+from baccarat.tables import shoe_change, stopping
 from baccarat.terms import Limits, Terms
 from baccarat.views import events
 from tests.support import floor
@@ -115,3 +117,57 @@ def test_a_crowded_sign_puts_side_bets_with_the_same_limits_on_one_line(client, 
     lines = [words(line) for line in re.findall(r"<tr.*?</tr>", sent(client)["sign"], re.DOTALL)]
     others = [spot.name for spot in SPOTS.values() if spot.is_side_bet and spot.key != "player_pair"]
     assert lines[4:] == ["Player Pair 11 to 1 $5 $9", f"{', '.join(others)} $1 $500"]
+
+
+def test_the_address_chooses_the_language_whoever_is_signed_in(client, cast):
+    table = cast.main_floor
+    User.objects.filter(pk=cast.player.pk).update(language="zh-hant")
+    client.force_login(cast.player)
+    for query, code, heading in [
+        ("", "zh-hant", "珠盤路"),
+        ("?lang=zh-hans", "zh-hans", "珠盘路"),
+        ("?lang=en", "en", "Bead Plate"),
+        ("?lang=klingon,<b>", "zh-hant", "珠盤路"),
+    ]:
+        answer = client.get(PAGE + query)
+        assert f'<html lang="{code}"' in answer.text
+        assert f"<span>{heading}</span>" in answer.text
+        assert f'data-url="events/?lang={code}"' in answer.text
+        assert answer["Content-Language"] == code
+        assert 'class="second"' not in answer.text
+    assert User.objects.get(pk=cast.player.pk).language == "zh-hant"
+    assert floor.in_play(table).due_at is None
+
+
+def test_two_languages_at_once(client, cast):
+    table = floor.table_where(cast, lambda coup: coup.score.winner == "banker", names={"zh-hans": "<金>厅"})
+    floor.finish(table)
+    stopping.stop_table(cast.manager, table.pk, "Cleaning")
+    page = client.get(f"{PAGE}?lang=zh-hans,en").text
+    subject = client.get(f"{PAGE}events/?lang=zh-hans,en")[events.SUBJECT_HEADER]
+    seen = events.render(events.Subject.read(subject))
+    assert all(html in page for name, html in seen.items() if name != "state")
+    assert '&lt;金&gt;厅 <span class="second" lang="en">Main-Floor</span>' in seen["name"]
+    assert "和 Tie 1赔8" in words(seen["sign"])
+    assert words(seen["tallies"]).startswith("闲 Player 0 和 Tie 0 庄 Banker 1")
+    assert "大路 Main Road 本靴 this shoe" in words(seen["roads"])
+    state = json.loads(seen["state"])
+    assert state["notices"] == ["本桌已暂停。", "This table is paused."]
+    assert state["verdicts"] == [
+        state["last"]["verdict"],
+        json.loads(sent(client)["state"])["last"]["verdict"],
+    ]
+    assert "Bead Plate" not in events.render(events.Subject("scoreboard", table.pk, ("zh-hans",)))["roads"]
+
+
+def test_it_follows_the_houses_name_logo_and_colour(client, cast):
+    assert cast.main_floor
+    before = sent(client)
+    editing.change_logo(cast.admin, {"header.webp": b"a logo"}, "A new face")
+    editing.change_details(cast.admin, "Golden Lotus", "", "", "", "A new name")
+    renamed = sent(client)
+    assert words(renamed["name"]) == "Golden Lotus Main-Floor"
+    assert client.get(re.search('src="(.*?)"', renamed["name"])[1]).content == b"a logo"
+    editing.change_details(cast.admin, "Golden Lotus", "#f80", "", "", "A new colour")
+    first, second, third = (json.loads(seen["state"])["page"] for seen in (before, renamed, sent(client)))
+    assert first == second != third
