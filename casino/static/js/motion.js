@@ -14,9 +14,12 @@ export async function pause(ms) {
   if (!switchedOff()) await sleep(paced(ms));
 }
 
+/** How long a movement of `ms` lasts at the player's pace. It is 0 where nothing may move. */
+export const duration = (ms) => (switchedOff() || reduced.matches || dataset.animations === "off" ? 0 : paced(ms));
+
 export async function animate(node, frames, ms, easing = "ease-out") {
   if (switchedOff()) return;
-  if (!reduced.matches && dataset.animations !== "off") node.animate(frames, { duration: paced(ms), easing });
+  if (duration(ms)) node.animate(frames, { duration: paced(ms), easing });
   await sleep(paced(ms));
 }
 

@@ -1,7 +1,9 @@
 // A private table: Deal sends the chips, and the answer holds the whole round.
 import { gettext } from "../i18n.js";
+import { squeezeThrough } from "../squeeze/private.js";
 import { Refused, send } from "../transport.js";
 import { cue } from "./cues.js";
+import { preferences } from "./preferences.js";
 import { Seat } from "./seat.js";
 import { setup } from "./setup.js";
 
@@ -89,6 +91,7 @@ export class PrivateSeat extends Seat {
     this.awareness.follow(update.state.awareness);
     this.state = { ...this.state, balance: this.state.balance - this.slip.total };
     this.render();
+    if (preferences["private-squeeze"] === "on") await squeezeThrough(this.hands, round);
     await this.hands.show(round);
     cue("verdict", round);
     this.slip.taken();

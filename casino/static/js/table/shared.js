@@ -2,6 +2,7 @@
 import { byId, readJson, sleep } from "../dom.js";
 import { follow, swapIn } from "../feed.js";
 import { gettext } from "../i18n.js";
+import { SharedSqueeze } from "../squeeze/shared.js";
 import { newKey, Refused, send } from "../transport.js";
 import { Clock } from "./clock.js";
 import { cue } from "./cues.js";
@@ -10,7 +11,6 @@ import { display, sum } from "./money.js";
 import { announce, showResult } from "./result.js";
 import { Seat, stakesOf } from "./seat.js";
 import { setup } from "./setup.js";
-import { showPeel, Squeeze } from "./squeeze.js";
 
 const PAID_CHIPS_STAY_MS = 3000;
 const stamp = (round) => round && `${round.id} ${round.status}`;
@@ -18,7 +18,7 @@ const stamp = (round) => round && `${round.id} ${round.status}`;
 export class SharedSeat extends Seat {
   #own = readJson("own");
   #clock = new Clock(() => this.render());
-  #squeeze = new Squeeze();
+  #squeeze = new SharedSqueeze(this.hands);
   /** Events that wait while cards are being shown. */
   #heard = {};
   #presenting = true;
@@ -110,8 +110,7 @@ export class SharedSeat extends Seat {
     byId("phase").classList.toggle("stale", this.offline);
     byId("felt").classList.toggle("no-bets", this.offline || !this.#bettingIsOpen);
     felt.showTableStakes(round?.staked ?? {}, this.#bettingIsOpen ? this.slip.stakes : {});
-    if (round?.squeeze) showPeel(this.hands.card(round.squeeze.place), round.squeeze.peel);
-    this.#squeeze.offer(squeezing ? { round: round.id, ...round.squeeze } : null);
+    this.#squeeze.follow(round, squeezing);
   }
 
   #phase(squeezing) {
@@ -244,9 +243,11 @@ export class SharedSeat extends Seat {
     if (next.rulesVersion !== setup.rulesVersion) this.reloadForNewRules();
   }
 
-  #squeezeIsOver({ round }) {
+  #squeezeIsOver({ round, last }) {
     const held = this.state.round?.squeeze;
     if (!held || (round?.id === this.state.round.id && round.squeeze?.place === held.place)) return;
+    const squeezed = [round, last].find((each) => each?.id === this.state.round.id);
+    this.#squeeze.turned(squeezed?.steps[held.place]?.card);
     this.state = { ...this.state, round: { ...this.state.round, squeeze: null } };
     this.render();
   }
