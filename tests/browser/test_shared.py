@@ -59,7 +59,7 @@ def test_two_players_and_a_scoreboard_share_a_round(cast, visit, table):
     expect(card).to_be_focused()
     for _ in range(3):
         ann.keyboard.press("ArrowUp")
-    expect(ben.locator(".hands .peeling")).to_have_attribute("style", re.compile("0.6"))
+    expect(ben.locator(".squeeze-card")).to_have_attribute("aria-valuenow", "60")
     expect(face_up(ben)).to_have_count(0)
     ann.reload()
     expect(card).to_have_attribute("aria-valuenow", "60")

@@ -2,9 +2,11 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.test import Client
 
 from accounts.calendar import days
 from accounts.core.refusals import Refusal
+from accounts.models import User
 from baccarat import shoes
 from baccarat.display import live_table
 from baccarat.play import reveal
@@ -74,7 +76,14 @@ def test_nothing_shows_a_card_or_the_result_before_its_turn(cast, api, client, t
     client.force_login(cast.player)
     turned = 0
     while (round := in_play(table)).status == "closed":
+        if (turn := reveal.next_turn(round)) and turn.squeezer_id:
+            reveal.squeeze(User.objects.get(pk=turn.squeezer_id), round.pk, turn.place, 99, 45)
         answers = [
+            *(
+                onlooker.get(path).content.decode()
+                for path in ("/", "/tables/main-floor/scoreboard/")
+                for onlooker in (client, Client())
+            ),
             *(
                 who.get(path).content.decode()
                 for who in (players, staff)
@@ -107,3 +116,34 @@ def test_squeezing_through_the_api(cast, api, table):
     assert refusal(api(cast.player).post(path, {"place": 0})) == "wrong_state"
     assert refusal(api(cast.rival).post(path, {"place": 0, "peel": 101})) == "invalid"
     assert api(cast.rival).post(path, {"place": 0}).json() == {"card": in_play(table).shown_cards[0]}
+
+
+def test_watchers_are_told_the_direction_which_is_optional(cast, api, client, table):
+    def told():
+        squeeze = json.loads(live_table.table_events(table.pk)["state"])["round"]["squeeze"]
+        return squeeze["peel"], squeeze["direction"]
+
+    round = in_play(table)
+    client.force_login(cast.rival)
+    for post in (
+        lambda **bend: api(cast.rival).post(f"rounds/{round.pk}/squeeze/", {"place": 0, **bend}),
+        lambda **bend: client.post("/tables/main-floor/squeeze/", {"round": round.pk, "place": 0, **bend}),
+    ):
+        assert post(peel=30, direction=315).status_code == 200
+        for wrong in (360, -1, "left"):
+            assert post(peel=50, direction=wrong).status_code == 400
+        assert told() == (30, 315)
+        post(peel=40)
+        assert told() == (40, 0)
+    reveal.squeeze(cast.rival, round.pk, 0, 50, 90)
+    reveal.squeeze(cast.rival, round.pk, 0, 100, 90)
+    assert told() == (0, 0)
+
+
+def test_the_page_route_gives_the_face_to_its_squeezer_alone(cast, client, table):
+    round = in_play(table)
+    face = f'"{shoes.next_coup(round.shoe).cards[0]}"'
+    for user in (cast.player, cast.manager, cast.dealer, cast.rival):
+        client.force_login(user)
+        answer = client.post("/tables/main-floor/squeeze/", {"round": round.pk, "place": 0, "peel": 0})
+        assert (face in answer.content.decode()) == (user == cast.rival)

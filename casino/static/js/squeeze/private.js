@@ -16,8 +16,12 @@ export async function squeezeThrough(hands, { id, steps, bets }) {
     await hands.show({ id, steps: shown });
     if (!isSkipped && stakeOn(side) === largest) {
       markInHand(hands.card(place));
-      isSkipped = await new Promise((resolve) => {
-        stage.show({ isMine: true, peel: 0, direction: 0, face, onTurn: () => resolve(false), onSkip: () => resolve(true) });
+      await new Promise((onTurn) => {
+        const onSkip = () => {
+          isSkipped = true;
+          onTurn();
+        };
+        stage.show({ isMine: true, peel: 0, direction: 0, face, onTurn, onSkip });
       });
       stage.show(null);
     }

@@ -48,10 +48,9 @@ class Stage {
       if (!(event.repeat && step === FULL)) this.#pull(this.#held?.peel + (direction >= 0 ? 20 : step), direction);
     });
     byId("turn-over").addEventListener("click", () => this.#pull(FULL));
-    byId("skip-squeeze")?.addEventListener("click", () => this.#wanted?.onSkip());
-    document.addEventListener("keydown", ({ key }) => {
-      if (key === "Escape" && !document.querySelector(":modal")) this.#wanted?.onSkip?.();
-    });
+    const skip = () => (this.#wanted ?? this.#held)?.onSkip?.();
+    byId("skip-squeeze")?.addEventListener("click", skip);
+    document.addEventListener("keydown", ({ key }) => key === "Escape" && !document.querySelector(":modal") && skip());
     for (const type of ["resize", "scroll"]) addEventListener(type, () => this.#held && this.#place());
   }
 
