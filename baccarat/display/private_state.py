@@ -40,7 +40,12 @@ def _last_round(player: User, table: Table) -> Round | None:
 def of_seat(table: Table, seat: Seat, round: Round | None, bets: Iterable[Bet]) -> Json:
     """The same context, from what a bet has already read."""
     context = shoe_and_boards(
-        table, seat.shoe, table.rule_set, seat.moment.day, _just_finished(seat.shoe, round)
+        table,
+        seat.shoe,
+        table.rule_set,
+        seat.moment.day,
+        _just_finished(seat.shoe, round),
+        house=seat.moment.house,
     )
     session = seat.shoe.session
     state = freshness(table, seat.wallet, seat.shoe, seat.moment) | {

@@ -21,7 +21,9 @@ export function followDrags(node, { onPull, onRelease }) {
     const down = inwards((clientY - y - height / 2) / unit, END);
     drag = { pointerId, clientX, clientY, unit, from: across || down ? directionOf(across, down) : null };
     node.setPointerCapture(pointerId);
+    node.classList.add("handled");
   });
+  node.addEventListener("keyup", () => node.classList.remove("handled"));
 
   node.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
     if (pointerId !== drag?.pointerId) return;

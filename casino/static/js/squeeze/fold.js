@@ -1,10 +1,10 @@
 // Draws a bent card. The lifted part wraps round a cylinder that lies on the fold, and then lies back over the card.
 // The card is 100 × 140, centred on the origin. Everything is drawn turned, so that the pull is always upwards.
 const { PI, abs, cos, min, sin } = Math;
-const RADIUS = 9;
+const RADIUS = 11;
 const STRIPS = 12;
-/** Light along the curl, from the table to the top. */
-const SHADES = [[0, "#0000"], [0.3, "#0009"], [0.5, "#21170899"], [0.62, "#21170833"], [0.8, "#ffffff40"], [1, "#2117080d"]];
+/** Light along the curl, from the table to the top, and then as far again over the flat part. */
+const SHADES = [[0, "#0000"], [0.15, "#0009"], [0.25, "#2117089e"], [0.34, "#21170847"], [0.46, "#21170814"], [0.56, "#21170800"], [1, "#21170817"]];
 
 export const radians = (degrees) => (degrees * PI) / 180;
 
@@ -20,7 +20,7 @@ export function drawFold(pen, { back, under, thumb }, { peel, direction, turn })
   const fold = edge - (pull + curl) / 2;
   /** Where a point lands that lay `past` the fold. */
   const landing = (past) => fold + (past < 0 ? past : past < curl ? radius * sin(past / radius) : curl - past);
-  const light = pen.createLinearGradient(0, fold, 0, fold + curl);
+  const light = pen.createLinearGradient(0, fold, 0, fold + 2 * curl);
   for (const stop of SHADES) light.addColorStop(...stop);
 
   /** Paints with the card placed so that its band between `from` and `to` lands where it should. */
@@ -76,8 +76,8 @@ export function drawFold(pen, { back, under, thumb }, { peel, direction, turn })
   band(curl, 300, surface(under, true, true));
 
   for (const [x, y] of [[1, 1], [1, -1], [-1, 1], [-1, -1]]) {
-    const lifted = 58 * y * cos(angle) - 42 * x * sin(angle) - fold - curl / 2;
-    const alpha = min(lifted / (curl / 2), 1 - 4 * turn, 1);
+    const lifted = 60 * y * cos(angle) - 43 * x * sin(angle) - fold - curl / 2;
+    const alpha = min(lifted / 2, 1 - 4 * turn, 1);
     if (alpha <= 0) continue;
     band(curl, 300, () => {
       pen.globalAlpha = alpha;

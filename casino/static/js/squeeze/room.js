@@ -1,7 +1,8 @@
 // Finds room for the large card. Each room is given with the width of the card that fits it.
 const LARGEST = 290;
+const GAP = 4;
 /** What the hint and the buttons take, under the card or beside it. */
-const [CONTROLS_HEIGHT, CONTROLS_WIDTH] = [92, 150];
+const [CONTROLS_HEIGHT, CONTROLS_WIDTH] = [84, 150];
 
 function around(selector) {
   const boxes = [...document.querySelectorAll(selector)].map((node) => node.getBoundingClientRect()).filter((box) => box.width);
@@ -12,7 +13,7 @@ function around(selector) {
 
 function room({ left, top, right, bottom }, across = 0, down = 0) {
   const [width, height] = [right - left, bottom - top];
-  const card = Math.max(40, Math.min((width - across) / 1.3, (height - down - 20) / 1.4, LARGEST));
+  const card = Math.max(40, Math.min((width - across) / 1.3, (height - down - 24) / 1.4, LARGEST));
   return { left, top, width, height, card, isWide: across > 0 };
 }
 
@@ -21,11 +22,15 @@ export const roomToWatch = () => room(around("[data-spot]"));
 
 /** The squeezer's takes the best room that leaves both hands and the countdown in view. */
 export function roomToSqueeze() {
-  const [kept, felt] = [around("#hands .hand, #phase"), around("#felt")];
-  const screen = { left: 0, top: Math.max(0, felt.top), right: document.documentElement.clientWidth, bottom: innerHeight };
-  const fits = (box) => [room(box, 0, CONTROLS_HEIGHT), room(box, CONTROLS_WIDTH, 0)];
-  const best = (rooms) => rooms.reduce((one, other) => (other.card > one.card ? other : one));
-  const below = best(fits({ ...felt, top: kept.bottom + 4, bottom: screen.bottom }));
-  const beside = [{ ...screen, left: kept.right + 4 }, { ...screen, right: kept.left - 4 }].flatMap(fits);
-  return below.card > LARGEST / 2 ? below : best([below, ...beside]);
+  let boxes = [{ ...around("#felt"), bottom: innerHeight }];
+  for (const kept of ["#hands .hand", "#phase"].map(around).filter(({ left }) => left < Infinity)) {
+    boxes = boxes.flatMap((box) => [
+      { ...box, top: Math.max(box.top, kept.bottom + GAP) },
+      { ...box, left: Math.max(box.left, kept.right + GAP) },
+      { ...box, right: Math.min(box.right, kept.left - GAP) },
+    ]);
+  }
+  const rooms = boxes.flatMap((box) => [room(box, 0, CONTROLS_HEIGHT), room(box, CONTROLS_WIDTH, 0)]);
+  // The earlier rooms are the more central, so a later one must be clearly better.
+  return rooms.reduce((best, other) => (other.card > best.card * 1.12 ? other : best));
 }
