@@ -88,6 +88,20 @@ conda_install() {
     "$conda" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >&2
 }
 
+# rattler_install PREFIX PACKAGE
+rattler_install() {
+    "$BIN/python" -m pip install -q --disable-pip-version-check --upgrade --target "$VENV/rattler" 'py-rattler==0.30.*' >&2 &&
+        PYTHONPATH=$VENV/rattler "$BIN/python" -c '
+import asyncio, sys
+from rattler import VirtualPackage, install, solve
+
+async def main(prefix, package):
+    records = await solve(["conda-forge"], [package], virtual_packages=VirtualPackage.detect())
+    await install(records, prefix, show_progress=False)
+
+asyncio.run(main(*sys.argv[1:]))' "$@"
+}
+
 # apt_unpack PREFIX PROGRAMS COMMAND...
 # Without root, apt can still fetch and verify packages, and they run from wherever they are unpacked.
 # COMMAND prints their names, given apt's options. PROGRAMS is a pattern for what PREFIX/bin will offer.
@@ -161,6 +175,21 @@ ensure_nginx() { ensure_server nginx usr/sbin/nginx nginx; }
 have_pgbouncer() { own_program pgbouncer pgbouncer --version; }
 pgbouncer_packages() { echo pgbouncer; }
 ensure_pgbouncer() { ensure_server pgbouncer usr/sbin/pgbouncer pgbouncer; }
+
+have_mediamtx() { own_program mediamtx mediamtx --version; }
+
+# Debian has no MediaMTX, so it comes from conda-forge. Where there is no conda, conda's own Python library fetches it.
+ensure_mediamtx() {
+    local prefix=$VENV/mediamtx package=mediamtx=1.17
+    have_mediamtx && return
+    say "Installing MediaMTX"
+    rm -rf "$prefix"
+    { conda_install "$prefix" "$package" && have_mediamtx; } && return
+    rm -rf "$prefix"
+    { rattler_install "$prefix" "$package" && have_mediamtx; } && return
+    { have brew && brew install mediamtx && have_mediamtx; } && return
+    fail "Could not install MediaMTX from conda-forge or with Homebrew. Put mediamtx on PATH yourself."
+}
 
 have_firefox() {
     own_program firefox-esr firefox --version || own_program firefox firefox --version
