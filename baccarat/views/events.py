@@ -1,7 +1,7 @@
 """What the live pages are sent. One rendering goes to every viewer in a language, so it may hold nothing private."""
 
 from copy import copy
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
@@ -24,6 +24,7 @@ _RENDERERS = {
     "lobby": "baccarat.views.lobby.live_events",
     "scoreboard": "baccarat.views.scoreboard.live_events",
     "table": "baccarat.display.live_table.table_events",
+    "tile": "baccarat.display.tile.events",
 }
 """By page: a function from the table's id to the text of each named event."""
 
@@ -34,13 +35,13 @@ class Subject(NamedTuple):
     languages: tuple[str, ...] = ("en",)
 
     @classmethod
-    def read(cls, header: str) -> "Subject":
+    def read(cls, header: str) -> Self:
         page, table_id, codes = header.split(":")
         return cls(page, int(table_id) if table_id else None, tuple(codes.split("+")))
 
     @property
     def is_for_players(self) -> bool:
-        return self.page == "table"
+        return self.page in ("table", "tile")
 
 
 def stream(request: HttpRequest, page: str, table_id: int | None = None) -> HttpResponse:
@@ -95,5 +96,5 @@ def render(subject: Subject) -> dict[str, str]:
 
 
 def attend(subject: Subject) -> bool:
-    """Runs after each rendering, and returns whether to try again. Only the players' page starts a betting clock."""
+    """Runs after each rendering, and returns whether to try again. Only the players' pages start a betting clock."""
     return bool(subject.is_for_players and subject.table_id and not watching.start_clock(subject.table_id))

@@ -1,22 +1,22 @@
-import hashlib
+"""Choosing a table: the lobby, the same cards inside a game, and favourites."""
+
 from typing import Any
 
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.template.loader import render_to_string
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_safe
+from django.views.decorators.http import require_GET, require_POST, require_safe
 
-from accounts.calendar import days
-from accounts.models import House
+from accounts.core.refusals import Code, Refusal
+from accounts.core.web import posted_from, signed_in
+from accounts.models import User
 from accounts.protection import breaks
-from baccarat import shoes
-from baccarat.display import drawing, limit_sign, table_state
-from baccarat.models import Round, Table
-from baccarat.models.rounds import IN_PLAY
-from baccarat.records import boards
-from baccarat.rounds import lifecycle
-from baccarat.tables import paytable
+from baccarat.betting import sessions
+from baccarat.display import awareness, lobby_cards, patterns
+from baccarat.engine.patterns import Pattern
+from baccarat.play import chosen_tables
+from baccarat.records import access
 from baccarat.views import events
 
 
@@ -25,9 +25,35 @@ from baccarat.views import events
 def lobby(request: HttpRequest) -> HttpResponse:
     if breaks.of_visitor(request.user):  # A player on a break is shown no tables.
         return render(request, "profile/on_break.html")
-    cards = _cards(request.user.pk)
-    context = {"cards": cards, "tables": _signature(cards), "events": ",".join(["tables", *_live(cards)])}
-    return render(request, "lobby.html", context)
+    return render(request, "lobby.html", _listed(request))
+
+
+@require_safe
+@never_cache
+def cards(request: HttpRequest) -> HttpResponse:
+    """The filters and cards alone. With `pick`, they are the tables that can be played side by side."""
+    if breaks.of_visitor(request.user):
+        return render(request, "lobby/_on_break.html")
+    return render(request, "lobby/_tables.html", _listed(request, picking="pick" in request.GET))
+
+
+def _listed(request: HttpRequest, *, picking: bool = False) -> dict[str, Any]:
+    listing = lobby_cards.listing(request.user.pk)
+    favourites = chosen_tables.favourites(request.user) if isinstance(request.user, User) else set()
+    shown = [card for card in listing.cards if not (picking and card.table.is_private)]
+    house = listing.moment.house
+    return {
+        "cards": sorted(shown, key=lambda card: card.table.pk not in favourites),
+        "favourites": favourites,
+        "picking": picking,
+        "stakes": sorted({amount for card in shown for amount in card.limits}),
+        "patterns": {code: patterns.name(code) for code in Pattern if house.show_patterns},
+        "pattern_note": patterns.NOTE,
+        "one_table_at_a_time": house.one_table_at_a_time,
+        "signature": listing.signature,
+        "events": ",".join(listing.events()),
+        "now": awareness.timestamp(listing.moment.now),
+    }
 
 
 @require_GET
@@ -36,46 +62,25 @@ def stream(request: HttpRequest) -> HttpResponse:
 
 
 def live_events() -> dict[str, str]:
-    cards = _cards(None)
-    roads = {
-        name: render_to_string("_lobby_road.html", {"card": card}) for name, card in _live(cards).items()
-    }
-    return {"tables": _signature(cards)} | roads
+    return lobby_cards.listing(None).events()
 
 
-def _cards(player_id: int | None) -> list[dict[str, Any]]:
-    active, today = shoes.active_for(player_id), days.today()
-    in_play = {round.table_id: round for round in Round.objects.filter(IN_PLAY).select_related("shoe")}
-    house = House.objects.get()
-    cards = []
-    for table in Table.objects.exclude(state=Table.State.CLOSED):
-        round, shoe = in_play.get(table.pk), active.get(table.pk)
-        on_road = shoe if table.is_private else lifecycle.shoe_on_boards(table, round)
-        with boards.scoreboard(table, on_road, today) as scoreboard:
-            road = drawing.main_road(scoreboard, columns=18)
-        rules = table.rule_set
-        rows = paytable.rows(rules)
-        cards.append(
-            {
-                "table": table,
-                "rules": rules,
-                "rows": rows,
-                "headline": limit_sign.lines(rows)[0],
-                "road": road,
-                "road_is_finished": on_road != shoe,
-                "is_new_shoe": not table.is_private and shoe and not (shoe.reshuffle or shoe.rounds_dealt),
-                "round": round,
-                "closed": table_state.closed_notice(table, house),
-            }
-        )
-    return cards
+@require_POST
+@login_required
+def favourite(request: HttpRequest, slug: str) -> HttpResponse:
+    """It says which way, and does not toggle, so that it is safe to repeat."""
+    if (wanted := request.POST.get("favourite")) not in ("on", "off"):
+        raise Refusal(Code.INVALID, "There is no such option.", field="favourite")
+    chosen_tables.set_favourite(signed_in(request), access.table(slug), wanted == "on")
+    return HttpResponse(status=204)
 
 
-def _live(cards: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
-    return {f"table-{card['table'].pk}": card for card in cards if not card["table"].is_private}
-
-
-def _signature(cards: list[dict[str, Any]]) -> str:
-    """A hash that changes whenever the lobby must be drawn again."""
-    facts = [(card["rules"].pk, card["table"].name, card["table"].slug, card["closed"]) for card in cards]
-    return hashlib.sha256(repr(facts).encode()).hexdigest()
+@posted_from("lobby")
+@login_required
+def switch(request: HttpRequest, slug: str) -> HttpResponse:
+    """Leave this table for the one in `to`, or for the page of several tables if that is blank."""
+    user, table, to = signed_in(request), access.table(slug), request.POST.get("to")
+    other = access.table(to) if to else None
+    if user.is_player and other != table:
+        sessions.leave(user, table)
+    return redirect(other or "multi")

@@ -15,11 +15,7 @@ STAKE_PREFIX = "bet-"
 def number(form: QueryDict, name: str) -> int:
     text = form.get(name, "")
     if not (text.isascii() and text.isdecimal() and len(text) < 19):
-        raise Refusal(
-            Code.INVALID,
-            "That request does not give its {name}. Reload the page.",
-            name=name.replace("_", " "),
-        )
+        raise Refusal(Code.INVALID, "That request is incomplete. Reload the page.", field=name)
     return int(text)
 
 

@@ -14,6 +14,8 @@ from contextlib import ExitStack, suppress
 from types import FrameType
 from typing import Any
 
+from django.utils.translation import gettext_noop
+
 from accounts.core import counters
 from baccarat.views.events import SUBJECT_HEADER, SUBJECTS_HEADER, VIEWER_HEADER, Subject
 from casino.http.bodies import Message, Receive, Send, refuse
@@ -62,7 +64,8 @@ class WithLiveEvents:
         user = headers.pop(_VIEWER).decode()
         viewer = f"user {user}" if user else f"address {(scope.get('client') or [''])[0]}"
         if self._streams[viewer] + len(subjects) > (STREAMS_PER_USER if user else STREAMS_PER_ADDRESS):
-            await refuse(scope, send, 429, "too_many_streams", "Too many live pages are open. Close some.")
+            detail = gettext_noop("Too many live pages are open. Close some.")
+            await refuse(scope, send, 429, "too_many_streams", detail)
             return
         headers.pop(b"content-length", None)
         hub: Hub = scope["state"]["hub"]

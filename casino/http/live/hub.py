@@ -93,7 +93,7 @@ class Hub:
         for subject, topic in self._topics.items():
             if subject.table_id == table_id:
                 topic.refresh(minor=minor)
-            elif subject.table_id is None and not minor:  # The lobby shows every table, but no stakes.
+            elif subject.table_id is None:  # The lobby shows no stakes, but a bet may start a countdown.
                 topic.refresh(minor=True)
 
     async def _in_thread(self, work: Callable[..., T], *arguments: Any) -> T:

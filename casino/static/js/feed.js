@@ -1,7 +1,7 @@
 // A page's server-sent events, from _feed.html. Each event is a whole state, so catching up is only reconnecting.
 import { reportLink } from "./connection.js";
 import { byId } from "./dom.js";
-import { SharedStream } from "./live/sharing.js";
+import { sharedStream } from "./live/sharing.js";
 
 // The server sends something at least every fifteen seconds. Silence is often the only sign of a dead connection.
 const SILENCE_MS = 20000;
@@ -15,11 +15,16 @@ export function swapIn(name, html) {
   if (target) htmx.swap(target, html, { swapStyle: "innerHTML" });
 }
 
-/** Events without a handler are swapped in. `connected` is called once when the stream is lost, and whenever it starts. */
-export function follow(handlers = {}, connected = () => {}) {
-  const { shared, url, events } = byId("feed").dataset;
+/**
+ * Events without a handler are swapped in. `connected` is called once when the stream is lost, and whenever it starts.
+ * A page may follow several feeds, all on one connection. Returns a function that stops following this one.
+ */
+export function follow(handlers = {}, connected = () => {}, feed = byId("feed")) {
+  const { shared, url, events } = feed.dataset;
   const { pathname, search } = new URL(url, location);
-  const stream = new SharedStream(shared, { url: pathname + search, names: events.split(",") }, hear);
+  const stream = sharedStream(shared);
+  const watcher = { url: pathname + search, names: events.split(","), hear };
+  const following = new AbortController();
   let isLost = false;
   let silence;
 
@@ -31,7 +36,7 @@ export function follow(handlers = {}, connected = () => {}) {
     if (isFirst || isLost) {
       isLost = false;
       connected(true);
-      reportLink("events", true);
+      reportLink(watcher, true);
     }
     if (handlers[name]) handlers[name](data);
     else swapIn(name, data);
@@ -41,7 +46,7 @@ export function follow(handlers = {}, connected = () => {}) {
     if (isLost) return;
     isLost = true;
     connected(false);
-    reportLink("events", false);
+    reportLink(watcher, false);
   }
 
   function expectNewsIn(ms) {
@@ -55,19 +60,25 @@ export function follow(handlers = {}, connected = () => {}) {
   function connect() {
     // A hidden tab disconnects, so that a shared table does not keep dealing when nobody is watching.
     if (document.hidden) return disconnect();
-    stream.join();
+    stream.join(watcher);
     expectNewsIn(RECONNECT_MS);
   }
 
   function disconnect() {
     clearTimeout(silence);
-    stream.leave();
+    stream.leave(watcher);
   }
 
-  document.addEventListener("visibilitychange", connect);
-  addEventListener("pagehide", disconnect);
-  addEventListener("pageshow", ({ persisted }) => persisted && connect());
-  addEventListener("online", connect);
-  addEventListener("offline", lose);
+  const { signal } = following;
+  document.addEventListener("visibilitychange", connect, { signal });
+  addEventListener("pagehide", disconnect, { signal });
+  addEventListener("pageshow", ({ persisted }) => persisted && connect(), { signal });
+  addEventListener("online", connect, { signal });
+  addEventListener("offline", lose, { signal });
   connect();
+  return () => {
+    following.abort();
+    disconnect();
+    reportLink(watcher, true);
+  };
 }

@@ -2,6 +2,7 @@
 import { pause } from "./backoff.js";
 import { reportLink } from "./connection.js";
 import { randomId, sleep } from "./dom.js";
+import { gettext } from "./i18n.js";
 
 const TIMEOUT_MS = 10000;
 /** After these refusals the request is still undecided, so it is sent again. */
@@ -65,7 +66,7 @@ export async function send(method, url, values = {}) {
     const isBusy = /data-code="(overloaded|throttled)"/.test(xhr?.responseText ?? "");
     reportLink(link, answered || (isBusy && method === "GET"), isBusy);
     if (answered && xhr.status < 400) return answer;
-    if (answered) throw new Refused(refusal ?? { textContent: "That was refused. Reload the page.", dataset: {} });
+    if (answered) throw new Refused(refusal ?? { textContent: gettext("That was refused. Reload the page."), dataset: {} });
     await sleep(pause(tries, xhr));
   }
 }

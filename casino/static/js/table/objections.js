@@ -11,9 +11,9 @@ export const REWORDED = {
 };
 
 /** A message and its spot, or null. The server checks all of this again. Checking here only spares the player a wait. */
-export function objectionTo(move, { state, stakes, slip }) {
+export function objectionTo(move, { state, stakes, slip, spots = setup.spots }) {
   for (const [spot, amount] of Object.entries(move)) {
-    const { name, maximum, side } = setup.spots[spot];
+    const { name, maximum, side } = spots[spot];
     if (side && !state.sideBetsOpen) return [gettext("Side bets have stopped for this shoe."), spot];
     if ((stakes[spot] ?? 0) + amount > maximum) {
       return [gettext("The maximum on {spot} is {limit}.", { spot: name, limit: display(maximum) }), spot];
