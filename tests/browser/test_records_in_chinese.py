@@ -16,11 +16,10 @@ from tests.support.cast import play
 NAMES = {"zh-hans": "贵宾厅", "zh-hant": "貴賓廳"}
 
 
-def assert_reads_well(page, *names):
-    assert_no_english(page, "player1", *names)
+def assert_reads_well(page):
+    assert_no_english(page, "player1")
     assert_accessible(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-    page.screenshot(path=f"/tmp/tables_shots/{page.viewport_size['width']}{page.url.split('/', 3)[3].replace('/', '_')}{len(names)}.png", full_page=True)  # SHOT
 
 
 @pytest.mark.parametrize(
@@ -39,11 +38,10 @@ def test_a_player_reads_the_rules_and_checks_a_round(cast, visit, locale, langua
     information.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
     expect(information.locator(".keys")).to_be_visible(visible=size is DESKTOP)
     assert_reads_well(page)
-    page.set_viewport_size(size | {"height": 4400}); assert_reads_well(page, "x", "y"); page.set_viewport_size(size)  # SHOT
     page.keyboard.press("Escape")
     page.locator("[data-opens=fairness]").click()
     expect(page.locator("#shoe-facts")).to_contain_text(round.shoe.commitment)
-    assert_reads_well(page, "z")
+    assert_reads_well(page)
 
     sessions.leave(cast.player, table)
     page.goto("/history/?table=salon")
