@@ -74,7 +74,7 @@ def revoke_on_new_password(instance: User, created: bool, **_: object) -> None:
     """Whoever knew the old password may have made a token. This runs on every save, so no form can skip it."""
     # Django holds the new password there until the save ends, and leaves it empty for a mere rehash.
     if not created and getattr(instance, "_password", None) is not None:
-        revoke_all(None, instance, "The password changed")
+        revoke_all(None, instance, "The password changed")  # Stored, so not translated.
 
 
 def _make(user: User, name: str, secret: str) -> str:

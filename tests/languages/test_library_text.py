@@ -23,6 +23,7 @@ from tests.languages.unmarked import ROOT
 
 TEMPLATES = Path(allauth.__file__).parent / "templates"
 UNUSED = re.compile(r"webauthn|phone|passkey|trust|_code[._]|account/email\.html")
+UNUSED_TEXT = re.compile(r"passkey|email verification code")
 ENGLISH = re.compile(r"\b[A-Za-z][a-z]{2,}\b", re.ASCII)
 NOT_READ = re.compile(r"%\(\w+\)[sd]|\{\w+\}|<[^>]*>")
 
@@ -49,7 +50,8 @@ def test_allauths_pages_and_mail(code):
             name = file.relative_to(TEMPLATES).as_posix()
             if not (UNUSED.search(name) or (ROOT / "templates" / name).exists()):
                 for text, _, plural in sources._in_template(file.read_text()):
-                    yield translation.ngettext(text, plural, 2) if plural else translation.gettext(text)
+                    if not UNUSED_TEXT.search(text):
+                        yield translation.ngettext(text, plural, 2) if plural else translation.gettext(text)
 
     assert holes(texts, code) == []
 

@@ -23,6 +23,8 @@ TEXTS = (
     gettext_noop("Please Confirm Your Email Address"),
     gettext_noop("Email address %(deleted_email)s has been removed from your account."),
     gettext_noop("Email Removed"),
+    gettext_noop("Verify Your Email Address"),
+    gettext_noop("You cannot activate two-factor authentication until you have verified your email address."),
     gettext_noop("You cannot remove your primary email address (%(email)s)."),
     gettext_noop("Unable to confirm %(email)s because it is already confirmed by a different account."),
     gettext_noop("You have confirmed %(email)s."),
@@ -82,6 +84,15 @@ TEXTS = (
     gettext_noop("Your password can’t be too similar to your other personal information."),
     gettext_noop("Your password can’t be a commonly used password."),
     gettext_noop("Your password can’t be entirely numeric."),
+    gettext_noop("Are you sure?"),
+    gettext_noop("Change Password"),
+    gettext_noop("In case you forgot, your username is %(username)s."),
+    gettext_noop(
+        "Forgotten your password? Enter your email address below, and we'll send "
+        "you an email allowing you to reset it."
+    ),
+    gettext_noop("I have saved my recovery codes"),
+    gettext_noop("You cannot generate recovery codes without having two-factor authentication enabled."),
     ngettext_lazy(
         "There is %(unused_count)s out of %(total_count)s recovery codes available.",
         "There are %(unused_count)s out of %(total_count)s recovery codes available.",
