@@ -78,7 +78,7 @@ def test_the_statement_is_chinese_on_the_page_but_not_in_its_file(cast):
     page = browser.get("/wallet/", headers=CHINESE).text
     files = [browser.get("/wallet/statement.csv", headers=headers).getvalue() for headers in ({}, CHINESE)]
 
-    assert re.search(r"下注<small>第 \d+ 局，庄<", page)
+    assert re.search(r"下注<small>局号 \d+，庄<", page)
     assert f"提款已取消<small>提款 #{cash.pk}，已取消<" in page
     assert files[0] == files[1]
     assert f"Withdrawal {cash.pk}, cancelled".encode() in files[1]

@@ -20,5 +20,5 @@ def test_changes_to_a_balance_are_told_in_whole_chinese_sentences(cast):
             "存款 US$1,000.00 已計入您的餘額。",
             "提款 US$5.00 已從您的餘額扣除。",
             "一筆提款被拒絕或已取消，US$5.00 已退回您的餘額。",
-            f"「貴賓廳」第 {round.pk} 局已作廢，您的餘額增加 US$10.00。",
+            f"「貴賓廳」的牌局（局號 {round.pk}）已作廢，您的餘額增加 US$10.00。",
         ]
