@@ -56,6 +56,7 @@ def change_logo(administrator: User, images: Mapping[str, bytes], reason: str) -
     _store(administrator, row, "logo_changed", reason, {"logo": row.logo}, {"logo": digest_of(images)})
     LogoImage.objects.all().delete()
     LogoImage.objects.bulk_create(LogoImage(name=name, content=content) for name, content in images.items())
+    changed.send(Brand)
 
 
 def digest_of(images: Mapping[str, bytes]) -> str:

@@ -102,10 +102,14 @@ class AccountAdapter(DefaultAccountAdapter):
         return f"[{brand.of(self.request).name}] {subject}"
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        site = {"name": brand.of(self.request).name, "domain": self.request.get_host()}
+        branding = brand.of(self.request)
+        house = {
+            "brand": branding,
+            "current_site": {"name": branding.name, "domain": self.request.get_host()},
+        }
         try:
             with translation.override(_language_of_mail(template_prefix, email, context.get("user"))):
-                super().send_mail(template_prefix, email, context | {"current_site": site})
+                super().send_mail(template_prefix, email, context | house)
         except OSError as error:
             logger.error("Mail could not be sent: %s", type(error).__name__)
             raise MailFailed(render(self.request, "account/mail_failed.html", status=503)) from error

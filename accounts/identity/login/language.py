@@ -44,7 +44,7 @@ def follow(request: HttpRequest, user: User) -> None:
 
 def adopt(request: HttpRequest, user: User, **_: object) -> None:
     """At sign-in, a choice that was made on the way in is the newest, so the account takes it."""
-    if _ON_THE_WAY_IN in request.COOKIES and (code := in_cookie(request)):
+    if request.COOKIES.get(_ON_THE_WAY_IN) and (code := in_cookie(request)):
         user.language = code
         User.objects.filter(pk=user.pk).update(language=code)
         request.META[_ON_THE_WAY_IN] = False
@@ -59,5 +59,7 @@ def keep_in_cookie(request: HttpRequest, response: HttpResponse) -> None:
     code = request.META.get(_CHOSEN)
     if code and code != in_cookie(request):
         keep(settings.LANGUAGE_COOKIE_NAME, code, _YEAR)
-    if _ON_THE_WAY_IN in request.META:
-        keep(_ON_THE_WAY_IN, "1", _HOUR if request.META[_ON_THE_WAY_IN] else 0)
+    if request.META.get(_ON_THE_WAY_IN):
+        keep(_ON_THE_WAY_IN, "1", _HOUR)
+    elif _ON_THE_WAY_IN in request.META:
+        response.delete_cookie(_ON_THE_WAY_IN, samesite="Lax")

@@ -6,8 +6,6 @@ Marking it here puts it in the casino's catalogues, which come first. Nothing im
 from django.utils.translation import gettext_noop, ngettext_lazy
 
 TEXTS = (
-    gettext_noop("Hello from %(site_name)s!"),
-    gettext_noop("Thank you for using %(site_name)s!\n%(site_domain)s"),
     gettext_noop("Account Already Exists"),
     gettext_noop("Unknown Account"),
     gettext_noop("You are receiving this mail because the following change was made to your account:"),

@@ -8,13 +8,14 @@ from django.db import connection
 from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 
-from accounts.branding import brand, colours, editing
+from accounts.branding import brand, colours, editing, logos
 from accounts.controls import switches
 from accounts.models import AuditEvent, Brand, House
+from baccarat.models import Shoe
 from casino.http import errors
 from tests.accounts.identity.login.support import confirm_password, sign_up
 from tests.support.admin import form_values, office, submit
-from tests.support.branding import DETAILS, dress
+from tests.support.branding import DETAILS, dress, picture
 
 FORM = "/admin/accounts/brand/1/details/"
 
@@ -49,6 +50,7 @@ def test_the_name_shows_everywhere(cast, client, mailoutbox):
     for text in [*texts, mailoutbox[0].subject, mailoutbox[0].body]:
         assert "Lotus Palace" in text
         assert "Open Baccarat" not in text
+    assert mailoutbox[0].body.endswith("\n\nContact us: help@lotus.example\nGambling helpline: 1800 858 858")
 
 
 def test_a_name_is_only_ever_text(cast, client, mailoutbox):
@@ -93,7 +95,8 @@ def test_bets_and_pulses_do_not_read_the_branding(cast):
     with CaptureQueriesContext(connection) as queries:
         player.get(table)
     assert sum("accounts_brand" in query["sql"] for query in queries) == 1
-    slip = {"bet-banker": "10", "rules_version": "1", "key": "one"}
+    commitment = Shoe.objects.get(table=cast.signature).commitment
+    slip = {"bet-banker": "10", "rules_version": "1", "commitment": commitment, "key": "one"}
     with CaptureQueriesContext(connection) as queries:
         assert player.post(f"{table}play/", slip, headers={"HX-Request": "true"}).status_code == 200
         assert player.get(f"{table}pulse/").status_code == 200
@@ -121,7 +124,9 @@ def test_text_can_be_read_with_any_accent():
     [
         lambda cast: switches.change(cast.manager, False, 0, False, "The licence", show_patterns=False),
         lambda cast: editing.change_details(cast.admin, **DETAILS, reason="Opening"),
+        lambda cast: editing.change_logo(cast.admin, logos.draw("logo.png", picture()), "Opening"),
     ],
+    ids=["patterns", "details", "logo"],
 )
 def test_open_pages_are_told_of_a_change(cast, change):
     tables = [cast.main_floor, cast.signature]

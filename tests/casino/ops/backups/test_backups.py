@@ -30,6 +30,7 @@ from casino.ops.errors import LaunchError
 from casino.reports import jobs
 from casino.reports.models import Report
 from tests.casino.reports.support import Desk
+from tests.support.branding import dress
 from tests.support.cast import balance, play
 from tests.support.floor import bet, finish, in_play, step
 from tests.support.installations import load
@@ -62,6 +63,7 @@ def every_row():
 
 def test_a_restore_gives_the_same_books_and_reports(cast, desk, file, empty_installation):
     cast.new_player("Zoë\\.")
+    dress(cast.admin)
     play(cast.player, cast.signature, banker="10", tie="1")
     play(cast.rival, cast.super_six, player="25")
     bet(cast.player, cast.main_floor, banker="5")
