@@ -92,6 +92,14 @@ TEXTS = (
     gettext_noop("I have saved my recovery codes"),
     gettext_noop("You cannot generate recovery codes without having two-factor authentication enabled."),
     ngettext_lazy(
+        "Your password must contain at least %(min_length)d character.",
+        "Your password must contain at least %(min_length)d characters.",
+    ),
+    ngettext_lazy(
+        "This password is too short. It must contain at least %d character.",
+        "This password is too short. It must contain at least %d characters.",
+    ),
+    ngettext_lazy(
         "There is %(unused_count)s out of %(total_count)s recovery codes available.",
         "There are %(unused_count)s out of %(total_count)s recovery codes available.",
     ),
