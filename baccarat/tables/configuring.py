@@ -167,7 +167,7 @@ def _claim_slug(table: Table, stored: Table | None) -> None:
 def _summary(table: Table) -> dict[str, object]:
     settings = {name: getattr(table, name) for name in ("mode", *SETTINGS)}
     settings |= {name_field(language): name for language, name in settings.pop("names").items()}
-    settings["chips"] = ", ".join(map(money.to_text, table.chips)) or "from the limits"
+    settings["chips"] = ", ".join(map(money.to_text, table.chips)) or "from the limits"  # not translated
     if table.differential is not None:
         settings["differential"] = money.to_text(table.differential)
     return settings | {"rules_version": table.rule_set.version} | table.rule_set.terms.summary()
