@@ -79,7 +79,8 @@ CHOICES = {
 
 def _offered() -> dict[str, Choice]:
     no_turbo = House.objects.filter(no_turbo=True).exists()
-    return CHOICES | {"speed": CHOICES["speed"]._replace(names={"normal": "Normal"})} if no_turbo else CHOICES
+    normal = {"normal": gettext_noop("Normal")}
+    return CHOICES | {"speed": CHOICES["speed"]._replace(names=normal)} if no_turbo else CHOICES
 
 
 def of(user: User) -> dict[str, str]:

@@ -52,4 +52,6 @@ def assert_no_english(page, *names):
     assert page.locator("html").get_attribute("lang").startswith("zh")
     known = re.compile("|".join(map(re.escape, ["Open Baccarat", *sorted(names, key=len, reverse=True)])))
     texts = {" ".join(known.sub("", text).split()) for text in page.evaluate(_READ_OUT)}
-    assert not {text for text in texts if re.search(r"\b[A-Za-z][a-z]{2,}\b", text)}
+    # With re.ASCII, a Chinese character ends a word.
+    english = {text for text in texts if re.search(r"\b[A-Za-z][a-z]{2,}\b", text, re.ASCII)}
+    assert not english, english

@@ -20,7 +20,10 @@ PARTS = ".entry button, .tools button, .console-bar > *, .prompt, .hand, .stakes
 
 @pytest.mark.parametrize(
     ("locale", "size", "draws", "void", "send"),
-    [("zh-CN", TABLET, "下一张发庄家", "申请作废", "提交申请"), ("zh-TW", DESKTOP, "下一張發莊家", "申請作廢", "送出申請")],
+    [
+        ("zh-CN", TABLET, "下一张发庄家", "申请作废", "提交申请"),
+        ("zh-TW", DESKTOP, "下一張發莊家", "申請作廢", "送出申請"),
+    ],
     ids=["simplified-tablet", "traditional-desktop"],
 )
 def test_a_dealer_works_in_chinese(cast, visit, locale, size, draws, void, send):

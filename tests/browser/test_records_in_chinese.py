@@ -59,7 +59,9 @@ def test_a_player_reads_the_rules_and_checks_a_round(cast, visit, locale, langua
 
     def falsify(route):
         text = route.fetch().text()
-        route.fulfill(body=text.replace(f'"winner": "{round.winner}"', '"winner": null'), content_type="text/html")
+        route.fulfill(
+            body=text.replace(f'"winner": "{round.winner}"', '"winner": null'), content_type="text/html"
+        )
 
     page.route(page.url, falsify)
     page.reload()

@@ -86,7 +86,9 @@ def announce(page, name, **details):
 
 
 def choose(page, name, value):
-    script = "async ([name, value]) => void (await import('/static/js/table/preferences.js')).choose(name, value)"
+    script = (
+        "async ([name, value]) => void (await import('/static/js/table/preferences.js')).choose(name, value)"
+    )
     page.evaluate(script, [name, value])
 
 

@@ -77,7 +77,9 @@ def shows_pattern(page):
     pixels = picture.convert("RGB").resize((40, 40), Image.Resampling.NEAREST).getcolors(1600)
 
     def count(wanted):
-        return sum(n for n, colour in pixels if all(abs(a - b) < 70 for a, b in zip(colour, wanted, strict=True)))
+        return sum(
+            n for n, colour in pixels if all(abs(a - b) < 70 for a, b in zip(colour, wanted, strict=True))
+        )
 
     return all(count(colour) > 40 for colour in PATTERN)
 

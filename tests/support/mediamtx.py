@@ -45,7 +45,11 @@ class MediaMTX:
     def start(self):
         with self._log.open("w") as log:
             command = [without_udp.__file__, CHECKOUT / "deploy/mediamtx.yml"]
-            environment = {"PATH": os.environ["PATH"], "PROGRAM": installed("mediamtx", "mediamtx"), **self._changes}
+            environment = {
+                "PATH": os.environ["PATH"],
+                "PROGRAM": installed("mediamtx", "mediamtx"),
+                **self._changes,
+            }
             self._child = Child(command, grace_seconds=2, stdout=log, stderr=log, env=environment)
         wait_until(lambda: not self._child.running or "(ICE/TCP)" in self.log)
         assert self._child.running, self.log

@@ -1,4 +1,4 @@
-// The betting spots: stacks of chips, paying, and refusals near the spot they concern.
+// The betting spots: their stacks of chips, and paying them.
 import { byId, element } from "../dom.js";
 import { ngettext } from "../i18n.js";
 import { short } from "../money.js";
@@ -53,6 +53,12 @@ export function dropChip(key) {
   if (chip) animate(chip, [{ translate: "0 -1.2rem", scale: 1.3, opacity: 0.4, offset: 0 }], 140);
 }
 
+/** The winning hand's spot blinks, whoever bet on it. */
+export function showWinner(key) {
+  const blink = (offset) => ({ filter: "brightness(1.9)", offset });
+  if (spots.has(key)) animate(spots.get(key), [blink(0.2), { filter: "none", offset: 0.45 }, blink(0.7)], 1600);
+}
+
 /** The dealer takes the losing stacks and pays the winning ones. */
 export async function pay(bets, { animated = true } = {}) {
   showStakes({});
@@ -72,29 +78,4 @@ export async function pay(bets, { animated = true } = {}) {
 
 export function shutSideBets(shut) {
   for (const [key, spot] of spots) spot.classList.toggle("shut", shut && setup.spots[key].side);
-}
-
-/** Where a spot's middle lies in its row, from 0 at the left to 1 at the right. */
-function across(spot) {
-  const [own, row] = [spot.getBoundingClientRect(), spot.parentElement.getBoundingClientRect()];
-  return (own.left + own.width / 2 - row.left) / row.width;
-}
-
-export function refuse(message, key) {
-  clearRefusal();
-  const bubble = byId("refusal");
-  const spot = spots.get(key);
-  bubble.textContent = message;
-  bubble.hidden = false;
-  spot?.classList.add("refused");
-  spot?.setAttribute("aria-describedby", "refusal");
-  bubble.style.setProperty("--towards", spot ? across(spot) : 0.5);
-}
-
-export function clearRefusal() {
-  byId("refusal").hidden = true;
-  for (const spot of spots.values()) {
-    spot.classList.remove("refused");
-    spot.removeAttribute("aria-describedby");
-  }
 }

@@ -3,6 +3,7 @@ import { gettext } from "../i18n.js";
 import { squeezeThrough } from "../squeeze/private.js";
 import { Refused, send } from "../transport.js";
 import { cue } from "./cues.js";
+import { showWinner } from "./felt.js";
 import { preferences } from "./preferences.js";
 import { Seat } from "./seat.js";
 import { setup } from "./setup.js";
@@ -94,6 +95,7 @@ export class PrivateSeat extends Seat {
     if (preferences["private-squeeze"] === "on") await squeezeThrough(this.hands, round);
     await this.hands.show(round);
     cue("verdict", round);
+    showWinner(round.winner);
     this.slip.taken();
     update.swap();
     await this.payOut(round, { animated: true });

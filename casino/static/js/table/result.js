@@ -5,6 +5,7 @@ import { display, signed, sum } from "../money.js";
 import { animate } from "../motion.js";
 
 const OUTCOMES = { win: gettext("WIN"), no_win: gettext("NO WIN"), push: gettext("PUSH") };
+const LINES_IN_VIEW = 3;
 const dialog = byId("result");
 let closing;
 
@@ -22,20 +23,25 @@ function row({ name, stake, returned, commission, result }) {
 }
 
 /** A fleeting result closes by itself. An earlier one was not dealt just now on this page, and says so. */
-export function showResult({ id, verdict, bets }, balance, { fleeting, earlier }) {
+export function showResult({ id, verdict, winner, bets }, balance, { fleeting, earlier }) {
   closeResult();
   if (fleeting) closing = setTimeout(closeResult, 4000 + 700 * bets.length);
   const net = netOf(bets);
+  dialog.dataset.winner = winner;
   dialog.querySelector("h2").textContent = verdict;
   dialog.querySelector(".result-round").textContent = earlier
     ? gettext("Round {number}, your last here", { number: id })
     : gettext("Round {number}", { number: id });
-  dialog.querySelector("tbody").replaceChildren(...bets.map(row));
+  // A phone shows only the first few lines, so they are the bets that moved the most money.
+  const moved = ({ stake, returned }) => Math.abs(returned - stake);
+  const lines = bets.length > LINES_IN_VIEW ? [...bets].sort((one, other) => moved(other) - moved(one)) : bets;
+  dialog.querySelector("tbody").replaceChildren(...lines.map(row));
   dialog.querySelector(".result-net b").textContent = signed(net);
   // A round that gave back no more than it took is not a win, whatever single bets did.
   dialog.classList.toggle("celebrate", net > 0 && !earlier);
   // Not show(), which would move the focus away from the button that the player will press next.
   dialog.open = true;
+  dialog.scrollTop = 0;
   animate(dialog, [{ opacity: 0, scale: net > 0 ? 0.8 : 1, offset: 0 }], 220);
   const said = ({ name, result }) => gettext("{spot}: {outcome}.", { spot: name, outcome: OUTCOMES[result].toLowerCase() });
   const values = { verdict, bets: bets.map(said).join(" "), net: signed(net), balance: display(balance) };

@@ -15,6 +15,7 @@ import { preferences } from "./preferences.js";
 import { explain, RealityCheck } from "./protection.js";
 import { Pulse } from "./pulse.js";
 import { Rack } from "./rack.js";
+import { clearRefusal, showRefusal } from "./refusal.js";
 import { announce, closeResult, netOf, showResult } from "./result.js";
 import { setup } from "./setup.js";
 import { Slip } from "./slip.js";
@@ -164,7 +165,7 @@ export class Seat {
 
   #withdrawRefusal() {
     this.#refusedIn = null;
-    felt.clearRefusal();
+    clearRefusal();
   }
 
   #keepAware() {
@@ -195,7 +196,7 @@ export class Seat {
 
   refuse(message, spot) {
     this.render();
-    felt.refuse(message, spot);
+    showRefusal(message, spot);
     this.#refusedIn = this.#situation;
     cue("refused");
   }
@@ -290,6 +291,6 @@ export class Seat {
   mentionNewRules() {
     if (location.hash !== "#new-rules") return;
     history.replaceState(null, "", location.pathname);
-    felt.refuse(gettext("The table's rules have changed. Look them over before you bet."));
+    showRefusal(gettext("The table's rules have changed. Look them over before you bet."));
   }
 }

@@ -2,12 +2,12 @@
 import { byId, readJson, sleep } from "../dom.js";
 import { follow, swapIn } from "../feed.js";
 import { gettext } from "../i18n.js";
+import { display, sum } from "../money.js";
 import { SharedSqueeze } from "../squeeze/shared.js";
 import { newKey, Refused, send } from "../transport.js";
 import { Clock } from "./clock.js";
 import { cue } from "./cues.js";
 import * as felt from "./felt.js";
-import { display, sum } from "./money.js";
 import { announce, showResult } from "./result.js";
 import { Seat, stakesOf } from "./seat.js";
 import { setup } from "./setup.js";
@@ -212,6 +212,7 @@ export class SharedSeat extends Seat {
     } finally {
       this.#presenting = false;
     }
+    this.render(); // A new name, chips or video wait until nothing is being presented.
   }
 
   async #present(next, parts) {
@@ -222,6 +223,7 @@ export class SharedSeat extends Seat {
     if (finished) {
       await this.hands.show(next.last);
       cue(next.last.status === "void" ? "void" : "verdict", next.last);
+      if (next.last.status !== "void") felt.showWinner(next.last.winner);
       announce(next.last.verdict || gettext("Round void"));
     }
     for (const [name, html] of Object.entries(parts)) swapIn(name, html);
