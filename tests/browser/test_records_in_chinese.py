@@ -31,6 +31,7 @@ def test_a_player_reads_the_rules_and_checks_a_round(cast, visit, locale, langua
     table = cast.new_table("salon", Terms.preset("seven-push", tuple(SPOTS)), names=NAMES)
     round = play(cast.player, table, banker="25", tie="5", player_pair="5").round
     page = sit(visit, cast.player, table, size, locale=locale, has_touch=size is PHONE)
+    page.locator("#result").get_by_role("button").click()
     page.locator("[data-opens=information]").click()
     information = page.locator("#information")
     expect(information.locator(".paytable")).to_contain_text(odds)

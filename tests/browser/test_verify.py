@@ -49,6 +49,7 @@ def test_a_player_seeds_a_shoe_plays_it_and_verifies_it(visit, cast):
     expect(page).to_have_url("/")
 
     page.goto(table.get_absolute_url())
+    button(page, "Close result").click()
     button(page, "Shoe and fairness").click()
     play(cast.player, table, banker="10")  # In another tab.
     button(page, "Set a random one").click()
