@@ -12,7 +12,7 @@ from accounts.calendar import days
 from accounts.calendar.days import Moment
 from accounts.core import languages
 from baccarat import shoes
-from baccarat.display import awareness, drawing, limit_sign, patterns, table_state
+from baccarat.display import awareness, drawing, limit_sign, patterns, shared_state, table_state
 from baccarat.models import Round, Shoe, Table
 from baccarat.records import boards, listed_tables
 from baccarat.rounds import lifecycle
@@ -48,7 +48,8 @@ class Listing(NamedTuple):
     def signature(self) -> str:
         """A hash of all that the live parts leave out. A page fetches its cards again when this changes."""
         facts = [(card.table.rules_id, card.table.slug, card.table.local_name) for card in self.cards]
-        return hashlib.sha256(repr([facts, self.moment.house.show_patterns]).encode()).hexdigest()
+        switches = self.moment.house.show_patterns, self.moment.house.one_table_at_a_time
+        return hashlib.sha256(repr([facts, switches]).encode()).hexdigest()
 
     def events(self) -> dict[str, str]:
         """A private table's road is its player's own, so it is never an event."""
@@ -115,7 +116,7 @@ def _phase_of(table: Table, round: Round | None, shoe: Shoe | None, moment: Mome
         round.pk if round else None,
         is_open,
         awareness.timestamp(round.due_at) if round and round.due_at and is_open else None,
-        table.betting_seconds,
+        shared_state.betting_seconds(round) if round else 0,
         bool(not table.is_private and shoe and not (shoe.reshuffle or shoe.rounds_dealt)),
     )
     return _draw_phase(phase, languages.shown())

@@ -41,7 +41,7 @@ def in_play(round: Round) -> Json:
     squeezed = turn is not None and turn.squeezer_id is not None
     return round_state.public(round) | {
         "dueAt": awareness.timestamp(round.due_at) if round.due_at else None,
-        "seconds": round.table.squeeze_seconds if squeezed else _betting_seconds(round),
+        "seconds": round.table.squeeze_seconds if squeezed else betting_seconds(round),
         "staked": {spot: staked._asdict() for spot, staked in lifecycle.staked(round).items()},
         "squeeze": {
             "place": turn.place,
@@ -54,7 +54,7 @@ def in_play(round: Round) -> Json:
     }
 
 
-def _betting_seconds(round: Round) -> int:
+def betting_seconds(round: Round) -> int:
     """A dealer's round keeps the countdown that it opened with."""
     if round.due_at and round.table.mode == Table.Mode.DEALER:
         return int((round.due_at - round.opened_at).total_seconds())

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F, JSONField, Value
-from django.db.models.expressions import CombinedExpression
-
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User
 from baccarat import tables
 from baccarat.models import Table
+from baccarat.play import preferences
 from baccarat.records import access
 
 MOST_AT_ONCE = 6
@@ -24,7 +22,7 @@ def favourites(user: User) -> set[int]:
 
 
 def set_favourite(user: User, table: Table, is_on: bool) -> None:
-    _store(user, f"{_FAVOURITE}{table.pk}", is_on)
+    preferences.merge(user, {f"{_FAVOURITE}{table.pk}": is_on})
 
 
 def side_by_side(user: User) -> list[Table]:
@@ -48,10 +46,4 @@ def named(slugs: Sequence[str]) -> list[Table]:
 
 
 def set_side_by_side(user: User, chosen: Sequence[Table]) -> None:
-    _store(user, _SIDE_BY_SIDE, [table.pk for table in chosen])
-
-
-def _store(user: User, name: str, value: object) -> None:
-    """Merged in the database, so that two tabs changing different things both succeed."""
-    merged = CombinedExpression(F("preferences"), "||", Value({name: value}, JSONField()))
-    User.objects.filter(pk=user.pk).update(preferences=merged)
+    preferences.merge(user, {_SIDE_BY_SIDE: [table.pk for table in chosen]})

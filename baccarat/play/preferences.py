@@ -99,6 +99,10 @@ def store(user: User, chosen: Mapping[str, str]) -> None:
             raise Refusal(Code.INVALID, "There is no such option.", field=name)
         if value not in offered[name].values:  # Turbo is the only choice that an operator can switch off.
             raise Refusal(Code.FORBIDDEN, "This casino does not offer Turbo.", field=name)
-    # Merged in the database, so that two tabs changing different options both succeed.
+    merge(user, chosen)
+
+
+def merge(user: User, chosen: Mapping[str, object]) -> None:
+    """Checks nothing. The database merges them, so that two tabs changing different things both succeed."""
     merged = CombinedExpression(F("preferences"), "||", Value(dict(chosen), JSONField()))
     User.objects.filter(pk=user.pk).update(preferences=merged)

@@ -17,5 +17,10 @@ _READ = f"""
 
 def with_newest_rounds() -> list[tuple[Table, Round | None]]:
     """A private table's rounds are its players' own, so it has none here."""
-    found = (prepared.instances([Table, Round], values) for values in prepared.rows(_READ))
-    return [(table, round) for table, round in found]
+    listed = []
+    for values in prepared.rows(_READ):
+        table, round = prepared.instances([Table, Round], values)
+        if round:
+            round.table = table
+        listed.append((table, round))
+    return listed

@@ -50,7 +50,6 @@ def page(request: HttpRequest) -> HttpResponse:
         "setup": setup,
         "marks": preferences.of(user)["marks"],
         "one_table_at_a_time": house.one_table_at_a_time,
-        "show_patterns": house.show_patterns,
         "pattern_note": patterns.NOTE,
         "most": chosen_tables.MOST_AT_ONCE,
     }

@@ -76,7 +76,7 @@ def test_six_tables_take_bets_over_one_stream_and_the_books_balance(cast, visit,
     place(page, shared, "player")
     place(page, pearl, "banker")
     button(tile(page, jade), "Side bets").click()
-    spot(page, jade, "player_pair").click()
+    spot(page, jade, "banker_pair").click()
     place(page, jade, "banker")
     spot(page, salon, "banker").click()
     expect(note(page, salon)).to_have_text("Raised to $500.00, the minimum on Banker.")
@@ -90,7 +90,7 @@ def test_six_tables_take_bets_over_one_stream_and_the_books_balance(cast, visit,
     expect(tile(page, jade).locator(".tile-result")).to_have_text("Banker wins, 9 over 0 −$1.25")
     expect(tile(page, jade).locator(".road-counts dd")).to_have_text(["1", "0", "0"])
     button(tile(page, jade), "Rebet").click()
-    expect(spot(page, jade, "player_pair")).to_contain_text("$25")
+    expect(spot(page, jade, "banker_pair")).to_contain_text("$25")
 
     due = shoes.next_coup(floor.step(shared).shoe).cards
     button(page, "Turn over your card at Main-Floor").click()

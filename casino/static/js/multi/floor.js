@@ -23,15 +23,15 @@ export class Floor {
   pulse;
   #tiles = [...document.querySelectorAll(".tile")].map((node, place) => new Tile(this, node, setup.tiles[place]));
   // Some table is nearly always dealing, so the check waits only for a card that is the player's to turn.
-  #check = new RealityCheck(this.awareness, () => this.#tiles.some(({ isSqueezing }) => isSqueezing));
-  #call = new SqueezeCall(this.#tiles);
+  #check = new RealityCheck(this.awareness, () => this.#tiles.some(({ standing }) => standing.isSqueezing));
+  #call = new SqueezeCall(this.#tiles, (text) => this.announce(text));
   #otherTabs = new BroadcastChannel("balance");
   #offline = false;
 
   start() {
-    for (const tile of this.#tiles) this.adopt(tile.own);
+    for (const tile of this.#tiles) this.adopt(tile.bets.told);
     // It belongs to no slip: each tile asks after its own unanswered bet.
-    this.pulse = new Pulse(() => this.own, {}, (pulse) => this.#hear(pulse), this.#tiles[0].urlOf("pulse/"));
+    this.pulse = new Pulse(() => this.own, {}, (pulse) => this.#hear(pulse), `${this.#tiles[0].view.address}pulse/`);
     this.pulse.start(() => this.#offline && this.isBusy);
     this.#otherTabs.onmessage = () => this.refresh();
     document.addEventListener("connection", ({ detail: online }) => (this.#offline = !online));
@@ -42,12 +42,12 @@ export class Floor {
   }
 
   get isBusy() {
-    return this.#tiles.some(({ isBusy }) => isBusy);
+    return this.#tiles.some(({ bets }) => bets.isBusy);
   }
 
   /** The chips that wait to be confirmed at every table that takes bets. One balance must cover them all. */
   get unconfirmed() {
-    return sum(this.#tiles.map(({ unconfirmed }) => sum(Object.values(unconfirmed))));
+    return sum(this.#tiles.map(({ standing }) => sum(Object.values(standing.unconfirmed))));
   }
 
   /** Answers about different tables may overtake each other, and an older one must not bring back an older balance. */
@@ -56,7 +56,7 @@ export class Floor {
       this.own = own;
       this.awareness.follow(own.awareness);
     }
-    this.awareness.told.net = sum(this.#tiles.map((tile) => tile.own.awareness.net ?? 0));
+    this.awareness.told.net = sum(this.#tiles.map(({ bets }) => bets.told.awareness.net ?? 0));
   }
 
   stockRack() {
@@ -68,7 +68,7 @@ export class Floor {
   }
 
   refresh() {
-    return Promise.all(this.#tiles.map((tile) => tile.refresh()));
+    return Promise.all(this.#tiles.map(({ bets }) => bets.refresh()));
   }
 
   async #hear({ stamp, news }) {
@@ -83,7 +83,7 @@ export class Floor {
   render() {
     for (const tile of this.#tiles) tile.render();
     if ("balance" in this.own) {
-      const staked = sum(this.#tiles.flatMap(({ stakes }) => Object.values(stakes)));
+      const staked = sum(this.#tiles.flatMap(({ standing }) => Object.values(standing.stakes)));
       showMeters({ balance: display(this.own.balance), "total-bet": display(staked) });
     }
     const trying = () => gettext("{trouble}. Trying again; no bet is ever placed twice.", { trouble: trouble() });

@@ -32,6 +32,7 @@ function smallCard(card) {
 export class TileView {
   node;
   #roundShown;
+  #partsShown = {};
 
   constructor(node, onAction, onSpot) {
     this.node = node;
@@ -46,6 +47,10 @@ export class TileView {
 
   #find(selector) {
     return this.node.querySelector(selector);
+  }
+
+  get address() {
+    return this.node.dataset.url;
   }
 
   get phase() {
@@ -67,8 +72,10 @@ export class TileView {
     return middle > bar.bottom && middle < dock.top;
   }
 
-  /** Every new connection sends each part again. The keyboard's focus stays where it was. */
+  /** Every new connection sends each part again. A spot must not be replaced under a finger, nor the focus lost. */
   swap(part, html) {
+    if (this.#partsShown[part] === html) return;
+    this.#partsShown[part] = html;
     const home = this.#find(`[data-part="${part}"]`);
     const controls = () => [...home.querySelectorAll("a, button")];
     const focused = controls().indexOf(document.activeElement);
