@@ -164,7 +164,9 @@ def test_the_table_fits_and_is_accessible(cast, visit):
     assert_accessible(page)
 
 
-@pytest.mark.parametrize(("table", "locale"), [("super_six", "en-US"), ("main_floor", "zh-TW")])
+@pytest.mark.parametrize(
+    ("table", "locale"), [("super_six", "en-US"), ("studio", "zh-CN"), ("main_floor", "zh-TW")]
+)
 def test_the_page_is_light_and_keeps_to_its_origin(cast, visit, site, table, locale):
     page = visit(cast.player, "/healthz", locale=locale)
     responses = []

@@ -40,9 +40,20 @@ def test_a_chip_chosen_elsewhere_gives_way_to_one_that_the_main_bets_take(cast, 
     button(page, "Deal").click()
     expect(result(page)).to_contain_text("Banker $500.00")
 
-    preferences.store(cast.player, {"chip": "5"})
-    page.reload()
-    expect(ready(page)).to_have_attribute("data-chip", "5")
+
+def test_the_ready_chip_is_never_more_than_the_player_chose_or_has(cast, visit, salon):
+    player = cast.new_player("regular", funds="5000.00")
+    assert paytable.chips_of(salon)[4:] == [5_000_00, 10_000_00]
+    preferences.store(player, {"chip": "5"})
+    page = sit(visit, player, salon)
+    expect(ready(page)).to_have_accessible_name("Chip size $500")
+
+    page.goto(cast.signature.get_absolute_url())
+    expect(ready(page)).to_have_accessible_name("Chip size $1,000")
+    chip(page, 500).click()
+    expect(ready(page)).to_have_attribute("data-chip", "4")
+    page.goto(salon.get_absolute_url())
+    expect(ready(page)).to_have_accessible_name("Chip size $500")
 
 
 def test_a_typed_chip_is_checked_played_and_remembered_for_its_table(cast, visit, salon):

@@ -8,6 +8,7 @@ import { setup } from "./setup.js";
 import { keep, ON_DEVICE, recall } from "./storage.js";
 
 const OWN = "own";
+const LAST_CHOSEN = "last-chip";
 const STORED = `own-chip:${setup.seat}`;
 const limits = Object.values(setup.spots);
 const [least, most] = [Math.min(...limits.map(({ minimum }) => minimum)), Math.max(...limits.map(({ maximum }) => maximum))];
@@ -21,6 +22,12 @@ function fault(amount) {
   if (amount < least) return gettext("The smallest bet at this table is {limit}.", { limit: short(least) });
   if (amount > most) return gettext("The largest bet at this table is {limit}.", { limit: short(most) });
   return "";
+}
+
+/** The account keeps a place in the rack, which may hold far more at another table. So go by the amount, where it is known. */
+function lastChosen() {
+  const { chip, amount } = recall(LAST_CHOSEN, ON_DEVICE) ?? {};
+  return chip === preferences.chip ? setup.chips.findLastIndex((size) => size <= amount) : Number(preferences.chip);
 }
 
 export function writeOnChip(node, amount) {
@@ -38,18 +45,19 @@ export class Rack {
   /** An index of the table's chips, or OWN. */
   #chosen;
 
-  constructor(onChosen) {
+  constructor(balance, onChosen) {
     this.#onChosen = onChosen;
     // What is stored may come from another table, or from before the limits changed.
     const { amount = null, chosen } = recall(STORED, ON_DEVICE) ?? {};
     this.#own = fault(amount) ? null : amount;
-    const wishes = [...(chosen ? [OWN] : []), Number(preferences.chip)];
-    this.#chosen = wishes.find((chip) => suitsMainBets(this.#amountOf(chip))) ?? setup.firstChip;
+    const playable = (chip) => suitsMainBets(this.#amountOf(chip)) && this.#amountOf(chip) <= balance;
+    this.#chosen = [...(chosen ? [OWN] : []), lastChosen()].find(playable) ?? setup.firstChip;
 
     for (const button of document.querySelectorAll(".rack [data-chip]")) {
       writeOnChip(button, setup.chips[button.dataset.chip]);
       button.addEventListener("click", () => {
         choose("chip", button.dataset.chip);
+        keep(LAST_CHOSEN, { chip: button.dataset.chip, amount: setup.chips[button.dataset.chip] }, ON_DEVICE);
         this.#choose(Number(button.dataset.chip));
       });
     }

@@ -5,7 +5,6 @@ import { display, signed, sum } from "../money.js";
 import { animate } from "../motion.js";
 
 const OUTCOMES = { win: gettext("WIN"), no_win: gettext("NO WIN"), push: gettext("PUSH") };
-const LINES_IN_VIEW = 3;
 const dialog = byId("result");
 let closing;
 
@@ -32,10 +31,7 @@ export function showResult({ id, verdict, winner, bets }, balance, { fleeting, e
   dialog.querySelector(".result-round").textContent = earlier
     ? gettext("Round {number}, your last here", { number: id })
     : gettext("Round {number}", { number: id });
-  // A phone shows only the first few lines, so they are the bets that moved the most money.
-  const moved = ({ stake, returned }) => Math.abs(returned - stake);
-  const lines = bets.length > LINES_IN_VIEW ? [...bets].sort((one, other) => moved(other) - moved(one)) : bets;
-  dialog.querySelector("tbody").replaceChildren(...lines.map(row));
+  dialog.querySelector("tbody").replaceChildren(...bets.map(row));
   dialog.querySelector(".result-net b").textContent = signed(net);
   // A round that gave back no more than it took is not a win, whatever single bets did.
   dialog.classList.toggle("celebrate", net > 0 && !earlier);

@@ -34,7 +34,7 @@ export class Seat {
   hands = new Hands(byId("hands"), byId("shoe"), cue);
   awareness = new Awareness();
   #check = new RealityCheck(this.awareness, () => this.revealing);
-  #rack = new Rack(() => {
+  #rack = new Rack((byId("own") ? readJson("own") : this.state).balance ?? Infinity, () => {
     cue("chip");
     closeResult();
   });
