@@ -52,7 +52,7 @@ def test_from_sign_up_to_two_factor_login_in_chinese(chinese, mailoutbox):
     page = chinese(None, "/accounts/signup/")
     person = {"username": "zoe", "email": "zoe@example.com", "date_of_birth": "1990-05-17"}
     send(page, **person, password1="123456", password2="654321")
-    expect(page.locator(".errorlist")).to_have_count(3)
+    expect(page.locator(".errorlist")).to_have_count(2)  # The password, and the terms.
     check(page, with_axe=True)
     page.get_by_role("checkbox").check()
     send(page, password1=PASSWORD, password2=PASSWORD)

@@ -28,7 +28,7 @@ def test_the_typed_name_outlasts_the_request_for_the_password(cast, client):
     page = client.post("/account/tokens/", {"name": "My bot"}, follow=True)
     for password in ("mistyped", PASSWORD):
         assert not ApiToken.objects.exists()
-        back = re.search(r'name="next" value="(.*?)"', page.text)[1]
+        back = re.search(r'name="next" value="(.*?)"', page.text.partition("<main")[2])[1]
         page = client.post("/accounts/reauthenticate/", {"password": password, "next": back})
     assert page.context["secret"] in page.text
     assert ApiToken.objects.get().name == "My bot"

@@ -3,6 +3,7 @@
 from django.apps import apps
 
 from accounts import cashier
+from accounts.branding import editing, terms
 from accounts.calendar import days
 from accounts.core.keys.idempotency import once
 from accounts.models import Approval, CashMovement, ClosedDay, Handover, Reconciliation
@@ -104,7 +105,17 @@ def other_cases():
     yield "username_key", copy(USER, username="upper(username)")
 
 
+def branding_cases():
+    yield "one_brand", copy("accounts_brand", id=2)
+    yield "terms_accepted_once", copy("accounts_termsacceptance")
+    yield from frozen("accounts_terms", "no_update", texts="'{}'")
+    yield from frozen("accounts_termsacceptance", "no_update", language="'zh-hant'")
+    yield from undeletable("accounts_terms", "accounts_termsacceptance")
+
+
 def test_every_guard_refuses(cast, subtests):
+    editing.publish_terms(cast.admin, {"en": "Play fair."}, "Opening")
+    terms.record_acceptance(cast.player, terms.numbered(1), "en")
     void(cast, play_to("banker", cast.player, cast.signature, banker="10.00").round)
     play_to("banker", cast.player, cast.signature, banker="10.00")
     cashier.decline(cast.cashier, cashier.request_withdrawal(cast.player, 500).pk, "No")
@@ -125,7 +136,8 @@ def test_every_guard_refuses(cast, subtests):
 
     # The cases differ from these sound entries in one respect each.
     assert refusal_of(next_entry("stake", bet_id=-1)) == refusal_of(reversal_of("payout")) == ""
-    check_guards(subtests, apps.get_app_config("accounts"), [*entry_cases(), *cash_cases(), *other_cases()])
+    cases = [*entry_cases(), *cash_cases(), *other_cases(), *branding_cases()]
+    check_guards(subtests, apps.get_app_config("accounts"), cases)
 
 
 def test_only_a_reversal_takes_a_wallet_below_zero_and_credits_repay_it(cast):

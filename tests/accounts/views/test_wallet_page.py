@@ -7,7 +7,7 @@ from tests.support.admin import office
 
 def test_a_large_withdrawal_is_not_called_paid_until_it_is_handed_over(cast):
     def shown():
-        return [progress for _, progress in office(cast.player).get("/wallet/").context["withdrawals"]]
+        return [progress for _, progress, _ in office(cast.player).get("/wallet/").context["withdrawals"]]
 
     cash = cashier.request_withdrawal(cast.player, 600_00)
     thresholds.change(cast.finance, 500_00, 10_000_00, "Policy")

@@ -9,6 +9,8 @@ from accounts.identity.login import adapters, codes, emails, forms, sessions, vi
 from accounts.models import CacheEntry
 from tests.accounts.identity.login.support import NEW_PASSWORD, is_signed_in, join, reset_password, sign_in
 
+OWN_FIELDS = ("clean_date_of_birth", "clean_accept_terms")
+
 
 def overrides():
     """Every method of these classes is a hook, except the cleaning of a field of our own."""
@@ -16,7 +18,7 @@ def overrides():
         for cls in vars(module).values():
             if inspect.isclass(cls) and cls.__module__ == module.__name__:
                 for name, method in vars(cls).items():
-                    if inspect.isfunction(method) and name != "clean_date_of_birth":
+                    if inspect.isfunction(method) and name not in OWN_FIELDS:
                         yield pytest.param(cls.__base__, name, method, id=f"{cls.__name__}.{name}")
 
 
