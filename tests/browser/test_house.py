@@ -48,7 +48,9 @@ def send(page, **fields):
         page.locator("main form .button").first.click()
 
 
+@pytest.mark.parametrize("chinese", [("zh-CN", PHONE)], ids=["simplified-phone"], indirect=True)
 def test_from_sign_up_to_two_factor_login_in_chinese(chinese, mailoutbox):
+    """One script is enough, since tests/languages/test_library_text.py reads these pages' text in both."""
     page = chinese(None, "/accounts/signup/")
     person = {"username": "zoe", "email": "zoe@example.com", "date_of_birth": "1990-05-17"}
     send(page, **person, password1="123456", password2="654321")
