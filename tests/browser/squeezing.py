@@ -1,20 +1,30 @@
 """The large card, as a finger handles it and as it looks. Points are in a card of 100 × 140, from its top left."""
 
+from math import atan2, degrees
+
 from playwright.sync_api import expect
 
-CORNERS = {"top left": (7, 7), "top right": (93, 7), "bottom left": (7, 133), "bottom right": (93, 133)}
-
-_PIXELS = """(canvas, [x, y, width, height]) => {
-    const scale = canvas.width / 170;
-    const box = [x + 35, y + 35, width, height].map((units) => Math.ceil(units * scale));
-    const { data } = canvas.getContext("2d").getImageData(...box);
-    let [solid, black] = [0, 0];
+_PAINT = """(canvas) => {
+    const { width, height } = canvas;
+    const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+    const sums = {};
     for (let at = 0; at < data.length; at += 4) {
-        if (data[at + 3] < 250) continue;
-        solid++;
-        if (data[at] < 50 && data[at + 2] > data[at] + 4) black++;
+        const [red, green, blue, alpha] = [data[at], data[at + 1], data[at + 2], data[at + 3]];
+        let paint;
+        if (alpha < 250) continue;
+        else if (red < 50 && blue > red + 4) paint = "ink";
+        else if (red > 100 && red < 140 && green < 35) paint = "back";
+        else if (Math.hypot(red - 246, green - 211, blue - 198) < 6) paint = "nails";
+        else continue;
+        const sum = (sums[paint] ??= [0, 0, 0]);
+        sum[0] += (at / 4) % width;
+        sum[1] += at / 4 / width;
+        sum[2]++;
     }
-    return { solid, black: black / scale ** 2 };
+    const scale = width / 170;
+    const found = Object.entries(sums).filter(([, [, , count]]) => count > 10 * scale ** 2);
+    const middle = ([x, y, count]) => [x, y].map((sum) => sum / count / scale - 35);
+    return Object.fromEntries(found.map(([paint, sum]) => [paint, middle(sum)]));
 }"""
 
 
@@ -27,18 +37,18 @@ def expect_flat(page):
     expect(large_card(page)).to_have_attribute("aria-valuenow", "0")
 
 
-def _pixels(page, *box):
-    return page.locator("#squeeze canvas").evaluate(_PIXELS, box)
+def painted(page):
+    """The middle of each thing that the canvas shows: the `back`, a black suit's `ink`, and the thumbs' `nails`."""
+    return page.locator("#squeeze canvas").evaluate(_PAINT)
 
 
-def lifted_corners(page):
-    """The corners where the canvas shows the table."""
-    return {name for name, point in CORNERS.items() if not _pixels(page, *point, 1, 1)["solid"]}
-
-
-def black_ink(page):
-    """The area of a black suit's ink that is on show. The back has none."""
-    return _pixels(page, -35, -35, 170, 210)["black"]
+def bent_towards(page):
+    """The way that the card looks pulled, from its pips to the thumbs on its edge, to the nearest 45 degrees."""
+    seen = painted(page)
+    if not {"ink", "nails"} <= set(seen):
+        return None
+    (x, y), (edge_x, edge_y) = seen["ink"], seen["nails"]
+    return round(degrees(atan2(edge_x - x, y - edge_y)) / 45) % 8 * 45
 
 
 class Finger:

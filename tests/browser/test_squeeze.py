@@ -1,6 +1,7 @@
 """The large card, under a finger and a mouse, for its squeezer and for a watcher."""
 
 from datetime import timedelta
+from math import dist
 
 from playwright.sync_api import expect
 
@@ -10,7 +11,7 @@ from baccarat.models import Round
 from baccarat.play import preferences, voiding
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.browser.looks import assert_accessible, assert_in_view_and_apart, assert_no_english
-from tests.browser.squeezing import Finger, black_ink, expect_flat, large_card, lifted_corners
+from tests.browser.squeezing import Finger, bent_towards, expect_flat, large_card, painted
 from tests.browser.table import button, expect_rounds, pulse, result, sit, spot
 from tests.support.cast import balance, shuffling
 from tests.support.floor import bet, in_play, step, table_where
@@ -18,12 +19,12 @@ from tests.support.stack import wait_until
 
 LANDSCAPE = {"width": 640, "height": 360}
 DRAGS = [
-    ((50, 136), (50, 56), {"bottom left", "bottom right"}, 0),
-    ((4, 70), (64, 70), {"top left", "bottom left"}, 90),
-    ((50, 4), (50, 84), {"top left", "top right"}, 180),
-    ((96, 70), (36, 70), {"top right", "bottom right"}, 270),
-    ((4, 136), (69, 71), {"bottom left"}, 45),
-    ((96, 4), (31, 69), {"top right"}, 225),
+    ((50, 136), (50, 86), 0),
+    ((4, 70), (44, 70), 90),
+    ((50, 4), (50, 54), 180),
+    ((96, 70), (56, 70), 270),
+    ((4, 136), (74, 66), 45),
+    ((96, 4), (26, 74), 225),
 ]
 
 
@@ -35,20 +36,22 @@ def test_a_finger_bends_the_card_from_any_side_and_a_watcher_sees_only_its_back(
     table = table_where(
         cast, lambda coup: coup.cards[0] in ("8s", "8c"), betting_seconds=300, squeeze_seconds=60
     )
-    bet(cast.player, table, player="5.00")
+    bet(cast.player, table, player="5.00", banker="1.00")
     ann, ben = sit(visit, cast.player, table, PHONE, has_touch=True), sit(visit, cast.rival, table)
     due = shoes.next_coup(step(table).shoe).cards
     finger = Finger(ann)
     expect_flat(ann)
-    for start, end, corners, direction in DRAGS:
+    for start, end, direction in DRAGS:
         finger.drag(start, end)
-        wait_until(lambda: lifted_corners(ann) == lifted_corners(ben) == corners and black_ink(ann) > 50)  # noqa: B023
+        wait_until(lambda: bent_towards(ann) == direction)  # noqa: B023
         peel = large_card(ann).get_attribute("aria-valuenow")
         expect(large_card(ben)).to_have_attribute("aria-valuenow", peel)
-        assert (in_play(table).peel_direction, black_ink(ben)) == (direction, 0)
+        wait_until(lambda: dist(painted(ben).get("nails", (0, 0)), painted(ann)["nails"]) < 3)
+        assert in_play(table).peel_direction == direction
+        assert "ink" not in painted(ben)
         finger.lift()
         expect_flat(ann)
-    wait_until(lambda: not lifted_corners(ann) and not lifted_corners(ben))
+    wait_until(lambda: set(painted(ann)) == set(painted(ben)) == {"back"})
     assert f'"{due[0]}"' not in ben.content()
     assert_accessible(ben)
 
@@ -62,6 +65,13 @@ def test_a_finger_bends_the_card_from_any_side_and_a_watcher_sees_only_its_back(
     expect(face_up(ben)).to_have_attribute("data-card", due[0])
 
     expect_flat(ann)
+    finger.drag((4, 70), (44, 70))
+    wait_until(lambda: in_play(table).peel)
+    step(table)  # Her time runs out. The finger that is still down must not take the next card.
+    expect(ann.locator("#phase")).to_contain_text("Your squeeze: Banker's card")
+    expect_flat(ann)
+    finger.lift()
+    expect(face_up(ann)).to_have_count(2)
     for size in (LANDSCAPE, DESKTOP, PHONE):
         ann.set_viewport_size(size)
         ann.evaluate("new Promise(requestAnimationFrame)")
@@ -109,7 +119,7 @@ def test_a_private_squeeze_gives_nothing_away_before_the_last_card(cast, visit):
     with page.expect_response("**/pulse/*"):
         pulse(page)
     page.keyboard.press("Shift+ArrowLeft")
-    wait_until(lambda: lifted_corners(page) == {"top right", "bottom right"})
+    wait_until(lambda: painted(page).get("nails", (0, 0))[0] > 60)
     assert_accessible(page)
     expect_rounds(page, 0)
     expect(page.locator("#balance")).to_have_text("$997.00")

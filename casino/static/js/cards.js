@@ -33,13 +33,13 @@ export function faceArt([rank, suit], { large = false, indices = true } = {}) {
   const bothWays = (art) => `${art}<g transform="rotate(180 50 70)">${art}</g>`;
   const ten = rank === "T" ? 'textLength="21" lengthAdjust="spacingAndGlyphs"' : "";
   const type = `font-family="Georgia, 'DejaVu Serif', serif" font-size="23" font-weight="700" text-anchor="middle"`;
-  const index = `<g transform="scale(${large ? 0.72 : 1})"><text x="13" y="25" ${type} ${ten}>${ten ? 10 : rank}</text>${pip(13, 37, 0.72)}</g>`;
+  const index = `<g transform="scale(${large ? 0.62 : 1})"><text x="13" y="25" ${type} ${ten}>${ten ? 10 : rank}</text>${pip(13, 37, 0.72)}</g>`;
   let centre = pip(50, 70, 2.6);
-  if (rank in PIPS) centre = PIPS[rank].map(([x, y]) => pip(large ? 50 + (x - 50) * 1.45 : x, y, large ? 1.05 : 0.95)).join("");
+  if (rank in PIPS) centre = PIPS[rank].map(([x, y]) => pip(large ? 50 + (x - 50) * 1.55 : x, y, large ? 1.1 : 0.95)).join("");
   else if (rank !== "A") {
     const frame = '<rect x="24" y="13" width="52" height="114" rx="2" fill="#fdf3d9" stroke="#27488f" stroke-width=".8"/>';
     const figure = bothWays(`<use href="#court-${rank}"/>${pip(31, 22, 0.5)}`);
-    centre = `<g transform="${large ? "matrix(1.22 0 0 1 -11 0)" : ""}">${frame}${figure}</g>`;
+    centre = `<g transform="${large ? "matrix(1.28 0 0 1 -14 0)" : ""}">${frame}${figure}</g>`;
   }
   return `<g color="${"hd".includes(suit) ? "#c2202e" : "#1b1d24"}" fill="currentColor">${centre}${indices ? bothWays(index) : ""}</g>`;
 }

@@ -21,7 +21,7 @@ export async function pictures(card, scale) {
   const face = (indices) => bitmap(PAPER + (card ? faceArt(card, { large: true, indices }) : ""), scale);
   const [back, thumb, covered, open] = await Promise.all([
     bitmap(`${PAPER}<use href="#card-back"/>`, scale),
-    bitmap('<use href="#thumb"/>', scale, [30, 56]),
+    bitmap('<use href="#thumb"/>', scale, [30, 45]),
     face(false),
     face(true),
   ]);

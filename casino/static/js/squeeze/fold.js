@@ -1,8 +1,12 @@
 // Draws a bent card. The lifted part wraps round a cylinder that lies on the fold, and then lies back over the card.
 // The card is 100 × 140, centred on the origin. Everything is drawn turned, so that the pull is always upwards.
 const { PI, abs, cos, min, sin } = Math;
-const RADIUS = 11;
-const STRIPS = 12;
+const RADIUS = 8;
+const STRIPS = 8;
+/** A card pulled by a side slides back by this share of the pull. Its edge stays under the finger, and the pips show sooner. */
+const SLIDE = 0.4;
+/** Where a thumb holds each corner: over the index, and clear of the pips. */
+const HOLDS = [[43, 62], [43, -62], [-43, 62], [-43, -62]];
 /** Light along the curl, from the table to the top, and then as far again over the flat part. */
 const SHADES = [[0, "#0000"], [0.15, "#0009"], [0.25, "#2117089e"], [0.34, "#21170847"], [0.46, "#21170814"], [0.56, "#21170800"], [1, "#21170817"]];
 
@@ -14,7 +18,10 @@ export const reach = (direction) => 50 * abs(sin(radians(direction))) + 70 * abs
 /** At a `peel` of 1 the edge has been pulled right across. As `turn` goes to 1, the card rolls over and lies flat. */
 export function drawFold(pen, { back, under, thumb }, { peel, direction, turn }) {
   const [angle, edge] = [radians(direction), reach(direction)];
-  const pull = 2 * edge * (peel + (2 - peel) * turn);
+  // One pulled by a corner stays put, or it would slide off the screen.
+  const give = SLIDE * cos(2 * angle) ** 4;
+  const pull = 2 * edge * (peel * (1 + give) * (1 - turn) + 2 * turn);
+  const slide = 2 * edge * (peel * give * (1 - turn) + turn);
   const radius = min(RADIUS, pull / 4.5) * (1 - turn) + 0.01;
   const curl = PI * radius;
   const fold = edge - (pull + curl) / 2;
@@ -28,14 +35,12 @@ export function drawFold(pen, { back, under, thumb }, { peel, direction, turn })
     const slope = (landing(to) - landing(from)) / (to - from);
     pen.save();
     pen.rotate(angle);
-    pen.translate(0, 2 * edge * turn + landing(from));
+    pen.translate(0, slide + landing(from));
     pen.scale(1, slope);
     pen.translate(0, -fold - from);
-    if (overlap !== null) {
-      pen.beginPath();
-      pen.rect(-200, fold + from, 400, to - from + overlap / abs(slope));
-      pen.clip();
-    }
+    pen.beginPath();
+    pen.rect(-200, fold + from, 400, to - from + overlap / abs(slope));
+    pen.clip();
     pen.rotate(-angle);
     pen.beginPath();
     pen.roundRect(-50, -70, 100, 140, 7);
@@ -75,16 +80,18 @@ export function drawFold(pen, { back, under, thumb }, { peel, direction, turn })
   }
   band(curl, 300, surface(under, true, true));
 
-  for (const [x, y] of [[1, 1], [1, -1], [-1, 1], [-1, -1]]) {
-    const lifted = 60 * y * cos(angle) - 43 * x * sin(angle) - fold - curl / 2;
-    const alpha = min(lifted / 2, 1 - 4 * turn, 1);
+  for (const [x, y] of HOLDS) {
+    const [across, past] = [x * cos(angle) + y * sin(angle), y * cos(angle) - x * sin(angle) - fold];
+    const alpha = min((past - curl / 2) / 3, 1 - 4 * turn, 1);
     if (alpha <= 0) continue;
-    band(curl, 300, () => {
-      pen.globalAlpha = alpha;
-      pen.scale(x, y);
-      pen.translate(38, 46);
-      pen.rotate(-0.42);
-      pen.drawImage(thumb, -15, -4, 30, 56);
-    }, null);
+    // Thumbs come in from the sides. One that holds a lone corner reaches over the card instead, to leave its pip in view.
+    const lean = radians(180 - 105 * min(abs(across) / 25, 1));
+    pen.save();
+    pen.globalAlpha = alpha;
+    pen.rotate(angle);
+    pen.translate(across, slide + landing(past));
+    pen.rotate(across > 0 ? -lean : lean);
+    pen.drawImage(thumb, -13, -13, 26, 39);
+    pen.restore();
   }
 }

@@ -1,8 +1,8 @@
 // Finds room for the large card. Each room is given with the width of the card that fits it.
 const LARGEST = 290;
 const GAP = 4;
-/** What the hint and the buttons take, under the card or beside it. */
-const [CONTROLS_HEIGHT, CONTROLS_WIDTH] = [84, 150];
+/** What the buttons take, under the card or beside it. */
+const [CONTROLS_HEIGHT, CONTROLS_WIDTH] = [58, 130];
 
 function around(selector) {
   const boxes = [...document.querySelectorAll(selector)].map((node) => node.getBoundingClientRect()).filter((box) => box.width);
@@ -17,8 +17,8 @@ function room({ left, top, right, bottom }, across = 0, down = 0) {
   return { left, top, width, height, card, isWide: across > 0 };
 }
 
-/** A watcher's card lies over the spots, where betting has closed. */
-export const roomToWatch = () => room(around("[data-spot]"));
+/** A watcher's card lies over the spots and the chips, since betting has closed. The roads stay in view. */
+export const roomToWatch = () => room(around("[data-spot], .controls"));
 
 /** The squeezer's takes the best room that leaves both hands and the countdown in view. */
 export function roomToSqueeze() {
@@ -32,5 +32,5 @@ export function roomToSqueeze() {
   }
   const rooms = boxes.flatMap((box) => [room(box, 0, CONTROLS_HEIGHT), room(box, CONTROLS_WIDTH, 0)]);
   // The earlier rooms are the more central, so a later one must be clearly better.
-  return rooms.reduce((best, other) => (other.card > best.card * 1.12 ? other : best));
+  return rooms.reduce((best, other) => (other.card > best.card * 1.08 ? other : best));
 }

@@ -1,7 +1,7 @@
 // The panel that holds the large card, for its squeezer or for a watcher.
 import { byId, sleep } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { duration } from "../motion.js";
+import { animate, duration } from "../motion.js";
 import { BentCard } from "./card.js";
 import { followDrags } from "./drag.js";
 import { roomToSqueeze, roomToWatch } from "./room.js";
@@ -27,7 +27,8 @@ const CLUES = {
 class Stage {
   #panel = byId("squeeze");
   #grip = this.#panel.querySelector(".squeeze-card");
-  #card = new BentCard(this.#panel.querySelector("canvas"));
+  #canvas = this.#panel.querySelector("canvas");
+  #card = new BentCard(this.#canvas);
   #held = null;
   /** The card that is to be on the stage, once the one before has finished turning. */
   #wanted = null;
@@ -69,6 +70,7 @@ class Stage {
     this.#card.lay(!card.isMine);
     this.#place();
     this.update(card);
+    animate(this.#canvas, [{ translate: "0 -30%", scale: 0.5, opacity: 0, offset: 0 }], 240);
     if (!card.isMine) return;
     if (!hadFocus) this.#focusBefore = document.activeElement;
     this.#grip.focus({ preventScroll: true });
