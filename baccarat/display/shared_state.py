@@ -16,9 +16,9 @@ def public(table: Table) -> Json:
     if round and last and last.pk >= round.pk:  # It finished between the two reads.
         return public(table)
     shoe = round.shoe if round else lifecycle.active_shoe(table)
-    rules = lifecycle.rules_in_force(table, round)
+    rules, house = lifecycle.rules_in_force(table, round), House.objects.get()
     drawn = table_state.shoe_and_boards(
-        table, shoe, rules, days.today(), lifecycle.shoe_on_boards(table, round)
+        table, shoe, rules, days.today(), lifecycle.shoe_on_boards(table, round), house=house
     )
     state = {
         "rulesVersion": rules.version,
@@ -27,7 +27,7 @@ def public(table: Table) -> Json:
         "newShoe": shoe is not None and drawn["boards_finished"],
         "lastOfShoe": bool(shoe and shoe.next_is_last and not shoe.reshuffle),
         "sideBetsOpen": drawn["side_bets_open"],
-        "closed": table_state.closed_notice(table, House.objects.get()),
+        "closed": table_state.closed_notice(table, house),
         "voids": table.voids,
         "appearance": table.appearance,
         "round": in_play(round) if round else None,
