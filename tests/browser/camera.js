@@ -14,7 +14,7 @@ async ([address, login]) => {
       pen.fillRect(left, 0, width, 180);
     }
     track.requestFrame();
-  }, 100);
+  }, 200);
   window.camera = { peer, timer, isFrozen: false };
 
   peer.addTransceiver(track, { direction: "sendonly" });

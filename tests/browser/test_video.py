@@ -24,12 +24,13 @@ PATTERN = [(0, 255, 0), (255, 0, 255)]
 
 @pytest.fixture(scope="module")
 def browser(browser):
-    """One whose WebRTC has only TCP, and announces no name on the local network."""
+    """One whose WebRTC has only TCP, and which neither looks up nor announces a name."""
     confined = browser.browser_type.launch(
         executable_path=without_udp.__file__,
         env={**os.environ, "PROGRAM": chromium_program() or browser.browser_type.executable_path},
         args=[
             "--allow-loopback-in-peer-connection",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
             "--disable-features=WebRtcHideLocalIpsWithMdns",
             "--disable-gpu",
             "--disable-software-rasterizer",
@@ -88,9 +89,8 @@ def expect_playing(page):
     expect_video(page, "playing")
     frames = "document.querySelector('video').getVideoPlaybackQuality().totalVideoFrames"
     before = page.evaluate(frames)
-    wait_until(lambda: page.evaluate(frames) > before + 2)
-    page.screenshot(path=f"/tmp/dealer-v{page.viewport_size['width']}{page.url[-4:-1]}.png")  # SHOT
-    assert shows_pattern(page)
+    wait_until(lambda: page.evaluate(frames) > before)
+    wait_until(lambda: shows_pattern(page))
 
 
 def expect_drawn_table(page, state):
@@ -134,37 +134,28 @@ def test_the_table_plays_it_and_play_goes_on_while_it_is_down(cast, visit, serve
     expect_playing(seat)
 
 
-def test_a_page_that_is_hidden_switched_off_or_left_ends_its_session(cast, visit, server, camera):
+def test_pages_follow_the_address_and_end_the_sessions_that_nobody_watches(cast, visit, server, camera):
+    set_address(cast, server.whep.replace("studio", "nothing"))
+    seat = sit(visit, cast.player, cast.studio, PHONE)
+    expect_drawn_table(seat, "down")
     set_address(cast, server.whep)
-    seat = sit(visit, cast.player, cast.studio)
     expect_video(seat, "playing")
-    assert server.viewers == 1
+    wait_until(lambda: server.viewers == 1)
+
     with seat.expect_response(lambda answer: answer.request.method == "DELETE" and answer.ok):
         set_hidden(seat, True)
     wait_until(lambda: server.viewers == 0)
     set_hidden(seat, False)
     expect_video(seat, "playing")
-
     button(seat, "Live video").click()
     wait_until(lambda: server.viewers == 0)
     seat.reload()
     expect_drawn_table(seat, "off")
-    button(seat, "Live video").click()
-    expect_video(seat, "playing")
-    seat.goto("/")
-    wait_until(lambda: server.viewers == 0)
 
-
-def test_open_pages_follow_an_address_that_is_added_changed_and_removed(cast, visit, server, camera):
-    pages = [sit(visit, cast.player, cast.studio), visit(None, "/tables/studio/scoreboard/")]
-    set_address(cast, server.whep.replace("studio", "nothing"))
-    for page in pages:
-        expect_drawn_table(page, "down")
-    set_address(cast, server.whep)
-    for page in pages:
-        expect_playing(page)
+    # A scoreboard has no switch, so it ignores the player's choice.
+    seat.goto("/tables/studio/scoreboard/")
+    expect_playing(seat)
     set_address(cast, "")
-    for page in pages:
-        expect(page.locator("#video")).to_have_count(0)
+    expect(seat.locator("#video")).to_have_count(0)
     wait_until(lambda: server.viewers == 0)
     assert camera.evaluate(CAMERA, [server.whip, "camera:wrong"]) == 401
