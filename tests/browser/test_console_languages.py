@@ -14,7 +14,6 @@ from tests.support.cast import balance
 from tests.support.floor import bet, counting_down, in_play
 
 TABLET = {"width": 1024, "height": 768}
-N = iter(range(99))  # SHOT
 PARTS = ".entry button, .tools button, .console-bar > *, .prompt, .hand, .stakes"
 
 
@@ -30,7 +29,6 @@ def test_a_dealer_works_in_chinese(cast, visit, locale, size, draws, void, send)
     def check():
         assert_no_english(console, "Speed", "English")
         assert_in_view_and_apart(console, PARTS)
-        console.screenshot(path=f"/tmp/dealer-{locale}-{next(N)}.png")  # SHOT
 
     table = counting_down(cast, 300)
     bet(cast.player, table, player="10")
@@ -62,7 +60,6 @@ def test_a_dealer_works_in_chinese(cast, visit, locale, size, draws, void, send)
     assert asked.summary.isascii()
     assert AuditEvent.objects.filter(reason=asked.reason).exists()
     console.locator("#choose-language").click()
-    console.screenshot(path=f"/tmp/dealer-{locale}-lang.png")  # SHOT
     button(console, "English").click()
     expect(console.locator("#prompt")).to_have_text("Betting is open")
 
@@ -77,7 +74,6 @@ def test_every_screen_counts_down_and_the_dealer_goes_on_with_no_runner(cast, vi
     expect(console.get_by_role("timer")).to_have_text(re.compile(r"^[23]\d\d$"))
     expect(button(console, "Spades")).to_be_disabled()
     assert_in_view_and_apart(console, ".entry button, .console-bar > *, .prompt, .hand")
-    console.screenshot(path="/tmp/dealer-phone.png")  # SHOT
 
     console.clock.install()
     console.reload()

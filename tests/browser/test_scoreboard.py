@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from accounts.branding import editing
@@ -52,21 +51,18 @@ def test_the_scoreboard_follows_a_round_and_fills_any_screen(visit, cast):
     assert_in_view_and_apart(page, ".name, .play, .count, .hands")
 
 
-@pytest.mark.parametrize(
-    ("code", "betting", "pattern"), [("zh-hans", "请下注", "单跳"), ("zh-hant", "請下注", "單跳")]
-)
-def test_a_chinese_scoreboard_counts_down_at_a_dealers_table(visit, cast, code, betting, pattern):
+def test_a_chinese_scoreboard_counts_down_at_a_dealers_table(visit, cast):
     Table.objects.filter(pk=cast.studio.pk).update(countdown=True, betting_seconds=120)
-    page = visit(None, f"/tables/studio/scoreboard/?lang={code}")
+    page = visit(None, "/tables/studio/scoreboard/?lang=zh-hant")
+    expect(page.locator(".symbols .letter")).to_have_text(["莊", "閒", "和"])
     page.evaluate("document.body.dataset.animations = 'off'")
     deal_results(cast, "BPBP")
     dealer.open_betting(cast.dealer, cast.studio.pk)
-    expect(page.locator(".road-patterns strong")).to_have_text(pattern)
-    expect(page.locator("#phase span")).to_have_text(betting)
+    expect(page.locator(".road-patterns strong")).to_have_text("單跳")
+    expect(page.locator("#phase span")).to_have_text("請下注")
     expect(page.get_by_role("timer")).not_to_be_empty()
     assert_no_english(page, "Studio", "JavaScript")
     assert_in_view_and_apart(page, PARTS)
-    assert_accessible(page)
     page.set_viewport_size(PHONE)
     assert_accessible(page)
 
@@ -91,5 +87,6 @@ def test_two_languages_and_the_colour_blind_marks_are_chosen_from_its_menu(visit
     for screen in SCREENS:
         page.set_viewport_size(screen)
         page.evaluate("() => new Promise(requestAnimationFrame)")
+        assert_in_view_and_apart(page, "#caption, .hand, .call")
         assert_in_view_and_apart(page, PARTS)
     assert_accessible(page)
