@@ -3,7 +3,7 @@
 from io import BytesIO
 from pathlib import PurePath
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from accounts.branding import colours
 from accounts.core.refusals import Code, Refusal
@@ -50,7 +50,7 @@ def _read(file_name: str, content: bytes) -> Image.Image:
         _require_fit(image, named)
         image.verify()
         logo = _in_colour(ImageOps.exif_transpose(Image.open(BytesIO(content), formats=[named])))
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise _not_an_image() from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise _wrong_size() from None

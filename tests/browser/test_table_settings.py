@@ -16,7 +16,8 @@ def test_an_open_table_follows_its_new_name_and_chips(cast, visit, name):
     page = sit(visit, cast.player, table)
     table.name, table.chips = "Jade Room", [800, 8800]
     tables.configure(cast.manager, table, table.rule_set.terms)
-    pulse(page)
+    if table.is_private:  # A shared table hears through its stream, and may already be reloading.
+        pulse(page)
     expect(page.get_by_role("heading", level=1)).to_have_text("Jade Room")
     expect(chip(page, 88)).to_be_visible()
 
