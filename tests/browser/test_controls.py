@@ -133,7 +133,7 @@ def test_nothing_gives_the_result_away_before_the_last_card(cast, visit):
     assert {step[6] for step in seen} == {"$0.00"}
     expect(page.locator("#session-net")).to_have_text("+$1.00")
     assert seen[3][5].endswith("as on any total from 0 to 5.")
-    assert seen[4][5].endswith("so Banker draws.")
+    assert seen[4][5].startswith("Banker draws on")
 
 
 def test_a_refusal_stands_beside_its_spot_and_leaves_the_chips(cast, visit, size):
