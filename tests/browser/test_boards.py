@@ -32,7 +32,8 @@ def view(page, name):
     return page.locator(f"#board-{name}").evaluate("""async (board) => {
         await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
         const { width, height } = board.getBoundingClientRect();
-        return [Math.round(+board.dataset.first + board.scrollLeft / (height / 6)), Math.floor(width / (height / 6) + .05)];
+        const cell = height / 6;
+        return [Math.round(+board.dataset.first + board.scrollLeft / cell), Math.floor(width / cell + .05)];
     }""")
 
 
