@@ -32,7 +32,7 @@ export function faceArt([rank, suit], { large = false, indices = true } = {}) {
     `<use href="#suit-${suit}" transform="translate(${x} ${y}) rotate(${turn}) scale(${size})"/>`;
   const bothWays = (art) => `${art}<g transform="rotate(180 50 70)">${art}</g>`;
   const ten = rank === "T" ? 'textLength="21" lengthAdjust="spacingAndGlyphs"' : "";
-  const type = `font-family="Georgia, 'DejaVu Serif', serif" font-size="23" font-weight="700" text-anchor="middle"`;
+  const type = `font-family="Georgia, 'DejaVu Serif', serif" font-size="23" font-weight="700" text-anchor="middle"`; // not translated
   const index = `<g transform="scale(${large ? 0.62 : 1})"><text x="13" y="25" ${type} ${ten}>${ten ? 10 : rank}</text>${pip(13, 37, 0.72)}</g>`;
   let centre = pip(50, 70, 2.6);
   if (rank in PIPS) centre = PIPS[rank].map(([x, y]) => pip(large ? 50 + (x - 50) * 1.55 : x, y, large ? 1.1 : 0.95)).join("");
