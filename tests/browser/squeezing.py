@@ -66,15 +66,18 @@ class Finger:
         return {"x": box["x"] + x * box["width"] / 100, "y": box["y"] + y * box["height"] / 140}
 
     def drag(self, start, end):
-        start, end = self._on_screen(*start), self._on_screen(*end)
         if self.touch:
-            self._touch("touchStart", start)
-            self._touch("touchMove", {axis: (start[axis] + end[axis]) / 2 for axis in "xy"})
-            self._touch("touchMove", end)
+            self._touch("touchStart", self._on_screen(*start))
         else:
-            self.page.mouse.move(**start)
+            self.page.mouse.move(**self._on_screen(*start))
             self.page.mouse.down()
-            self.page.mouse.move(**end, steps=2)
+        self.move(end)
+
+    def move(self, point):
+        if self.touch:
+            self._touch("touchMove", self._on_screen(*point))
+        else:
+            self.page.mouse.move(**self._on_screen(*point))
 
     def lift(self):
         if self.touch:

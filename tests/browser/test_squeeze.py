@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from accounts.protection import playtime
 from baccarat import shoes
 from baccarat.models import Round
-from baccarat.play import preferences, voiding
+from baccarat.play import preferences
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.browser.looks import assert_accessible, assert_in_view_and_apart, assert_no_english
 from tests.browser.squeezing import Finger, bent_towards, expect_flat, large_card, painted
@@ -16,6 +16,7 @@ from tests.browser.table import button, expect_rounds, pulse, result, sit, spot
 from tests.support.cast import balance, shuffling
 from tests.support.floor import bet, in_play, step, table_where
 from tests.support.stack import wait_until
+from tests.support.tables import void
 
 LANDSCAPE = {"width": 640, "height": 360}
 DRAGS = [
@@ -70,7 +71,9 @@ def test_a_finger_bends_the_card_from_any_side_and_a_watcher_sees_only_its_back(
     step(table)  # Her time runs out. The finger that is still down must not take the next card.
     expect(ann.locator("#phase")).to_contain_text("Your squeeze: Banker's card")
     expect_flat(ann)
+    finger.move((90, 70))
     finger.lift()
+    expect_flat(ann)
     expect(face_up(ann)).to_have_count(2)
     for size in (LANDSCAPE, DESKTOP, PHONE):
         ann.set_viewport_size(size)
@@ -78,7 +81,7 @@ def test_a_finger_bends_the_card_from_any_side_and_a_watcher_sees_only_its_back(
         assert_in_view_and_apart(ann, "#squeeze, .hand, #phase")
         assert_in_view_and_apart(ann, "#squeeze button, #squeeze-hint")
         assert large_card(ann).bounding_box()["height"] > 180
-    voiding.void(cast.manager, in_play(table).pk, "Wrong limits")
+    void(cast, in_play(table))
     for page in (ann, ben):
         expect(large_card(page)).to_be_hidden()
 
