@@ -1,7 +1,8 @@
 // The rack: the table's chips, and one whose amount the player types.
 import { byId } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { onChip, parse, plain, short } from "../money.js";
+import { onChip, short } from "../money.js";
+import { notAnAmount, TypedChip } from "../typed-chip.js";
 import { noteLength } from "./meters.js";
 import { choose, preferences } from "./preferences.js";
 import { setup } from "./setup.js";
@@ -18,7 +19,7 @@ const suitsMainBets = (amount) =>
 
 /** Why a typed amount cannot be a chip here, or "". */
 function fault(amount) {
-  if (amount === null) return gettext("Type an amount in figures, such as {example}.", { example: plain(setup.chips[setup.firstChip]) });
+  if (amount === null) return notAnAmount(setup.chips[setup.firstChip]);
   if (amount < least) return gettext("The smallest bet at this table is {limit}.", { limit: short(least) });
   if (amount > most) return gettext("The largest bet at this table is {limit}.", { limit: short(most) });
   return "";
@@ -37,8 +38,6 @@ export function writeOnChip(node, amount) {
 
 export class Rack {
   #buttons = document.querySelectorAll(".rack .chip");
-  #dialog = byId("own-chip-dialog");
-  #field = byId("own-chip-amount");
   #onChosen;
   /** The typed amount, or null. */
   #own;
@@ -61,10 +60,12 @@ export class Rack {
         this.#choose(Number(button.dataset.chip));
       });
     }
-    byId("own-chip").addEventListener("click", () => (this.#own && this.#chosen !== OWN ? this.#choose(OWN) : this.#ask()));
-    this.#dialog.addEventListener("submit", (event) => this.#take(event));
-    this.#field.addEventListener("input", () => this.#complain(""));
-    byId("own-chip-range").textContent = gettext("Bets at this table are from {least} to {most}.", { least: short(least), most: short(most) });
+    const dialog = new TypedChip(fault, (typed) => {
+      this.#own = typed;
+      this.#choose(OWN);
+    });
+    const hint = gettext("Bets at this table are from {least} to {most}.", { least: short(least), most: short(most) });
+    byId("own-chip").addEventListener("click", () => (this.#own && this.#chosen !== OWN ? this.#choose(OWN) : dialog.ask(this.#own, hint)));
     this.#draw();
   }
 
@@ -82,28 +83,6 @@ export class Rack {
     if (this.#own) keep(STORED, { amount: this.#own, chosen: chip === OWN }, ON_DEVICE);
     this.#draw();
     this.#onChosen();
-  }
-
-  #ask() {
-    this.#field.value = this.#own ? plain(this.#own).replace(/\.0+$/, "") : "";
-    this.#complain("");
-    this.#dialog.showModal();
-    this.#field.select();
-  }
-
-  #take(event) {
-    event.preventDefault();
-    const amount = parse(this.#field.value);
-    this.#complain(fault(amount));
-    if (fault(amount)) return this.#field.focus();
-    this.#own = amount;
-    this.#dialog.close();
-    this.#choose(OWN);
-  }
-
-  #complain(text) {
-    byId("own-chip-error").textContent = text;
-    this.#field.setAttribute("aria-invalid", Boolean(text));
   }
 
   #draw() {

@@ -2,9 +2,10 @@
 import { byId, readJson, sleep } from "../dom.js";
 import { follow, swapIn } from "../feed.js";
 import { gettext } from "../i18n.js";
+import { OwnBets, stamp } from "../live/own-bets.js";
 import { display, sum } from "../money.js";
 import { SharedSqueeze } from "../squeeze/shared.js";
-import { newKey, Refused, send } from "../transport.js";
+import { newKey, Refused } from "../transport.js";
 import { Clock } from "./clock.js";
 import { cue } from "./cues.js";
 import * as felt from "./felt.js";
@@ -13,27 +14,26 @@ import { Seat, stakesOf } from "./seat.js";
 import { setup } from "./setup.js";
 
 const PAID_CHIPS_STAY_MS = 3000;
-const stamp = (round) => round && `${round.id} ${round.status}`;
 
 export class SharedSeat extends Seat {
-  #own = readJson("own");
+  #bets = new OwnBets(readJson("own"), (own) => {
+    this.#adopt(own);
+    this.render();
+  });
   #clock = new Clock(() => this.render());
   #squeeze = new SharedSqueeze(this.hands);
   /** Events that wait while cards are being shown. */
   #heard = {};
   #presenting = true;
-  /** Requests go one at a time, so that an older answer never replaces a newer. */
-  #requests = Promise.resolve();
   #reported = null;
   #ownIsStale = false;
-  #lastRoundBetOn = null;
 
   async start() {
     const { round, last } = this.state;
-    this.#adopt(this.#own);
+    this.#adopt(this.own);
     const betWasLost = await this.connect();
     // After a lost bet, hide the previous result, or the player would take it for that bet's.
-    if (betWasLost) this.#reported = stamp(this.#own.finished);
+    if (betWasLost) this.#reported = stamp(this.own.finished);
     const onTable = round?.steps.length ? round : last;
     if (onTable) await this.hands.show(onTable, { animated: false });
     await this.#reportFinished({ animated: false });
@@ -47,11 +47,11 @@ export class SharedSeat extends Seat {
   }
 
   async refresh() {
-    if (!this.#presenting) await this.#ask("GET", "own/");
+    if (!this.#presenting) await this.#bets.ask("GET", "own/");
   }
 
   get own() {
-    return this.#own;
+    return this.#bets.told;
   }
 
   get onTheFelt() {
@@ -59,20 +59,19 @@ export class SharedSeat extends Seat {
   }
 
   get accepted() {
-    const { inPlay } = this.#own;
-    return inPlay && inPlay.id === this.state.round?.id ? stakesOf(inPlay.bets) : {};
+    return this.#bets.acceptedOn(this.state.round);
   }
 
   /** Whether a result is still being shown. The player's own data can hold a result before the felt has shown it. */
   get revealing() {
     const { round } = this.state;
-    const ownIsAhead = this.#own.finished?.id >= round?.id;
+    const ownIsAhead = this.own.finished?.id >= round?.id;
     return this.#presenting || round?.status === "closed" || ownIsAhead;
   }
 
   /** The minimum time between rounds does not apply to more chips on the same round. */
   get wait() {
-    return this.#lastRoundBetOn === this.state.round?.id ? 0 : super.wait;
+    return this.#bets.hasBetOn(this.state.round) ? 0 : super.wait;
   }
 
   get #bettingIsOpen() {
@@ -80,7 +79,7 @@ export class SharedSeat extends Seat {
   }
 
   get canBet() {
-    return super.canBet && this.#bettingIsOpen && "balance" in this.#own;
+    return super.canBet && this.#bettingIsOpen && "balance" in this.own;
   }
 
   /** Once betting closes, unconfirmed chips are hidden until the next round, since they are not in this one. */
@@ -105,7 +104,7 @@ export class SharedSeat extends Seat {
     this.#clock.count(counting ? round.dueAt : null, round?.seconds ?? 1);
     super.render();
     if (!this.hands.isEmpty) this.hands.nameRoundUnless(this.onTheFelt?.id);
-    const squeezing = round?.squeeze && this.#own.inPlay?.id === round.id && this.#own.inPlay.squeezes.includes(round.squeeze.side);
+    const squeezing = this.#bets.squeezesIn(round);
     this.#clock.say(this.#phase(squeezing));
     byId("phase").classList.toggle("stale", this.offline);
     byId("felt").classList.toggle("no-bets", this.offline || !this.#bettingIsOpen);
@@ -160,12 +159,12 @@ export class SharedSeat extends Seat {
     this.sweepChips();
     this.render();
     try {
-      await this.#ask("POST", url, form, onAccepted);
+      await this.#bets.ask("POST", url, form, onAccepted);
       this.tellOtherTabs();
       return true;
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      await this.#ask("GET", "own/");
+      await this.#bets.ask("GET", "own/");
       this.declined(error);
       return false;
     } finally {
@@ -174,22 +173,9 @@ export class SharedSeat extends Seat {
     }
   }
 
-  #ask(method, url, form, onAnswer = () => {}) {
-    const asked = this.#requests.then(async () => {
-      const { state: own } = await send(method, url, form);
-      onAnswer();
-      this.#adopt(own);
-      this.render();
-    });
-    this.#requests = asked.catch(() => {});
-    return asked;
-  }
-
   #adopt(own) {
-    this.#own = own;
     this.#clock.agreeWith(own.now);
     this.awareness.follow(own.awareness);
-    this.#lastRoundBetOn = own.inPlay?.id ?? this.#lastRoundBetOn;
     this.state = { ...this.state, balance: own.balance };
   }
 
@@ -227,10 +213,10 @@ export class SharedSeat extends Seat {
       announce(next.last.verdict || gettext("Round void"));
     }
     for (const [name, html] of Object.entries(parts)) swapIn(name, html);
-    const concernsPlayer = moved && (this.#own.inPlay || this.busy);
+    const concernsPlayer = moved && (this.own.inPlay || this.busy);
     if (this.#ownIsStale || concernsPlayer || next.voids !== before.voids) {
       this.#ownIsStale = false;
-      await this.#ask("GET", "own/");
+      await this.#bets.ask("GET", "own/");
     }
     if (moved) this.#call(before, next);
     if (next.round?.steps.length || next.round?.status === "closed") {
@@ -266,7 +252,7 @@ export class SharedSeat extends Seat {
 
   /** Show the player's latest finished round, once. */
   async #reportFinished({ animated }) {
-    const { finished, inPlay, balance } = this.#own;
+    const { finished, inPlay, balance } = this.own;
     // The player's own data can arrive before the events. Wait until the cards have been shown.
     if (!finished || stamp(finished) === this.#reported || finished.id === this.state.round?.id) return;
     this.#reported = stamp(finished);
