@@ -12,7 +12,7 @@ from baccarat.terms import Terms
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.browser.looks import assert_accessible, assert_in_view_and_apart, assert_no_english
 from tests.browser.streams import expect_one_stream, open_counting
-from tests.browser.table import button
+from tests.browser.table import assert_fit_a_finger, button
 from tests.support import floor
 from tests.support.lobby import deal, dealer_table, edit, high_limits
 from tests.support.stack import wait_until
@@ -108,14 +108,16 @@ def test_the_switcher_shares_the_tables_stream_and_leaves_the_table(cast, visit,
     assert Session.objects.get().ending == Session.Ending.LEFT
 
 
-@pytest.mark.parametrize(("locale", "pattern"), [("en", "Ping-pong"), ("zh-CN", "单跳"), ("zh-TW", "單跳")])
-def test_the_lobby_fits_and_reads_in_each_language(cast, visit, salon, locale, pattern):
-    page = visit(cast.player, "/", locale=locale)
-    expect(card(page, "studio").locator("[data-pattern]")).to_have_text(pattern)
-    for size, shown in ((DESKTOP, 4), (PHONE, 3)):
-        page.set_viewport_size(size)
-        parts = ":is(.table-card-tool, .road-card, .road-counts, .road-patterns, .table-card-phase)"
-        assert_in_view_and_apart(page, f"[data-filter], .table-card:nth-child(-n + {shown}) {parts}")
+def test_the_lobby_fits_and_reads_in_each_language(cast, visit, salon):
+    parts = ":is(.table-card-tool, .road-card, .road-counts, .road-patterns, .table-card-phase)"
+    for locale, pattern in (("zh-CN", "单跳"), ("zh-TW", "單跳"), ("en", "Ping-pong")):
+        page = visit(cast.player, "/", locale=locale)
+        expect(card(page, "studio").locator("[data-pattern]")).to_have_text(pattern)
+        for size, shown in ((DESKTOP, 4), (PHONE, 3)):
+            page.set_viewport_size(size)
+            assert_in_view_and_apart(page, f"[data-filter], .table-card:nth-child(-n + {shown}) {parts}")
+            assert_fit_a_finger(page, "[data-filter], .table-card-tool, .multi-link")
+        if locale != "en":
+            assert_no_english(page, "Signature", "Main-Floor", "Studio", "Salon", "English")
+            page.close()
     assert_accessible(page)
-    if locale != "en":
-        assert_no_english(page, "Signature", "Main-Floor", "Studio", "Salon", "English")

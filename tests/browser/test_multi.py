@@ -18,7 +18,7 @@ from casino.http.live import players
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.browser.looks import assert_accessible, assert_in_view_and_apart, assert_no_english
 from tests.browser.streams import expect_one_stream, open_counting
-from tests.browser.table import button, chip
+from tests.browser.table import assert_fit_a_finger, button, chip
 from tests.support import floor
 from tests.support.cast import balance
 from tests.support.lobby import deal, dealer_table, edit, high_limits
@@ -93,7 +93,10 @@ def test_six_tables_take_bets_over_one_stream_and_the_books_balance(cast, visit,
     expect(spot(page, jade, "banker_pair")).to_contain_text("$25")
 
     due = shoes.next_coup(floor.step(shared).shoe).cards
+    expect(page.locator("#announcer")).to_have_text("Turn over your card at Main-Floor")
+    button(page, "Choose tables").click()
     button(page, "Turn over your card at Main-Floor").click()
+    page.keyboard.press("Escape")
     expect(tile(page, shared).locator("[data-card]")).to_have_attribute("data-card", due[0])
     button(tile(page, shared), "Turn over").click()
     expect(tile(page, shared).locator("[data-card]")).to_have_count(2)
@@ -101,13 +104,19 @@ def test_six_tables_take_bets_over_one_stream_and_the_books_balance(cast, visit,
     expect(page.locator("#balance")).to_have_text("$1,023.75")
     expect(page.locator("#session-net")).to_have_text("+$23.75")
     assert (balance(cast.player), reconciliation.reconcile()) == ("1023.75", [])
-    assert page.evaluate("streams.length") == 1
+    expect_one_stream(page, 6)
 
 
 def test_tables_are_picked_removed_and_remembered(cast, visit, pair):
     for number in range(5):
         dealer_table(cast, f"t{number}")
     page = open_counting(visit, cast.player, "/multi/?tables=pearl", PHONE)
+    button(page, "Custom chip").click()
+    page.get_by_label("Amount").fill("5001")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("None of these tables takes that amount.")).to_be_visible()
+    page.get_by_label("Amount").fill("18")
+    page.keyboard.press("Enter")
     spot(page, pair[1], "tie").click()
     button(page, "Choose tables").click()
     expect_one_stream(page, 2)
@@ -121,13 +130,16 @@ def test_tables_are_picked_removed_and_remembered(cast, visit, pair):
     expect(page.locator(".tile")).to_have_count(5)
     page.goto("/multi/")
     expect(page.locator(".tile h2")).to_have_text(["Pearl", "T0", "T1", "T2", "T3"])
-    expect(spot(page, pair[1], "tie").locator("b")).to_have_text("$1")
+    expect(spot(page, pair[1], "tie").locator("b")).to_have_text("$18")
+    expect(button(page, "Custom chip $18")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_bet_is_placed_once_whatever_is_lost(cast, visit, pair):
     (jade, pearl), page = pair, visit(cast.player, "/multi/")
     page.route("**/bets/", lambda route: (route.fetch(), route.abort()), times=1)
-    place(page, jade, "player")
+    spot(page, jade, "player").click()
+    button(tile(page, jade), "Confirm").dblclick()
+    expect(phase(page, jade)).to_have_text("Bet accepted")
 
     page.route("**/jade/bets/", lambda route: (route.fetch(), route.abort()))
     page.route("**/pearl/bets/", lambda route: route.abort())
@@ -148,6 +160,15 @@ def test_a_bet_is_placed_once_whatever_is_lost(cast, visit, pair):
     page.context.set_offline(False)
     expect(tile(page, jade).locator(".tile-result")).to_contain_text("+$8.00")
     expect(page.locator("#banner")).to_be_hidden()
+
+    late = []
+    page.route("**/bets/", lambda route: late.append(route), times=1)
+    confirm(page, jade, "banker")
+    wait_until(lambda: page.wait_for_timeout(20) or late)
+    floor.closed(cast, table=jade)
+    late[0].continue_()
+    expect(note(page, jade)).to_have_text("That came after betting had closed, so nothing changed.")
+    expect(phase(page, jade)).to_have_text("Unconfirmed chips wait")
     assert (Bet.objects.count(), balance(cast.player)) == (3, "1007.00")
 
 
@@ -174,6 +195,12 @@ def test_a_tile_follows_what_staff_do_to_its_table(cast, visit, pair):
         expect(note(page, jade)).to_have_text(f"This table is {state}.")
         expect(spot(page, jade, "player")).to_be_disabled()
 
+    staff = visit(cast.manager, "/multi/")
+    deal(cast, pearl, "P")
+    expect(tile(staff, pearl).locator("[data-card]")).to_have_count(4)
+    expect(spot(staff, pearl, "player")).to_be_disabled()
+    expect(staff.locator("#balance, .chip:visible")).to_have_count(0)
+
 
 def test_every_protection_holds_and_the_tile_says_why(cast, visit, pair, clock):
     clock.set(days.start_of(days.today() + timedelta(days=1)) + timedelta(hours=1))
@@ -193,7 +220,7 @@ def test_every_protection_holds_and_the_tile_says_why(cast, visit, pair, clock):
     switch(cast, min_round_seconds=60)
     button(tile(page, pearl), "Confirm").click()
     expect(note(page, pearl)).to_have_text("The next round cannot start yet. Your chips will wait.")
-    expect(phase(page, pearl)).to_have_text(re.compile(r"You can confirm in \d+ s"))
+    expect(phase(page, pearl)).to_have_text(re.compile(r"Wait \d+ s"))
 
     clock.advance(timedelta(minutes=6))
     page.reload()
@@ -211,26 +238,25 @@ def test_every_protection_holds_and_the_tile_says_why(cast, visit, pair, clock):
     assert Bet.objects.count() == 1
 
 
-def test_staff_can_watch_but_not_bet(cast, visit, pair):
-    page = visit(cast.manager, "/multi/")
-    deal(cast, pair[0], "P")
-    expect(tile(page, pair[0]).locator("[data-card]")).to_have_count(4)
-    expect(spot(page, pair[0], "player")).to_be_disabled()
-    expect(page.locator("#balance, .chip:visible")).to_have_count(0)
-
-
-@pytest.mark.parametrize(("locale", "banker"), [("en", "Banker"), ("zh-CN", "庄"), ("zh-TW", "莊")])
-def test_the_page_fits_and_reads_in_each_language(cast, visit, pair, locale, banker):
-    page = visit(cast.player, "/multi/", locale=locale)
+def test_the_page_fits_and_reads_in_each_language(cast, visit, pair):
     deal(cast, pair[0], "BBBB")
-    expect(tile(page, pair[0]).locator("[data-pattern]")).to_contain_text(banker)
-    spot(page, pair[0], "banker").click()
     targets = ".tile button, .multi-bar :is(a, button), .chip"
-    for size in (DESKTOP, PHONE):
-        page.set_viewport_size(size)
-        assert_in_view_and_apart(page, f"{targets}, .meters, .tile :is(.road-card, .tile-hands, .tile-phase)")
-        boxes = [target.bounding_box() for target in page.locator(targets).filter(visible=True).all()]
-        assert min(min(box["width"], box["height"]) for box in boxes) >= 43.9
+    for locale, pattern in (("zh-CN", "长庄"), ("zh-TW", "長莊"), ("en", "Banker streak")):
+        page = visit(cast.player, "/multi/", locale=locale)
+        expect(tile(page, pair[0]).locator("[data-pattern]")).to_have_text(pattern)
+        spot(page, pair[0], "banker").click()
+        for size in (DESKTOP, PHONE):
+            page.set_viewport_size(size)
+            assert_in_view_and_apart(
+                page, f"{targets}, .meters, .tile :is(.road-card, .tile-hands, .tile-phase)"
+            )
+            assert_fit_a_finger(page, targets)
+        if locale != "en":
+            assert_no_english(page, "Jade", "Pearl")
+            page.close()
     assert_accessible(page)
-    if locale != "en":
-        assert_no_english(page, "Jade", "Pearl")
+
+    expect(page.get_by_text("They predict nothing")).to_be_visible()
+    switch(cast, show_patterns=False)
+    expect(page.locator("[data-pattern]")).to_have_count(0)
+    expect(page.get_by_text("They predict nothing")).to_be_hidden()

@@ -19,6 +19,7 @@ from baccarat.views import lobby
 from tests.support import floor
 from tests.support.cast import play
 from tests.support.lobby import deal
+from tests.support.protection import switch
 from tests.support.tables import void
 
 
@@ -68,6 +69,13 @@ def test_an_open_lobby_is_drawn_afresh_when_a_table_is_renamed(cast):
     table.name = "Salon"
     tables.configure(cast.manager, table, table.rule_set.terms)
     assert lobby.live_events()["tables"] != drawn
+
+
+def test_an_open_lobby_learns_of_the_one_table_switch(client, cast):
+    _, drawn = cast.studio, lobby.live_events()["tables"]
+    switch(cast, one_table_at_a_time=True)
+    assert lobby.live_events()["tables"] != drawn
+    assert "one table at a time" in client.get("/lobby/cards/").text
 
 
 def test_a_shoes_last_round_stays_on_the_road_until_a_new_shoe(cast):

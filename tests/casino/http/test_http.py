@@ -12,7 +12,7 @@ import uvicorn
 from accounts.identity import tokens
 from baccarat.views import events
 from casino.http import bodies
-from casino.http.live import app
+from casino.http.live import app, hub, topic
 from casino.ops.local.ports import LOOPBACK
 from tests.support.stack import wait_until
 
@@ -86,6 +86,23 @@ def test_streams_are_framed_and_limited(site, cast, client, monkeypatch):
         ]
         answers[1].close()
         assert wait_until(lambda: watch(player).status_code == 200)
+
+
+def test_a_page_is_rendered_once_for_each_language_and_not_each_viewer(site, cast, monkeypatch):
+    monkeypatch.setattr(topic, "HEARTBEAT_SECONDS", 600)
+    _, rendered, render = cast.studio, [], events.render
+    monkeypatch.setattr(
+        events, "render", lambda subject: rendered.append(subject.languages) or render(subject)
+    )
+    # Connecting the listener redraws every page, at a moment that the test cannot know.
+    monkeypatch.setattr(hub.Hub, "_refresh_all", lambda self: None)
+
+    with ExitStack() as streams:
+        for language, words in [("en", "Bets open"), ("zh-hans", "下注中")] * 3:
+            lines = streams.enter_context(site.stream("GET", f"/lobby/events/?lang={language}")).iter_lines()
+            streams.callback(lines.close)
+            assert any(words in line for line in lines)
+    assert rendered == [("en",), ("zh-hans",)]
 
 
 def test_a_shared_stream_labels_its_events_and_counts_each_subject(site, monkeypatch):

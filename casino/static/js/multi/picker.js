@@ -20,7 +20,7 @@ function count() {
   picked = new Set(boxes().filter(({ checked }) => checked).map(idOf));
   for (const box of boxes()) box.disabled = !box.checked && picked.size >= most;
   byId("picked").textContent = gettext("{count} of {most} chosen", { count: picked.size, most });
-  dialog.querySelector(".primary").disabled = false;
+  byId("show-picked").disabled = false;
 }
 
 for (const opener of document.querySelectorAll('[data-opens="picker"]')) {

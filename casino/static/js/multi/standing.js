@@ -69,7 +69,7 @@ export class Standing {
     if (this.#barred) return gettext("You cannot bet now");
     if (isBusy) return gettext("Sending…");
     if (!this.bettingIsOpen) return slip.total ? gettext("Unconfirmed chips wait") : gettext("No more bets");
-    if (slip.total) return this.wait ? gettext("You can confirm in {seconds} s", { seconds: this.wait }) : gettext("Confirm to place your bet");
+    if (slip.total) return this.wait ? gettext("Wait {seconds} s", { seconds: this.wait }) : gettext("Confirm your bet");
     if (!isEmpty(this.accepted)) return gettext("Bet accepted");
     return closed ? gettext("No more bets") : gettext("Place your bets");
   }
