@@ -50,9 +50,9 @@ export function drawFold(pen, { back, under, thumb }, { peel, direction, turn })
 
   // Strokes are far cheaper than a blur.
   const shadow = (width) => () => {
-    pen.strokeStyle = "#0000000f";
-    for (let step = 1; step <= 6; step++) {
-      pen.lineWidth = (width * step) / 6;
+    pen.strokeStyle = "#0000001a";
+    for (let step = 1; step <= 3; step++) {
+      pen.lineWidth = (width * step) / 3;
       pen.stroke();
     }
   };
@@ -66,6 +66,7 @@ export function drawFold(pen, { back, under, thumb }, { peel, direction, turn })
     if (!isLit) return;
     pen.rotate(angle);
     pen.fillStyle = light;
+    pen.globalAlpha = 1 - turn;
     pen.fill();
   };
 
