@@ -23,6 +23,7 @@ EDIT_FORM = re.compile(
     r"/admin/.*/(thresholds|switches|details|logo|terms|limits|unblock|resume|user/\d+/change)/"
 )
 AUDIT_LOG = "accounts_auditevent"
+OWN_OPTIONS = re.compile(r"preferences/|language/|multi/tables/|tables/[^/]+/favourite/")
 
 
 @pytest.fixture
@@ -97,7 +98,7 @@ def _fault(role, door, response, changed):
     if door.stores and not changed:
         return "changed nothing"
     # The log records an auditor's downloads, and their display options are their own.
-    if role == "auditor" and changed - {AUDIT_LOG} and door.path != "preferences/":
+    if role == "auditor" and changed - {AUDIT_LOG} and not OWN_OPTIONS.fullmatch(door.path):
         return f"let an auditor change {changed}"
     return None
 

@@ -79,7 +79,7 @@ def test_a_crowded_felt_mirrors_the_two_hands(cast):
         ({}, set()),
         (
             {"mode": "shared", "differential": 0},
-            {"press Confirm", "countdown of 15", "differential of $0", "The squeeze:"},
+            {"press Confirm", "countdown of 15", "differential of $0", "largest bettor"},
         ),
         ({"mode": "shared", "squeeze": False}, {"press Confirm", "countdown of 15"}),
         ({"mode": "dealer"}, {"press Confirm", "real shoe"}),
@@ -88,5 +88,5 @@ def test_a_crowded_felt_mirrors_the_two_hands(cast):
 def test_the_help_explains_this_kind_of_table(cast, settings, topics):
     table = cast.new_table("salon", Terms.preset("commission"), **settings)
     page = office(cast.player).get(table.get_absolute_url()).text
-    every = ("press Confirm", "countdown of 15", "differential of $0", "The squeeze:", "real shoe")
+    every = ("press Confirm", "countdown of 15", "differential of $0", "largest bettor", "real shoe")
     assert {topic for topic in every if topic in page} == topics

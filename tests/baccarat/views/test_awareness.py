@@ -7,6 +7,7 @@ from datetime import date, timedelta
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from accounts.calendar import days
 from accounts.models import AuditEvent, Wallet
@@ -132,3 +133,10 @@ def test_every_table_tells_a_player_of_their_break(cast):
     breaks.take(cast.player, 1)
     for table in (cast.signature, cast.main_floor, cast.studio):
         assert "Time-out until" in office(cast.player).get(table.get_absolute_url()).text
+
+
+def test_a_check_can_be_acknowledged_after_another_tab_turned_it_off(cast, client):
+    client.force_login(cast.player)
+    answer = client.post(reverse("table_reality_check"))
+    assert "Time played" in answer.text
+    assert "You asked for this check" not in answer.text
