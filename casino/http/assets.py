@@ -14,6 +14,8 @@ from whitenoise.storage import CompressedManifestStaticFilesStorage
 class HashedStorage(CompressedManifestStaticFilesStorage):
     # Rewrites `import … from "./x.js"` too, so that a browser never mixes modules of two releases.
     support_js_module_import_aggregation = True
+    # Each link in a chain of imports may take a pass, and Django gives up after five. Only a cycle needs this many.
+    max_post_process_passes = 30
 
     def create_compressor(self, **options: Any) -> Any:
         # Brotli, where it happens to be installed, would make the first start several times slower.

@@ -36,7 +36,7 @@ def test_a_form_sent_twice_plays_one_round(deal):
     [
         ({"bet-tie": "ten"}, "invalid_amount", "tie"),
         ({"bet-banker": "5", "bet-super_six": "5"}, "bet_not_offered", "super_six"),
-        ({"bet-banker": "5", "rules_version": "x"}, "invalid", ""),
+        ({"bet-banker": "5", "rules_version": "x"}, "invalid", "rules_version"),
         ({"bet-banker": "5", "commitment": ""}, "shoe_changed", ""),
     ],
 )

@@ -43,3 +43,11 @@ def test_the_dockerfiles_step_collects_them(sources, settings):
     call_command("shell", no_imports=True, command=code)
 
     assert (settings.STATIC_ROOT / "table.js").is_file()
+
+
+def test_a_long_chain_of_imports_is_collected(sources):
+    for link in range(15):
+        (sources / f"{link}.js").write_text(f'import {{ next }} from "./{link + 1}.js";\n')
+    (sources / "15.js").write_text("export const next = 0;\n")
+
+    assert assets.collect_if_changed()
