@@ -118,5 +118,5 @@ def test_pages_catch_up_after_a_lost_connection_and_keep_their_chips(cast, visit
     tables.configure(cast.manager, paused, paused.rule_set.terms)
     finish(table)
     expect(page.locator("#banner")).to_have_text("This table is paused.")
-    expect(lobby.locator(".eyebrow")).to_contain_text("paused")
+    expect(lobby.locator(".table-card-now")).to_contain_text("paused")
     assert balance(cast.player) == "1025.00"
