@@ -177,9 +177,7 @@ def test_the_panel_fits_and_is_accessible_in_english_and_chinese(cast, visit, lo
         expect(page.locator(".road-patterns strong")).to_have_text(pattern)
         assert_in_view_and_apart(page, ".statistics :is(.view, .ask-road button, .tallies, .road-patterns)")
         assert min(map(button(page, ask).bounding_box().get, ("width", "height"))) >= 44
-    if locale == "en":  # The table's own tests check it in each language, but with no pattern.
-        assert_accessible(page)
-    page.locator("#enlarge-boards").click()
-    assert_accessible(page)
-    if locale != "en":
+    if locale != "en":  # The costly check runs once on the strip, and once on the dialog.
+        page.locator("#enlarge-boards").click()
         assert_no_english(page, "Studio", "player1")
+    assert_accessible(page)

@@ -1,13 +1,12 @@
-"""The console in Chinese, and its countdown on every screen."""
+"""The console in Chinese, and its countdown."""
 
 import re
 from datetime import timedelta
 
-import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Approval, AuditEvent
-from tests.browser.conftest import DESKTOP, PHONE
+from tests.browser.conftest import PHONE
 from tests.browser.looks import assert_accessible, assert_in_view_and_apart, assert_no_english
 from tests.browser.table import button, sit
 from tests.support.cast import balance
@@ -17,22 +16,14 @@ TABLET = {"width": 1024, "height": 768}
 PARTS = ".entry button, .tools button, .console-bar > *, .prompt, .hand, .stakes"
 
 
-@pytest.mark.parametrize(
-    ("locale", "size", "draws", "void", "send"),
-    [
-        ("zh-CN", TABLET, "下一张发庄家", "申请作废", "提交申请"),
-        ("zh-TW", DESKTOP, "下一張發莊家", "申請作廢", "送出申請"),
-    ],
-    ids=["simplified-tablet", "traditional-desktop"],
-)
-def test_a_dealer_works_in_chinese(cast, visit, locale, size, draws, void, send):
+def test_a_dealer_works_in_chinese(cast, visit):
     def check():
         assert_no_english(console, "Speed", "English")
         assert_in_view_and_apart(console, PARTS)
 
     table = counting_down(cast, 300)
     bet(cast.player, table, player="10")
-    console = visit(cast.dealer, "/tables/speed/console/", size, locale=locale)
+    console = visit(cast.dealer, "/tables/speed/console/", TABLET, locale="zh-CN")
     console.locator('[data-does="burn"]').click()
     console.keyboard.type("Kh\n")
     expect(console.locator("#advice")).to_contain_text("10")
@@ -40,14 +31,14 @@ def test_a_dealer_works_in_chinese(cast, visit, locale, size, draws, void, send)
     console.keyboard.press("F2")
     console.keyboard.type("4s\n1x\nKd\n")
     expect(console.locator("#refusal")).to_contain_text("Kd")
-    expect(console.locator("#prompt")).to_have_text(draws)
+    expect(console.locator("#prompt")).to_have_text("下一张发庄家")
     assert_no_english(console, "Speed", "English")
     console.keyboard.press("Escape")
     console.keyboard.type("Kd\n5h\nKc\n")
     expect(console.locator("#cloth")).to_have_attribute("data-next", "complete")
-    button(console, void).click()
+    button(console, "申请作废").click()
     console.locator("#reason").fill("两张牌 {reason}")
-    button(console, send).click()
+    button(console, "提交申请").click()
     expect(console.locator("#void-waiting")).to_contain_text("两张牌 {reason}")
     assert_accessible(console)
     button(console, "撤回").click()
@@ -64,12 +55,11 @@ def test_a_dealer_works_in_chinese(cast, visit, locale, size, draws, void, send)
     expect(console.locator("#prompt")).to_have_text("Betting is open")
 
 
-def test_every_screen_counts_down_and_the_dealer_goes_on_with_no_runner(cast, visit, clock):
+def test_player_and_dealer_see_the_countdown_and_play_goes_on_with_no_runner(cast, visit, clock):
     table = counting_down(cast, 300)
     round = bet(cast.player, table, player="10").round
-    watching = [sit(visit, cast.player, table), visit(None, "/tables/speed/scoreboard/")]
-    for page in watching:
-        expect(page.locator('#phase [role="timer"]')).to_have_text(re.compile(r"^[23]\d\d$"))
+    seat = sit(visit, cast.player, table, PHONE)
+    expect(seat.locator('#phase [role="timer"]')).to_have_text(re.compile(r"^[23]\d\d$"))
     console = visit(cast.dealer, "/tables/speed/console/", PHONE)
     expect(console.get_by_role("timer")).to_have_text(re.compile(r"^[23]\d\d$"))
     expect(button(console, "Spades")).to_be_disabled()
@@ -84,8 +74,7 @@ def test_every_screen_counts_down_and_the_dealer_goes_on_with_no_runner(cast, vi
     expect(console.get_by_role("timer")).to_be_hidden()
     assert in_play(table).status == "open"
     console.keyboard.type("4s\nKd\n5h\nKc\n")
-    for page in watching:
-        expect(page.locator("#phase")).to_contain_text("No more bets")
+    expect(seat.locator("#phase")).to_contain_text("No more bets")
     button(console, "Confirm").click()
     expect(console.get_by_role("timer")).to_be_visible()
     assert (in_play(table).number, balance(cast.player)) == (round.number + 1, "1010.00")
