@@ -36,7 +36,7 @@ def _draw(table: Table) -> Drawing:
         "limits": rows[0],
         "felt": paytable.felt(rules),
     }
-    parts = {
+    parts: dict[str, str] = {
         "sign": render_to_string("multi/_sign.html", context),
         "spots": render_to_string("multi/_spots.html", context | {"terms": orjson.dumps(terms).decode()}),
         "road": lobby_cards.road(
