@@ -46,7 +46,7 @@ def in_scripts(root: Path) -> Iterator[tuple[Path, Text]]:
     for file in sorted((root / "casino/static/js").rglob("*.js")):
         options = {"jsx": False, "parse_template_string": True}
         if file.name != "i18n.js" and "gettext(" in file.read_text("utf-8"):
-            for _, found, _, context in extract_from_file("javascript", file, keywords, options=options):  # type: ignore[arg-type]
+            for _, found, _, context in extract_from_file("javascript", file, keywords, options=options):
                 yield (
                     file,
                     Text(found, context) if isinstance(found, str) else Text(found[0], context, found[1]),
