@@ -34,6 +34,8 @@ _SUITS = {
     "c": gettext_lazy("Clubs"),
 }
 
+_WITHDRAWN = "Withdrawn at the console"  # not translated
+
 
 def _table(request: HttpRequest, slug: str) -> Table:
     rights.require(signed_in(request), dealer.PERMISSION)
@@ -96,7 +98,7 @@ def act(request: HttpRequest, slug: str, verb: str) -> HttpResponse:
         "confirm": lambda: dealer.confirm(user, number("round"), text("cards").split()),
         "cut-card": lambda: dealer.call_last_round(user, number("round"), called=text("called") == "true"),
         "void": lambda: voiding.void(user, number("round"), text("reason")),
-        "withdraw": lambda: approvals.decline(user, number("approval"), "Withdrawn at the console"),
+        "withdraw": lambda: approvals.decline(user, number("approval"), _WITHDRAWN),
     }
     if verb not in verbs:
         raise Http404

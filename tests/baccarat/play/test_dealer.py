@@ -15,6 +15,7 @@ from baccarat.views import console
 from casino.books import reconcile
 from tests.support.admin import listed, office, submit
 from tests.support.api import refusal
+from tests.support.boards import marks_in
 from tests.support.cast import balance
 from tests.support.floor import NATURAL, bet, closed, in_play
 
@@ -165,7 +166,8 @@ def test_the_consoles_road_keeps_the_last_round_of_a_shoe(cast):
     dealer.call_last_round(cast.dealer, in_play(cast.studio).pk)
     deal(cast)
     road = console.live_events(cast.studio.pk)["road"]
-    assert road.count("<use") > empty.count("<use")
+    assert not marks_in(empty)
+    assert {(column, row) for column, row, _ in marks_in(road)} == {(0, 0)}
     assert "The finished shoe" in road
     dealer.start_shoe(cast.dealer, cast.studio.pk)
     assert console.live_events(cast.studio.pk)["road"] == empty
