@@ -134,6 +134,21 @@ def test_the_table_plays_it_and_play_goes_on_while_it_is_down(cast, visit, serve
     expect_playing(seat)
 
 
+def test_a_server_that_never_answers_is_given_up_on_and_tried_again(visit):
+    page, unanswered = visit(None, "/static/css/video.css"), []
+    page.route("**/whep", lambda route: unanswered.append(route))
+    page.evaluate(
+        """async () => {
+            const { Player } = await import("/static/js/video/player.js");
+            const now = performance.now.bind(performance);
+            performance.now = () => 20 * now();
+            window.states = [];
+            new Player(document.createElement("video"), (state) => states.push(state)).play(`${origin}/whep`);
+        }"""
+    )
+    wait_until(lambda: page.evaluate("states.includes('down')") and len(unanswered) > 1)
+
+
 def test_pages_follow_the_address_and_end_the_sessions_that_nobody_watches(cast, visit, server, camera):
     set_address(cast, server.whep.replace("studio", "nothing"))
     seat = sit(visit, cast.player, cast.studio, PHONE)

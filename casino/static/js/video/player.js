@@ -48,7 +48,7 @@ export class Player {
       this.#video.srcObject = viewing.stream;
       // Watching starts at once, so that a server which never answers is given up on too.
       const watching = this.#watch(viewing);
-      await Promise.all([viewing.open(this.#address), watching]);
+      await Promise.race([viewing.open(this.#address).then(() => watching), watching]);
     } catch {
       // Whatever went wrong, the drawn table carries on, and the video is tried again.
     }
