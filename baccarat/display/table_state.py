@@ -4,6 +4,8 @@ import hashlib
 from datetime import date
 from typing import Any
 
+from django.conf import settings
+from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 
 from accounts.calendar.days import Moment
@@ -75,7 +77,10 @@ def freshness(table: Table, wallet: Wallet | None, private_shoe: Shoe | None, mo
 
 def own_freshness(wallet: Wallet | None, moment: Moment, *more: object) -> Json:
     sequence = wallet.last_sequence if wallet else 0
-    facts = [sequence, wallet and awareness.barred(wallet, moment), moment.house.no_turbo, *more]
+    # A stream makes this stamp in English, and a page that had another would never stop asking why.
+    with translation.override(settings.LANGUAGE_CODE):
+        barred = wallet and awareness.barred(wallet, moment)
+    facts = [sequence, barred, moment.house.no_turbo, *more]
     return {"sequence": sequence, "stamp": hashlib.sha256(repr(facts).encode()).hexdigest()[:16]}
 
 

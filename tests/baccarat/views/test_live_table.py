@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 from django.db import transaction
+from django.utils import translation
 
 from accounts import cashier
 from accounts.controls import switches
@@ -82,7 +83,9 @@ def test_a_players_own_event_follows_their_wallet_and_status(cast, clock, django
     def told():
         found = {pk: json.loads(text) for pk, text in stamps.read(set(users)).items()}
         for pk, user in users.items():
-            assert found[pk]["stamp"] == shared_state.own(user, table)["stamp"]
+            for language in ("en", "zh-hans"):
+                with translation.override(language):
+                    assert found[pk]["stamp"] == shared_state.own(user, table)["stamp"]
         return found[player.pk]
 
     last = told()
