@@ -72,12 +72,13 @@ def listing(player_id: int | None) -> Listing:
 
 
 def road(table: Table, shoe: Shoe | None, moment: Moment, *, is_finished: bool) -> SafeString:
-    """The shoe's Main Road, counts and patterns."""
+    """The shoe's Main Road, counts and patterns. A finished shoe has no pattern, since nobody can bet on it."""
     with boards.scoreboard(table, shoe, moment.day) as scoreboard:
+        named = [] if is_finished else patterns.shown(scoreboard, moment.house)
         context = {
             "road": drawing.main_road(scoreboard, ROAD_COLUMNS),
             "counts": scoreboard.tallies_json(),
-            "patterns": {code: patterns.name(code) for code in patterns.shown(scoreboard, moment.house)},
+            "patterns": {code: patterns.name(code) for code in named},
         }
     return render_to_string("lobby/_road.html", context | {"is_finished": is_finished, "note": patterns.NOTE})
 

@@ -8,6 +8,7 @@ from baccarat.views import events
 from tests.support import floor
 from tests.support.boards import deal_results
 from tests.support.cast import play_to
+from tests.support.tables import call_last_round
 
 
 def show_patterns(cast, shown):
@@ -29,6 +30,19 @@ def test_a_live_table_and_its_scoreboard_follow_the_switch(cast, api):
             assert ("Predicts nothing" in html) == shown
         assert api(cast.player).get("tables/studio/").json()["patterns"] == expected
         show_patterns(cast, not shown)
+
+
+def test_a_finished_shoes_pattern_is_named_nowhere(cast):
+    def everywhere():
+        pk = cast.studio.pk
+        parts = [("lobby", None, f"table-{pk}"), ("tile", pk, "road"), ("table", pk, "boards")]
+        return [named(events.render(events.Subject(page, table))[part]) for page, table, part in parts]
+
+    deal_results(cast, "BBBB")
+    assert everywhere() == [["banker_streak"]] * 3
+    call_last_round(floor.in_play(cast.studio).shoe)
+    deal_results(cast, "B")
+    assert everywhere() == [[]] * 3
 
 
 def test_a_private_tables_patterns_are_the_players_own(cast, api, client):
