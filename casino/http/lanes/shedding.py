@@ -6,6 +6,7 @@ import time
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from accounts.branding import brand
 from accounts.core import counters
 from casino.http import language
 from casino.http.bodies import Message, Send, bare_request, fields_of
@@ -24,7 +25,7 @@ REASONS = {
 
 logger = logging.getLogger(__name__)
 _next_log_at: dict[str, float] = {}
-_answers: dict[tuple[bool, bool, str], Answer] = {}
+_answers: dict[tuple[bool, bool, str, brand.Branding], Answer] = {}
 
 
 async def shed(lane: Lane, reason: str, scope: Message, send: Send) -> None:
@@ -40,10 +41,10 @@ async def shed(lane: Lane, reason: str, scope: Message, send: Send) -> None:
 
 
 def _answer(scope: Message) -> Answer:
-    """Each of its forms is rendered only once in each language."""
+    """Each of its forms is rendered only once for each language and branding."""
     request = bare_request(scope)
     code = language.of_request(request)
-    form = is_api(request), is_htmx(request), code
+    form = is_api(request), is_htmx(request), code, brand.last_read()
     if form in _answers:
         counters.count("refusals", CODE)  # As `explain` would.
     else:

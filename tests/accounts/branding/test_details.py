@@ -13,6 +13,7 @@ from accounts.controls import switches
 from accounts.models import AuditEvent, Brand, House
 from baccarat.models import Shoe
 from casino.http import errors
+from casino.http.lanes import shedding
 from tests.accounts.identity.login.support import confirm_password, sign_up
 from tests.support.admin import form_values, office, submit
 from tests.support.branding import DETAILS, dress, picture
@@ -87,6 +88,16 @@ def test_an_error_page_keeps_the_face_without_the_database(cast, client, django_
     assert "Lotus Palace" in page
     assert colours.shades("#8b0000").text in css.text
     assert "immutable" in css["Cache-Control"]
+
+
+def test_the_kept_page_of_a_busy_casino_follows_the_name(cast, client):
+    def busy_page():
+        return shedding._answer({"path": "/", "headers": []}).body.decode()
+
+    assert "Open Baccarat" in busy_page()
+    editing.change_details(cast.admin, **DETAILS, reason="Opening")
+    client.get("/")
+    assert "Lotus Palace" in busy_page()
 
 
 def test_bets_and_pulses_do_not_read_the_branding(cast):
