@@ -21,7 +21,9 @@ class Language:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if own_choice.is_back_office(request):
             translation.deactivate()
-            return self.get_response(request)
+            response = self.get_response(request)
+            own_choice.keep_in_cookie(request, response)
+            return response
         translation.activate(of_request(request))
         try:
             response = self.get_response(request)

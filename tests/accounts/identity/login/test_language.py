@@ -78,6 +78,16 @@ def test_signing_in_and_out(cast):
     assert not shared.cookies["language_just_chosen"].value
 
 
+def test_a_choice_that_staff_took_into_the_back_office_is_not_the_next_persons(cast):
+    shared = device()
+    choose(shared, "zh-hant")
+    sign_in(shared, cast.manager.username, page="/admin/login/")
+    assert User.objects.get(pk=cast.manager.pk).language == "zh-hant"
+    shared.post("/accounts/logout/")
+    assert sign_in(shared, cast.player.username).status_code == 302
+    assert User.objects.get(pk=cast.player.pk).language == ""
+
+
 def test_a_choice_before_sign_up_is_the_accounts(mailoutbox):
     phone, laptop = device(), device()
     choose(phone, "zh-hant")
