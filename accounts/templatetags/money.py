@@ -1,6 +1,5 @@
 from django import template
 
-from accounts.branding import brand
 from accounts.core import money
 
 register = template.Library()
@@ -11,8 +10,3 @@ register.filter("short_money", money.short)
 @register.filter
 def signed_money(amount: int) -> str:
     return ("+" if amount > 0 else "−" if amount < 0 else "") + money.display(abs(amount))
-
-
-@register.simple_tag
-def casino_name() -> str:
-    return brand.current().name

@@ -20,15 +20,7 @@ def _draw(table: Table) -> Drawing:
         "rulesVersion": rules.version,
         "chips": chips,
         "firstChip": chips[paytable.first_chip(table, rules)],
-        "spots": {
-            row.key: {
-                "name": row.name,
-                "minimum": row.minimum,
-                "maximum": row.maximum,
-                "side": row.is_side_bet,
-            }
-            for row in rows
-        },
+        "spots": paytable.for_scripts(rules),
     }
     context = {
         "table": table,

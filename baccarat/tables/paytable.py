@@ -88,9 +88,12 @@ def _larger_half(spots: list[Row]) -> list[Row]:
     return spots[: (len(spots) + 1) // 2]
 
 
-def chips(rule_set: RuleSet) -> list[int]:
-    """The chips that follow from a rule version's limits."""
-    return chip_sizes.derive(rule_set.terms.limits)
+def for_scripts(rule_set: RuleSet) -> dict[str, dict[str, object]]:
+    """What a page needs to know of each spot to place chips on it."""
+    return {
+        row.key: {"name": row.name, "minimum": row.minimum, "maximum": row.maximum, "side": row.is_side_bet}
+        for row in rows(rule_set)
+    }
 
 
 def chips_of(table: Table, rule_set: RuleSet | None = None) -> list[int]:

@@ -32,15 +32,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         "preferences": chosen,
         "chips": paytable.chips_of(table, rules),
         "firstChip": paytable.first_chip(table, rules),
-        "spots": {
-            row.key: {
-                "name": row.name,
-                "minimum": row.minimum,
-                "maximum": row.maximum,
-                "side": row.is_side_bet,
-            }
-            for row in rows
-        },
+        "spots": paytable.for_scripts(rules),
         "rulesVersion": rules.version,
         "mode": table.mode,
         "messages": [str(message) for message in messages.get_messages(request)],

@@ -3,6 +3,7 @@ import { trouble } from "../connection.js";
 import { byId, readJson } from "../dom.js";
 import { Hands } from "../hands.js";
 import { gettext } from "../i18n.js";
+import { stakesOf } from "../live/own-bets.js";
 import { display, plain, sum } from "../money.js";
 import { Awareness } from "./awareness.js";
 import { onButton, showButtons } from "./buttons.js";
@@ -21,8 +22,6 @@ import { setup } from "./setup.js";
 import { Slip } from "./slip.js";
 
 const TICK_MS = 200;
-
-export const stakesOf = (bets) => Object.fromEntries(bets.map(({ spot, stake }) => [spot, stake]));
 
 /**
  * Each kind of table has a subclass. It provides `deal()`, `refresh()` and three getters: `revealing` (whether a result

@@ -2,7 +2,7 @@
 import { byId, readJson, sleep } from "../dom.js";
 import { follow, swapIn } from "../feed.js";
 import { gettext } from "../i18n.js";
-import { OwnBets, stamp } from "../live/own-bets.js";
+import { OwnBets, stakesOf, stamp } from "../live/own-bets.js";
 import { display, sum } from "../money.js";
 import { SharedSqueeze } from "../squeeze/shared.js";
 import { newKey, Refused } from "../transport.js";
@@ -10,7 +10,7 @@ import { Clock } from "./clock.js";
 import { cue } from "./cues.js";
 import * as felt from "./felt.js";
 import { announce, showResult } from "./result.js";
-import { Seat, stakesOf } from "./seat.js";
+import { Seat } from "./seat.js";
 import { setup } from "./setup.js";
 
 const PAID_CHIPS_STAY_MS = 3000;
