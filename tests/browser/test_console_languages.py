@@ -68,6 +68,17 @@ def test_player_and_dealer_see_the_countdown_and_play_goes_on_with_no_runner(cas
     console.clock.install()
     console.reload()
     expect(console.locator("#console")).to_have_attribute("aria-busy", "false")
+    console.evaluate(
+        """() => {
+            window.prompts = [];
+            const note = (changes) => changes.forEach(({ addedNodes }) => prompts.push(addedNodes[0].data));
+            new MutationObserver(note).observe(document.getElementById("prompt"), { childList: true });
+        }"""
+    )
+    console.clock.fast_forward(300_000)  # The console's own clock cannot know that betting has closed.
+    expect(console.get_by_role("timer")).to_be_visible()
+    expect(console.locator("#console")).to_have_attribute("aria-busy", "false")
+    assert "Player draws next" not in console.evaluate("prompts")
     clock.advance(timedelta(seconds=300))
     console.clock.fast_forward(300_000)
     expect(console.locator("#prompt")).to_have_text("Player draws next")

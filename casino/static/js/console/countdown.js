@@ -6,24 +6,20 @@ const HURRY_SECONDS = 4;
 export class Countdown {
   #dial = byId("countdown");
   #endsAt = null;
-  #wasUp = false;
 
   constructor(onTimeUp) {
     setInterval(() => {
       this.#draw();
-      if (this.isUp && !this.#wasUp) onTimeUp();
-      this.#wasUp = this.isUp;
+      if (this.#endsAt === null || performance.now() < this.#endsAt) return;
+      this.#endsAt = null;
+      onTimeUp();
     }, 100);
   }
 
-  /** The answer took time to come, so this runs a little late. The dealer is never told to draw too soon. */
+  /** The answer took time to come, so this runs a little late. */
   follow({ now, round }) {
-    this.#endsAt = round?.dueAt ? performance.now() + round.dueAt - now : null;
+    this.#endsAt = round?.dueAt > now ? performance.now() + round.dueAt - now : null;
     this.#draw();
-  }
-
-  get isUp() {
-    return this.#endsAt !== null && performance.now() >= this.#endsAt;
   }
 
   #draw() {

@@ -18,16 +18,17 @@ let halt = null;
 let declineRead = null;
 
 const outbox = new Outbox({ answered, refused, changed: show });
-const countdown = new Countdown(show);
+// Only the casino can say that betting has closed. On a silent link, this round may have given way to a new one.
+const countdown = new Countdown(() => outbox.refresh());
 
 function answered(next) {
   state = next;
+  // The deadline closes betting by itself, even if the table runner has not recorded that.
+  if (state.round?.dueAt && state.round.dueAt <= state.now) state.round.status = "closed";
   countdown.follow(state);
 }
 
 function show() {
-  // The deadline closes betting by itself, so the dealer need not wait to be told.
-  if (countdown.isUp) state.round.status = "closed";
   burning &&= Boolean(state.shoe?.canBurn);
   render(state, { burning, offline, declineRead, cardsEntered: cardsEntered() });
   showUnsent(outbox.waiting);
@@ -143,5 +144,5 @@ const leftBehind = takeLeftBehind(state.round).join(" ");
 if (leftBehind) showNotice("refusal", gettext("Not sent before the console was left: {cards}. Check the table and enter them again.", { cards: leftBehind }));
 // Asking after a loss is how the console learns that its login has expired.
 follow({ changed: () => outbox.refresh() }, (connected) => connected || outbox.refresh());
-countdown.follow(state);
+answered(state);
 show();
