@@ -1,9 +1,9 @@
 // The large card on its canvas. It draws at most once a frame, and only while it is moving.
 import { duration } from "../motion.js";
-import { pictures } from "./art.js";
+import { pictures, pixels } from "./art.js";
 import { drawFold } from "./fold.js";
 
-/** The canvas leaves room round the card for a corner that is pulled past its side. squeeze.css agrees. */
+/** The canvas leaves room round the card for a corner that is pulled past its side. */
 const [WIDTH, HEIGHT] = [170, 210];
 const TURN_MS = 380;
 
@@ -33,10 +33,15 @@ export class BentCard {
 
   /** `width` is the card's, in CSS pixels. */
   fit(width) {
-    const scale = (width * Math.min(devicePixelRatio, 2)) / 100;
+    const density = Math.min(devicePixelRatio, 2);
+    const scale = (width * density) / 100;
+    const { canvas } = this.#pen;
+    const [across, down] = [pixels(WIDTH, scale), pixels(HEIGHT, scale)];
+    // A canvas that is stretched by even one pixel is blurred, and has to be resampled in every frame.
+    Object.assign(canvas.style, { width: `${across / density}px`, height: `${down / density}px` });
     if (scale === this.#scale) return;
     this.#scale = scale;
-    Object.assign(this.#pen.canvas, { width: WIDTH * scale, height: HEIGHT * scale });
+    Object.assign(canvas, { width: across, height: down });
     this.#load();
     this.#redraw();
   }
@@ -86,13 +91,13 @@ export class BentCard {
     this.#frame = null;
     if (left) this.#redraw();
     if (!this.#pictures) return;
-    const { card, back, thumb, covered, open } = this.#pictures;
+    const { card, lying, back, thumb, covered, open } = this.#pictures;
     const { turn } = this.#pose;
     // The pictures may still be those of the card before.
     const showsFace = card === this.#card && (turn || !this.#isWatched);
     const pen = this.#pen;
     pen.setTransform(this.#scale, 0, 0, this.#scale, pen.canvas.width / 2, pen.canvas.height / 2);
     pen.clearRect(-WIDTH, -HEIGHT, 2 * WIDTH, 2 * HEIGHT);
-    drawFold(pen, { back, thumb, under: showsFace ? (turn > 0.2 ? open : covered) : back }, this.#pose);
+    drawFold(pen, { lying, back, thumb, under: showsFace ? (turn > 0.2 ? open : covered) : back }, this.#pose);
   }
 }
