@@ -3,16 +3,18 @@
 import re
 from itertools import combinations
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
+
+_SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])"""
 
 
 def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
-    assert not [
-        (violation["id"], [node["html"] for node in violation["nodes"]])
-        for violation in violations
-        if violation["impact"] in ("serious", "critical")
-    ]
+    """Axe is loaded once for a page, and only its findings are fetched, since both are slow."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(f"() => {{ {AXE_SCRIPT}\n}}")
+    assert not page.evaluate(_SERIOUS_FINDINGS)
 
 
 def assert_in_view_and_apart(page, selector):
