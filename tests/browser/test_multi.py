@@ -71,6 +71,8 @@ def test_six_tables_take_bets_over_one_stream_and_the_books_balance(cast, visit,
     page = open_counting(visit, cast.player, "/multi/", PHONE)
     expect_one_stream(page, 6)
     assert page.evaluate("streams.length") == 1
+    expect(chip(page, 1)).to_be_in_viewport()
+    assert page.evaluate("scrollY") == 0
 
     chip(page, 25).click()
     place(page, shared, "player")
@@ -251,10 +253,11 @@ def test_the_page_fits_and_reads_in_each_language(cast, visit, pair):
                 page, f"{targets}, .meters, .tile :is(.road-card, .tile-hands, .tile-phase)"
             )
             assert_fit_a_finger(page, targets)
+            if size == (DESKTOP if locale == "zh-TW" else PHONE):  # Axe is slow.
+                assert_accessible(page)
         if locale != "en":
             assert_no_english(page, "Jade", "Pearl")
             page.close()
-    assert_accessible(page)
 
     expect(page.get_by_text("They predict nothing")).to_be_visible()
     switch(cast, show_patterns=False)

@@ -44,7 +44,9 @@ export class Rack {
     this.#node.replaceChildren(...sizes.map((size, place) => this.#chip(size, place)));
     const isOffered = this.amount && [...sizes, this.#typed].includes(this.amount);
     this.#choose(isOffered ? this.amount : Math.min(...terms.map(({ firstChip }) => firstChip)));
-    this.#node.children[sizes.indexOf(this.amount)]?.scrollIntoView({ block: "nearest", inline: "center" });
+    // Not scrollIntoView(), which would also scroll the page, since the rack lies in its scroll padding.
+    const chosen = this.#node.children[sizes.indexOf(this.amount)];
+    if (chosen) this.#node.scrollLeft = chosen.offsetLeft - (this.#node.clientWidth - chosen.offsetWidth) / 2;
   }
 
   get #hint() {
