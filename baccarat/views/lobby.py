@@ -43,7 +43,7 @@ def _listed(request: HttpRequest, *, picking: bool = False) -> dict[str, Any]:
     shown = [card for card in listing.cards if not (picking and card.table.is_private)]
     house = listing.moment.house
     return {
-        "cards": sorted(shown, key=lambda card: card.table.pk not in favourites),
+        "cards": sorted(shown, key=lambda card: (card.table.pk not in favourites, card.table.is_private)),
         "favourites": favourites,
         "picking": picking,
         "stakes": sorted({amount for card in shown for amount in card.limits}),

@@ -45,7 +45,7 @@ def test_filters_follow_the_tables_and_outlast_a_reload(cast, visit, salon):
     expect(names(page)).to_have_text(["Salon"])
     page.get_by_label("Limits").select_option(label="Takes $1")
     page.get_by_label("Rules").select_option(label="Commission")
-    expect(names(page)).to_have_text(["Signature", "Studio"])
+    expect(names(page)).to_have_text(["Studio", "Signature"])
     page.get_by_label("Kind").select_option("dealer")
     expect(names(page)).to_have_text(["Studio"])
     page.get_by_label("Pattern").select_option(label="Banker streak")
@@ -75,7 +75,7 @@ def test_a_countdown_starts_with_a_bet_and_ignores_the_devices_clock(cast, visit
     page.goto("/")
     table, timer = chosen_tables.named(["main-floor"])[0], card(page, "main-floor").get_by_role("timer")
     card(page, "salon").get_by_role("button", name="Favourite").dblclick()
-    expect(names(page)).to_have_text(["Salon", "Signature", "Main-Floor", "Studio"])
+    expect(names(page)).to_have_text(["Salon", "Main-Floor", "Studio", "Signature"])
     wait_until(lambda: chosen_tables.favourites(User.objects.get(pk=cast.player.pk)) == {salon.pk})
 
     floor.bet(cast.rival, table, tie="1")
@@ -117,7 +117,8 @@ def test_the_lobby_fits_and_reads_in_each_language(cast, visit, salon):
             page.set_viewport_size(size)
             assert_in_view_and_apart(page, f"[data-filter], .table-card:nth-child(-n + {shown}) {parts}")
             assert_fit_a_finger(page, "[data-filter], .table-card-tool, .multi-link")
+            if size == (DESKTOP if locale == "zh-TW" else PHONE):  # Axe is slow.
+                assert_accessible(page)
         if locale != "en":
             assert_no_english(page, "Signature", "Main-Floor", "Studio", "Salon", "English")
-            page.close()
-    assert_accessible(page)
+        page.close()

@@ -149,7 +149,7 @@ def test_favourites_come_first_and_are_safe_to_repeat(client, cast):
     client.force_login(cast.player)
     for _ in range(2):
         assert client.post("/tables/studio/favourite/", {"favourite": "on"}).status_code == 204
-    assert listed(client) == ["studio", "signature", "main-floor"]
+    assert listed(client) == ["studio", "main-floor", "signature"]
 
     # Another tab knows nothing of that.
     chosen_tables.set_favourite(cast.player, cast.main_floor, True)
@@ -157,7 +157,7 @@ def test_favourites_come_first_and_are_safe_to_repeat(client, cast):
     assert listed(client, "/lobby/cards/") == ["main-floor", "studio", "signature"]
     assert client.post("/tables/studio/favourite/", {"favourite": "yes"}).status_code == 400
     client.post("/tables/studio/favourite/", {"favourite": "off"})
-    assert listed(client) == ["main-floor", "signature", "studio"]
+    assert listed(client) == ["main-floor", "studio", "signature"]
     assert listed(client, "/lobby/cards/?pick") == ["main-floor", "studio"]
     assert preferences.of(User.objects.get(pk=cast.player.pk))["speed"] == "turbo"
 

@@ -6,7 +6,7 @@ const isOn = (star) => star.getAttribute("aria-pressed") === "true";
 function show(star, on) {
   star.setAttribute("aria-pressed", on);
   const list = star.closest(".lobby");
-  const rank = (card) => (isOn(card.querySelector("[data-favourite]")) ? 0 : 1);
+  const rank = (card) => (isOn(card.querySelector("[data-favourite]")) ? 0 : 2) + (card.dataset.kind === "private" ? 1 : 0);
   list.append(...[...list.children].sort((a, b) => rank(a) - rank(b) || a.dataset.id - b.dataset.id));
   star.focus({ preventScroll: true });
 }
