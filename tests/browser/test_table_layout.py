@@ -23,7 +23,7 @@ def test_every_kind_of_table_fits_with_every_bet(cast, visit, locale):
     shared = cast.new_table("hall", EVERY_BET, mode="shared", betting_seconds=300)
     dealt = cast.new_table("studio", EVERY_BET, mode="dealer")
     dealer.start_shoe(cast.dealer, dealt.pk)
-    with shuffling(lambda coup: len(coup.cards) == 6, private):
+    with shuffling(lambda coup: len(coup.cards) == 6 and coup.score.winner == "tie", private):
         play(cast.player, private, **STAKES)
     for table, size in [(private, PHONE), (shared, SIDEWAYS), (dealt, DESKTOP)]:
         if not table.is_private:
@@ -32,6 +32,9 @@ def test_every_kind_of_table_fits_with_every_bet(cast, visit, locale):
         assert page.locator(".spot").count() == len(SPOTS)
         page.locator(".spot .pile").first.wait_for()
         expect(page.locator("#result" if table.is_private else "#phase")).to_be_visible()
+        if table.is_private:
+            expect(page.locator("#result .outcome").first).to_contain_class("win")
+            assert_in_view_and_apart(page, "#result, #shoe")
         assert_accessible(page)
         if locale != "en-US":
             assert_no_english(page, table.name)

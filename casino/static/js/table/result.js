@@ -5,6 +5,8 @@ import { display, signed, sum } from "../money.js";
 import { animate } from "../motion.js";
 
 const OUTCOMES = { win: gettext("WIN"), no_win: gettext("NO WIN"), push: gettext("PUSH") };
+/** A phone shows only the first few lines, so the bets that brought something back come first. */
+const ORDER = ["win", "push", "no_win"];
 const dialog = byId("result");
 let closing;
 
@@ -31,7 +33,8 @@ export function showResult({ id, verdict, winner, bets }, balance, { fleeting, e
   dialog.querySelector(".result-round").textContent = earlier
     ? gettext("Round {number}, your last here", { number: id })
     : gettext("Round {number}", { number: id });
-  dialog.querySelector("tbody").replaceChildren(...bets.map(row));
+  const lines = [...bets].sort((a, b) => ORDER.indexOf(a.result) - ORDER.indexOf(b.result) || b.stake - a.stake);
+  dialog.querySelector("tbody").replaceChildren(...lines.map(row));
   dialog.querySelector(".result-net b").textContent = signed(net);
   // A round that gave back no more than it took is not a win, whatever single bets did.
   dialog.classList.toggle("celebrate", net > 0 && !earlier);
