@@ -64,6 +64,8 @@ def test_player_and_dealer_see_the_countdown_and_play_goes_on_with_no_runner(cas
     expect(console.get_by_role("timer")).to_have_text(re.compile(r"^[23]\d\d$"))
     expect(button(console, "Spades")).to_be_disabled()
     assert_in_view_and_apart(console, ".entry button, .console-bar > *, .prompt, .hand")
+    console.set_viewport_size({"width": 740, "height": 360})
+    assert_in_view_and_apart(console, PARTS)
 
     console.clock.install()
     console.reload()
