@@ -53,10 +53,12 @@ def test_from_sign_up_to_two_factor_login_in_chinese(chinese, mailoutbox):
     """One script is enough, since tests/languages/test_library_text.py reads these pages' text in both."""
     page = chinese(None, "/accounts/signup/")
     person = {"username": "zoe", "email": "zoe@example.com", "date_of_birth": "1990-05-17"}
-    send(page, **person, password1="123456", password2="654321")
-    expect(page.locator(".errorlist")).to_have_count(2)  # The password, and the terms.
-    check(page, with_axe=True)
+    # The browser asks for the tick, since a form that comes back has lost its passwords.
+    assert page.get_by_role("checkbox").evaluate("box => box.validity.valueMissing")
     page.get_by_role("checkbox").check()
+    send(page, **person, password1="123456", password2="654321")
+    expect(page.locator(".errorlist")).to_have_count(1)
+    check(page, with_axe=True)
     send(page, password1=PASSWORD, password2=PASSWORD)
     check(page)
     page.goto(re.search(r"http://\S+/confirm-email/\S+", mailoutbox[0].body)[0])

@@ -47,7 +47,9 @@ class TermsBox(forms.CheckboxInput):
     """Its value is the version on the page, so a tick given to an earlier version does not count."""
 
     def __init__(self, version: int) -> None:
-        super().__init__({"value": version}, check_test=lambda ticked: ticked == str(version))
+        super().__init__(
+            {"value": version, "required": True}, check_test=lambda ticked: ticked == str(version)
+        )
 
     def format_value(self, value: Any) -> None:
         return None
