@@ -108,6 +108,7 @@ def test_a_private_squeeze_gives_nothing_away_before_the_last_card(cast, visit):
     page = deal_privately(visit, cast, ["banker", "tie", "player"], animations="on", reduced_motion="reduce")
     cards = Round.objects.get(status="settled").cards.split()
     net, finger = page.locator("#session-net").inner_text(), Finger(page)
+    assert large_card(page).bounding_box()["width"] > 3 * page.locator(".card").first.bounding_box()["width"]
     for turned, (start, end) in enumerate(
         [((96, 136), (-10, 30)), ((4, 4), (110, 110)), ((50, 70), (50, -45))]
     ):
