@@ -12,6 +12,7 @@ _ROLES = {
     Role.MANAGER: pgettext_lazy("role", "manager"),
     Role.FINANCE: pgettext_lazy("role", "finance"),
     Role.AUDITOR: pgettext_lazy("role", "auditor"),
+    Role.COMPLIANCE: pgettext_lazy("role", "compliance"),
     Role.ADMIN: pgettext_lazy("role", "administrator"),
 }
 

@@ -32,6 +32,7 @@ class Role(models.TextChoices):
     MANAGER = "manager"
     FINANCE = "finance"
     AUDITOR = "auditor"
+    COMPLIANCE = "compliance"
     ADMIN = "admin", "Administrator"
 
 

@@ -28,5 +28,6 @@ ROLE_PERMISSIONS: dict[str, set[str]] = {
     | _MONEY
     | _APPROVING
     | {"reports.view_report", "reports.add_report", "accounts.change_house"},
+    "compliance": _PLAY | _BOOKS | _MONEY | {"accounts.view_approval"},
     "auditor": _PLAY | _BOOKS | _MONEY | {"reports.view_report", "accounts.view_approval"},
 }

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 NOBODY = set()
 PLAYER, DEALER, CASHIER, MANAGER = {"player"}, {"dealer"}, {"cashier"}, {"manager"}
-FINANCE, AUDITOR, ADMIN = {"finance"}, {"auditor"}, {"admin"}
-OFFICE = MANAGER | FINANCE | AUDITOR
+FINANCE, AUDITOR, COMPLIANCE, ADMIN = {"finance"}, {"auditor"}, {"compliance"}, {"admin"}
+OFFICE = MANAGER | FINANCE | AUDITOR | COMPLIANCE
 STAFF = OFFICE | DEALER | CASHIER | ADMIN
 SIGNED_IN = STAFF | PLAYER
 ANYONE = SIGNED_IN | {"anonymous"}

@@ -34,6 +34,7 @@ class Cast:
     cashier = _staff(Role.CASHIER)
     finance = _staff(Role.FINANCE)
     auditor = _staff(Role.AUDITOR)
+    compliance = _staff(Role.COMPLIANCE)
     player = cached_property(lambda cast: cast.new_player("player1"))
     rival = cached_property(lambda cast: cast.new_player("player2"))
 

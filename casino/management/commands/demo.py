@@ -23,11 +23,12 @@ class Command(BaseCommand):
         if not chosen:
             write_secret(settings.CASINO_HOME / PASSWORD_FILE, password)
         if demo.exists():
+            demo.add_missing_staff(password)
             demo.set_password(password)
         else:
             demo.create(password)
         self.stdout.write(
             f"Players:  {demo.PLAYERS[0]} to {demo.PLAYERS[-1]}\n"
-            f"Staff:    {', '.join(demo.STAFF)} (at /admin/)\n"
+            f"Staff:    {', '.join(demo.staff_names())} (at /admin/)\n"
             f"Password: {'the one in CASINO_DEMO_PASSWORD' if chosen else password}"
         )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
+from django.db.models import Q
 from django.utils.text import slugify
 
 from accounts import cashier
@@ -23,7 +24,7 @@ from baccarat.terms import Terms
 from casino.ops.errors import LaunchError
 
 PLAYERS = [f"player{number}" for number in range(1, 17)]
-STAFF = [Role.ADMIN, Role.MANAGER, Role.DEALER, Role.CASHIER, Role.FINANCE, Role.AUDITOR]
+STAFF = [Role.ADMIN, Role.MANAGER, Role.DEALER, Role.CASHIER, Role.FINANCE, Role.AUDITOR, Role.COMPLIANCE]
 OPENING_FUNDS = "10000"
 ROUNDS_EACH = 12
 ROUNDS_ON_THE_ROADS = 30
@@ -83,9 +84,23 @@ def create(password: str) -> None:
                 _play(player, table)
 
 
+def add_missing_staff(password: str) -> None:
+    """A demo that an earlier release made gains a login for each newer role."""
+    for role in STAFF:
+        if not User.objects.named(role.value):
+            User.objects.create_user(role.value, password=password, role=role, is_demo=True)
+
+
+def staff_names() -> list[str]:
+    names = User.objects.filter(is_demo=True, is_staff=True).values_list("username", flat=True)
+    return [role.value for role in STAFF if role in names]
+
+
 def set_password(password: str) -> None:
     """Leaves the hashes alone if they already fit, since a new hash signs everyone out."""
-    logins = User.objects.filter(is_demo=True, username__in=[*PLAYERS, *STAFF])  # Not those who signed up.
+    # Not those who signed up, one of whom may have taken the name of a role that came later.
+    ours = Q(username__in=PLAYERS) | Q(username__in=STAFF) & ~Q(role=Role.PLAYER)
+    logins = User.objects.filter(ours, is_demo=True)
     if not logins.earliest("pk").check_password(password):
         logins.update(password=make_password(password))
 

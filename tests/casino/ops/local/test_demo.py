@@ -1,5 +1,6 @@
 from io import StringIO
 
+import pytest
 from django.core.management import call_command
 
 from accounts.models import User
@@ -35,3 +36,17 @@ def test_the_shared_table_starts_part_way_through_a_real_shoe(db, api, settings,
     assert len(proof["rounds"]) == demo.ROUNDS_ON_THE_ROADS
     assert not verify(proof).faults
     assert reconcile() == []
+
+
+@pytest.mark.parametrize("name_is_taken", [False, True])
+def test_an_older_demo_gains_the_compliance_login(cast, settings, monkeypatch, name_is_taken):
+    settings.CASINO_LOCAL = True
+    monkeypatch.setenv("CASINO_DEMO_PASSWORD", "a demo password")
+    assert cast.manager.is_demo
+    if name_is_taken:
+        User.objects.create_user("compliance", password="their own", is_demo=True)
+    call_command("demo", stdout=(printed := StringIO()))
+    user = User.objects.get(username="compliance")
+    assert user.role == ("player" if name_is_taken else "compliance")
+    assert user.check_password("their own" if name_is_taken else "a demo password")
+    assert ("compliance" in printed.getvalue()) != name_is_taken
