@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "accounts",
     "baccarat",
     "casino.reports",
+    "casino.risk",
 ]
 
 MIDDLEWARE = [

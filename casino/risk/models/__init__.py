@@ -1,0 +1,4 @@
+from casino.risk.models.alerts import MONEY_KINDS, PLAY_KINDS, Alert, Evidence, Kind, Note
+from casino.risk.models.thresholds import Thresholds
+
+__all__ = ["MONEY_KINDS", "PLAY_KINDS", "Alert", "Evidence", "Kind", "Note", "Thresholds"]
