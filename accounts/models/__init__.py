@@ -2,6 +2,7 @@ from accounts.models.branding import Brand, LogoImage, Terms, TermsAcceptance
 from accounts.models.buckets import BucketLevel
 from accounts.models.cache import CacheEntry
 from accounts.models.cash import Approval, CashMovement, Handover
+from accounts.models.drawers import Drawer, DrawerCount, DrawerEntry, DrawerSignOff
 from accounts.models.house import ClosedDay, House
 from accounts.models.ledger import Entry, Wallet
 from accounts.models.metrics import MetricTotal
@@ -23,6 +24,10 @@ __all__ = [
     "CacheEntry",
     "CashMovement",
     "ClosedDay",
+    "Drawer",
+    "DrawerCount",
+    "DrawerEntry",
+    "DrawerSignOff",
     "Entry",
     "Handover",
     "House",

@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.functions import Upper
 from django.utils.translation import gettext as _
 
 from accounts.models import guards
@@ -18,6 +19,12 @@ class CashMovement(models.Model):
         DONE = "done"
         DECLINED = "declined"
 
+    class Tender(models.TextChoices):
+        CASH = "cash"
+        BANK = "bank"
+        CARD = "card"
+        OTHER = "other"
+
     wallet = models.ForeignKey("accounts.Wallet", models.PROTECT, related_name="cash_movements")
     kind = models.CharField(max_length=16, choices=Kind)
     amount = models.BigIntegerField(help_text="Above zero, except that an adjustment has a sign.")
@@ -32,8 +39,17 @@ class CashMovement(models.Model):
     decided_at = models.DateTimeField(null=True, blank=True)
     decided_day = models.DateField(null=True, blank=True, db_index=True)
     decision_note = models.CharField(max_length=200, blank=True)
+    # These three are set when a cashier takes the movement up, which for a player's own request is at Pay.
+    # Rows from earlier releases have none of them.
+    tender = models.CharField(max_length=8, choices=Tender, blank=True, default="", db_default="")
+    """Also empty for an adjustment, and when the caller named none."""
+    cashier = models.ForeignKey(
+        "accounts.User", models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+    desk_day = models.DateField(null=True, blank=True)
 
     class Meta:
+        indexes = [models.Index(Upper("reference"), name="cash_reference")]
         constraints = [
             models.CheckConstraint(
                 name="cash_amount_has_its_sign",
@@ -55,6 +71,7 @@ class CashMovement(models.Model):
                 "request_is_fixed",
                 "wallet_id kind amount reason is_test requested_by_id requested_at requested_day",
             ),
+            guards.frozen("tender_is_fixed", "tender cashier_id desk_day", once="OLD.cashier_id IS NOT NULL"),
             guards.refuse_update("decision_is_final", "OLD.status <> 'pending'"),
         ]
 
@@ -78,7 +95,10 @@ class CashMovement(models.Model):
 
 
 class Handover(models.Model):
-    """A withdrawal is paid in the books once it is approved. This follows it until the cash leaves the desk."""
+    """Money that the books have finished with, followed until it leaves the desk.
+
+    That is a withdrawal that a second person approved, or a deposit in cash that was declined.
+    """
 
     cash = models.OneToOneField(CashMovement, models.PROTECT, primary_key=True, related_name="handover")
     done_by = models.ForeignKey("accounts.User", models.PROTECT, null=True, blank=True, related_name="+")
@@ -91,7 +111,7 @@ class Handover(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Handover of withdrawal {self.pk}"
+        return f"Handover of movement {self.pk}"
 
 
 class Approval(models.Model):
