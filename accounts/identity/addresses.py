@@ -1,14 +1,17 @@
 """Email addresses. Only a confirmed one gives power over an account, and one mailbox is one account."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from allauth.account.models import EmailAddress
 from django.db import connection
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.expressions import RawSQL
 
+from accounts.calendar import days
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
-from accounts.models import User
+from accounts.models import HashKey, PlayerRecord, User
 from accounts.models.mailboxes import mailbox_of
 
 
@@ -39,7 +42,26 @@ def owners(email: str) -> QuerySet[User]:
 
 
 def is_taken(email: str, user: User) -> bool:
-    return owners(email).exclude(pk=user.pk).exists()
+    return owners(email).exclude(pk=user.pk).exists() or bool(barred([email]))
+
+
+def mailboxes(emails: Collection[str]) -> dict[str, str]:
+    """The mailbox of each address, in one query."""
+    compiler = User.objects.all().query.get_compiler(connection=connection)
+    mailbox, parameters = compiler.compile(mailbox_of(RawSQL("address", (), TextField())))
+    with connection.cursor() as cursor:
+        query = f"SELECT {mailbox} FROM unnest(%s::text[]) WITH ORDINALITY AS given(address, place) ORDER BY place"
+        cursor.execute(query, [*parameters, [normalise(email) for email in emails]])
+        return {email: found for email, (found,) in zip(emails, cursor.fetchall(), strict=True)}
+
+
+def barred(emails: Collection[str]) -> set[str]:
+    """Those of these addresses that reach the mailbox of an erased player whose exclusion has not ended."""
+    excluded = PlayerRecord.objects.filter(mailbox_hash__gt="", user__wallet__break_until__gt=days.now())
+    if not (hashes := set(excluded.values_list("mailbox_hash", flat=True))):
+        return set()
+    key = HashKey.load()
+    return {email for email, mailbox in mailboxes(emails).items() if key.of_mailbox(mailbox) in hashes}
 
 
 def replace(user: User, *, verified: bool) -> None:

@@ -5,8 +5,10 @@ from accounts.models.cash import Approval, CashMovement, Handover
 from accounts.models.drawers import Drawer, DrawerCount, DrawerEntry, DrawerSignOff
 from accounts.models.house import ClosedDay, House
 from accounts.models.ledger import Entry, Wallet
+from accounts.models.mail import OutgoingMail
 from accounts.models.metrics import MetricTotal
 from accounts.models.people import Role, User
+from accounts.models.players import HashKey, PlayerNote, PlayerRecord, SignIn, Tier
 from accounts.models.protection import Limit, PlayerDay
 from accounts.models.reconciliations import Reconciliation
 from accounts.models.records import AuditEvent, Operation
@@ -30,17 +32,23 @@ __all__ = [
     "DrawerSignOff",
     "Entry",
     "Handover",
+    "HashKey",
     "House",
     "Limit",
     "LogoImage",
     "MetricTotal",
     "Operation",
+    "OutgoingMail",
     "PlayerDay",
+    "PlayerNote",
+    "PlayerRecord",
     "Reconciliation",
     "Role",
+    "SignIn",
     "Tally",
     "Terms",
     "TermsAcceptance",
+    "Tier",
     "User",
     "Wallet",
 ]

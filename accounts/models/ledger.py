@@ -44,6 +44,7 @@ class Wallet(models.Model):
     check_due_in = models.DurationField(default=timedelta, editable=False, help_text="As of the last bet.")
 
     class Meta:
+        verbose_name = "player"  # The back office's page for a player is their wallet's.
         triggers = [
             guards.refuse_update(
                 "breaks_are_never_shortened", "OLD.break_until > coalesce(NEW.break_until, '-infinity')"

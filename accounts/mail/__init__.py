@@ -1,0 +1,1 @@
+"""Mail that a job sends, so that no transaction waits for a mail server."""
