@@ -4,6 +4,7 @@ from accounts.models.cache import CacheEntry
 from accounts.models.cash import Approval, CashMovement, Handover
 from accounts.models.drawers import Drawer, DrawerCount, DrawerEntry, DrawerSignOff
 from accounts.models.house import ClosedDay, House
+from accounts.models.imports import ImportUpload, OpeningBalance, PlayerImport
 from accounts.models.ledger import Entry, Wallet
 from accounts.models.mail import OutgoingMail
 from accounts.models.metrics import MetricTotal
@@ -34,12 +35,15 @@ __all__ = [
     "Handover",
     "HashKey",
     "House",
+    "ImportUpload",
     "Limit",
     "LogoImage",
     "MetricTotal",
+    "OpeningBalance",
     "Operation",
     "OutgoingMail",
     "PlayerDay",
+    "PlayerImport",
     "PlayerNote",
     "PlayerRecord",
     "Reconciliation",
