@@ -18,11 +18,15 @@ class Code(StrEnum):
     BET_NOT_OFFERED = auto()
     BELOW_MINIMUM = auto()
     ABOVE_MAXIMUM = auto()
+    OPPOSITE_BETS = auto()
+    MAIN_BET_REQUIRED = auto()
     WRONG_CARDS = auto()
     # The caller may not.
     FORBIDDEN = auto()
     OWN_REQUEST = auto()
     PLAYER_BLOCKED = auto()
+    NOT_VERIFIED = auto()
+    TABLE_RESERVED = auto()
     NOT_FOUND = auto()
     # Not as things stand.
     INSUFFICIENT_FUNDS = auto()
@@ -55,6 +59,8 @@ _STATUS = {
         HTTPStatus.UNPROCESSABLE_ENTITY,
     ),
     **dict.fromkeys((Code.FORBIDDEN, Code.OWN_REQUEST, Code.PLAYER_BLOCKED), HTTPStatus.FORBIDDEN),
+    **dict.fromkeys((Code.OPPOSITE_BETS, Code.MAIN_BET_REQUIRED), HTTPStatus.UNPROCESSABLE_ENTITY),
+    **dict.fromkeys((Code.NOT_VERIFIED, Code.TABLE_RESERVED), HTTPStatus.FORBIDDEN),
     Code.NOT_FOUND: HTTPStatus.NOT_FOUND,
     **dict.fromkeys((Code.TOO_FAST, Code.TOO_OFTEN, Code.THROTTLED), HTTPStatus.TOO_MANY_REQUESTS),
 }

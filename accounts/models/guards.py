@@ -70,6 +70,13 @@ def refuse(name: str, operation: pgtrigger.Operation, condition: str = "", *, un
     )
 
 
+def copy(name: str, operations: Any, func: str) -> Trigger:
+    """Keeps a copy of some columns on another row, whoever writes them."""
+    trigger = Trigger(name=name, when=pgtrigger.After, operation=operations, func=func)
+    trigger.template = IndexedTriggerSql
+    return trigger
+
+
 def refuse_update(name: str, condition: str) -> Trigger:
     return refuse(name, pgtrigger.Update, condition)
 

@@ -19,6 +19,10 @@ class House(models.Model):
     min_round_seconds = models.PositiveSmallIntegerField("minimum seconds per round", default=0)
     one_table_at_a_time = models.BooleanField(default=False)
     show_patterns = models.BooleanField(default=True, db_default=True)
+    sign_up_open = models.BooleanField(default=True, db_default=True)
+    verify_withdrawals = models.BooleanField(default=False, db_default=False)
+    tiers = models.JSONField(default=dict, db_default={}, editable=False)
+    """Each tier's name, rank and maximums, by its id. A trigger copies them here, so a bet reads no other row."""
 
     class Meta:
         verbose_name = verbose_name_plural = "house settings"

@@ -38,6 +38,12 @@ class Wallet(models.Model):
     break_kind = models.CharField(max_length=16, choices=BreakKind, blank=True, editable=False)
     break_until = models.DateTimeField(null=True, editable=False)
     has_limits = models.BooleanField(default=False, editable=False, help_text="Ever had any.")
+    tier = models.ForeignKey(
+        "accounts.Tier", models.PROTECT, null=True, editable=False, related_name="+", db_index=False
+    )
+    """A trigger copies it from the player's record."""
+    maximums = models.JSONField(default=dict, db_default={}, editable=False)
+    """The player's own maximum stakes, by the game's kinds of bet. Each comes before their tier's."""
     last_bet_at = models.DateTimeField(null=True, editable=False)
     played_today = models.DurationField(default=timedelta, editable=False, help_text="As of the last bet.")
     check_minutes = models.PositiveSmallIntegerField("reality check interval", null=True, editable=False)

@@ -8,11 +8,24 @@ import unicodedata
 from datetime import date
 from typing import Any
 
+import pgtrigger
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Upper
 
 from accounts.models import guards
+
+_COPY_TO_HOUSE = """
+    UPDATE accounts_house SET tiers = tiers || jsonb_build_object(
+        NEW.id, jsonb_build_object('name', NEW.name, 'rank', NEW.rank, 'maximums', NEW.maximums)
+    );
+    RETURN NULL;
+"""
+_COPY_TO_WALLET = """
+    UPDATE accounts_wallet SET tier_id = NEW.tier_id
+    WHERE player_id = coalesce(NEW.user_id, OLD.user_id) AND tier_id IS DISTINCT FROM NEW.tier_id;
+    RETURN NULL;
+"""
 
 
 def name_words(name: str) -> list[str]:
@@ -68,9 +81,12 @@ class HashKey(models.Model):
 class Tier(models.Model):
     name = models.CharField(max_length=40, unique=True)
     rank = models.PositiveSmallIntegerField(unique=True, help_text="A higher number is a higher tier.")
+    maximums = models.JSONField(default=dict, db_default={}, editable=False)
+    """Its players' maximum stakes, by the game's kinds of bet."""
 
     class Meta:
         ordering = ["rank"]
+        triggers = [guards.copy("copy_to_house", pgtrigger.Insert | pgtrigger.Update, _COPY_TO_HOUSE)]
 
     def __str__(self) -> str:
         return self.name
@@ -121,6 +137,11 @@ class PlayerRecord(models.Model):
                 Upper("member_number"),
                 name="one_player_per_member_number",
                 condition=~models.Q(member_number=""),
+            )
+        ]
+        triggers = [
+            guards.copy(
+                "copy_tier_to_wallet", pgtrigger.Insert | pgtrigger.Update | pgtrigger.Delete, _COPY_TO_WALLET
             )
         ]
 

@@ -64,6 +64,26 @@ class Table(models.Model):
     video_url = models.CharField(
         max_length=500, blank=True, default="", db_default="", help_text="A dealer table's WHEP address."
     )
+    tier = models.ForeignKey(
+        "accounts.Tier",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Only players of this tier or a higher one see the table and bet at it.",
+    )
+    no_opposite_bets = models.BooleanField(
+        "no Banker with Player",
+        default=False,
+        db_default=False,
+        help_text="A player cannot back both hands in one round.",
+    )
+    main_bet_required = models.BooleanField(
+        "no side bet without a main bet",
+        default=False,
+        db_default=False,
+        help_text="The main bets are Player, Banker and Tie.",
+    )
     voids = models.PositiveIntegerField(
         default=0, editable=False, help_text="Tells a process that boards it has kept are out of date."
     )
@@ -93,6 +113,7 @@ class Table(models.Model):
     def appearance(self) -> str:
         """A stamp of the settings that a page is drawn with. An open page reloads when it changes."""
         shown = [self.name, sorted(self.names.items()), self.chips, self.countdown, self.video_url]
+        shown += [self.tier_id, self.no_opposite_bets, self.main_bet_required]
         return hashlib.sha256(repr(shown).encode()).hexdigest()[:12]
 
     @property
