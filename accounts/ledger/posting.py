@@ -87,10 +87,15 @@ def post(
     bet_id: int | None = None,
     cash: CashMovement | None = None,
     reverses_id: int | None = None,
+    correction_id: int | None = None,
 ) -> None:
     """Add an entry to a batch. Take `is_test` from its cause, so that a stake and its pay-out always agree."""
     cause = {"bet_id": bet_id, "cash_id": cash.pk if cash else None, "reverses_id": reverses_id}
-    batch.add(_next_entry(wallet, moment, kind, amount, memo=memo, is_test=is_test, **cause))
+    batch.add(
+        _next_entry(
+            wallet, moment, kind, amount, memo=memo, is_test=is_test, correction_id=correction_id, **cause
+        )
+    )
 
 
 def post_cash(cash: CashMovement, moment: Moment, kind: Kind, amount: int, memo: str) -> None:
@@ -118,7 +123,9 @@ def _next_entry(wallet: Wallet, moment: Moment, kind: Kind, amount: int, **cause
     )
 
 
-def reverse(batch: Batch, wallet: Wallet, moment: Moment, entry: Entry, why: str) -> None:
+def reverse(
+    batch: Batch, wallet: Wallet, moment: Moment, entry: Entry, why: str, correction_id: int | None = None
+) -> None:
     """Add the exact opposite of an entry, dated today. It may leave the wallet negative."""
     post(
         batch,
@@ -130,4 +137,5 @@ def reverse(batch: Batch, wallet: Wallet, moment: Moment, entry: Entry, why: str
         is_test=entry.is_test,
         bet_id=entry.bet_id,
         reverses_id=entry.pk,
+        correction_id=correction_id,
     )

@@ -145,6 +145,8 @@ class Entry(models.Model):
     balance_after = models.BigIntegerField()
     # Not a foreign key, since this app knows no game. Reconciliation checks it from the other side.
     bet_id = models.BigIntegerField(null=True, blank=True)
+    # Nor is this. It marks the pay-outs and reversals that the correction of a bet's result posted.
+    correction_id = models.BigIntegerField(null=True, blank=True)
     cash = models.ForeignKey(
         "accounts.CashMovement", models.PROTECT, null=True, blank=True, related_name="entries", db_index=False
     )
@@ -171,7 +173,7 @@ class Entry(models.Model):
             models.UniqueConstraint(
                 "bet_id",
                 "kind",
-                Coalesce("reverses", 0, output_field=models.BigIntegerField()),
+                Coalesce("reverses", "correction_id", 0, output_field=models.BigIntegerField()),
                 name="one_stake_and_payout_per_bet",
                 condition=Q(bet_id__isnull=False),
             ),
@@ -202,6 +204,11 @@ class Entry(models.Model):
                 name="entry_has_one_cause",
                 condition=Q(book=Book.GAME, bet_id__isnull=False, cash__isnull=True)
                 | ~Q(book=Book.GAME) & Q(bet_id__isnull=True, cash__isnull=False),
+            ),
+            models.CheckConstraint(
+                name="corrections_move_only_payouts",
+                condition=Q(correction_id__isnull=True)
+                | Q(correction_id__gt=0) & (Q(kind=Kind.PAYOUT) | Q(kind=Kind.REVERSAL, amount__lt=0)),
             ),
             models.CheckConstraint(
                 name="only_reversals_reverse",

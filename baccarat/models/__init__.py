@@ -1,4 +1,5 @@
 from baccarat.models.backlogs import Backlog
+from baccarat.models.corrections import CorrectedBet, Correction, CorrectionRequest
 from baccarat.models.rounds import Bet, Round
 from baccarat.models.sessions import Session
 from baccarat.models.shoes import Shoe, ShoeSeed
@@ -8,6 +9,9 @@ from baccarat.models.tables import FormerSlug, RuleSet, Table
 __all__ = [
     "Backlog",
     "Bet",
+    "CorrectedBet",
+    "Correction",
+    "CorrectionRequest",
     "FormerSlug",
     "HourSummary",
     "PlayerSummary",

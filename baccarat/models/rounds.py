@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import models
 from django.db.models import F, Q
@@ -80,6 +81,9 @@ class Round(models.Model):
     # and in rows that were written before there were codes.
     void_reason = models.CharField(max_length=200, blank=True)
     void_code = models.CharField(max_length=16, choices=VoidCode, blank=True, default="", db_default="")
+
+    # Not stored. `corrections.bring_up_to_date` sets it to the `Correction` whose cards it gave this copy.
+    correction: Any = None
 
     class Meta:
         indexes = [

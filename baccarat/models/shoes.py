@@ -1,3 +1,4 @@
+import pgtrigger
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext, gettext_noop
@@ -7,6 +8,13 @@ from baccarat.engine.shoe import ShoePlan
 
 # A dealer may correct the burn card of a physical shoe until it deals a round. A software shoe's burn is final.
 _BEGUN = "OLD.position > 0 AND (OLD.commitment <> '' OR OLD.rounds_dealt > 0)"
+_ONLY_RECOUNTED = """OLD.extra_cards <> NEW.extra_cards
+    AND to_jsonb(OLD) - 'extra_cards' = to_jsonb(NEW) - 'extra_cards'"""
+# Each card takes three characters, with its space.
+_AGREES_WITH_CORRECTIONS = """3 * NEW.extra_cards = (
+    SELECT coalesce(sum(length(correction.cards) - length(previous_cards)), 0)
+    FROM baccarat_round round JOIN baccarat_correction correction ON round_id = round.id WHERE shoe_id = NEW.id
+)"""
 
 
 class Shoe(models.Model):
@@ -36,6 +44,10 @@ class Shoe(models.Model):
     client_seed = models.TextField(blank=True)
     burn_card = models.CharField(max_length=2, blank=True)
     position = models.PositiveSmallIntegerField("cards used", default=0)
+    # Rounds are placed by `position`, which never goes back. So a correction changes this instead.
+    extra_cards = models.SmallIntegerField(
+        default=0, db_default=0, help_text="How many more cards its rounds took than were entered, or fewer."
+    )
     rounds_dealt = models.PositiveSmallIntegerField(default=0)
     final_round = models.PositiveSmallIntegerField(
         null=True, blank=True, help_text="Set when staff call the last round."
@@ -70,7 +82,13 @@ class Shoe(models.Model):
             guards.refuse_update(
                 "cards_stay_used",
                 f"({_BEGUN} AND NEW.position < OLD.position) OR NEW.rounds_dealt < OLD.rounds_dealt "
-                "OR OLD.ended_at IS NOT NULL",
+                f"OR (OLD.ended_at IS NOT NULL AND NOT ({_ONLY_RECOUNTED}))",
+            ),
+            guards.refuse(
+                "recounted_only_by_corrections",
+                pgtrigger.Update,
+                guards.any_changed("extra_cards"),
+                unless=_AGREES_WITH_CORRECTIONS,
             ),
         ]
 
@@ -91,6 +109,10 @@ class Shoe(models.Model):
         return gettext(self.get_end_code_display()) if self.end_code else ""
 
     @property
+    def cards_used(self) -> int:
+        return self.position + self.extra_cards
+
+    @property
     def next_number(self) -> int:
         return self.rounds_dealt + 1
 
@@ -98,7 +120,7 @@ class Shoe(models.Model):
     def next_is_last(self) -> bool:
         """Whether the round in play, or else the next one, ends the shoe."""
         called = self.final_round is not None and self.next_number >= self.final_round
-        return called or self.plan.is_last_round(self.position)
+        return called or self.plan.is_last_round(self.cards_used)
 
 
 class ShoeSeed(models.Model):
