@@ -1,8 +1,7 @@
-"""Deposits, withdrawals and adjustments, and the thresholds that govern them."""
+"""Deposits, withdrawals and adjustments, the thresholds that govern them, and cashiers' drawers."""
 
 from accounts.cashier.movements import (
     APPROVAL_KIND,
-    MAX_REFERENCE_LENGTH,
     PERMISSION,
     TO_HAND_OVER,
     Outcome,
@@ -11,12 +10,15 @@ from accounts.cashier.movements import (
     decline,
     deposit,
     hand_over,
+    is_notes,
     outcome_of,
     pay,
+    pay_out,
     request_withdrawal,
     withdrawals_of,
     write_off_test_money,
 )
+from accounts.cashier.references import MAX_REFERENCE_LENGTH
 
 __all__ = [
     "APPROVAL_KIND",
@@ -29,8 +31,10 @@ __all__ = [
     "decline",
     "deposit",
     "hand_over",
+    "is_notes",
     "outcome_of",
     "pay",
+    "pay_out",
     "request_withdrawal",
     "withdrawals_of",
     "write_off_test_money",

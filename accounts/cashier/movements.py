@@ -11,24 +11,23 @@ from django.db.models import Q, QuerySet
 from accounts import audit, ledger, protection
 from accounts.calendar import days
 from accounts.calendar.days import Moment
+from accounts.cashier import drawers, references, totals
 from accounts.controls import approvals
 from accounts.core import money, rights
 from accounts.core.actions import action
 from accounts.core.money import Amount
 from accounts.core.rates import allowances
 from accounts.core.refusals import Code, Refusal
-from accounts.core.typed.text import require_line
-from accounts.models import Approval, CashMovement, Handover, User, Wallet
+from accounts.models import Approval, CashMovement, Drawer, DrawerEntry, Handover, User, Wallet
 from accounts.models.ledger import Kind as EntryKind
 
 APPROVAL_KIND = "cash"
 PERMISSION = "accounts.add_cashmovement"
-MAX_REFERENCE_LENGTH = 100
 MAX_PENDING_WITHDRAWALS = 20
 TO_HAND_OVER = Q(handover__isnull=False, handover__done_at=None)
-"""Withdrawals that a second person has approved, and whose cash is still at the desk."""
+"""Approved withdrawals and declined deposits whose money is still at the desk."""
 
-Kind, Status = CashMovement.Kind, CashMovement.Status
+Kind, Status, Tender = CashMovement.Kind, CashMovement.Status, CashMovement.Tender
 
 
 class Outcome(StrEnum):
@@ -67,16 +66,39 @@ _ALREADY_DECIDED = {
 
 
 @action
-def deposit(cashier: User, player_id: int, amount: int, reason: str, reference: str) -> CashMovement:
-    """Above the threshold it stays pending, and nothing is posted until a second person approves."""
+def deposit(
+    cashier: User,
+    player_id: int,
+    amount: int,
+    reason: str,
+    reference: str,
+    tender: str = "",
+    *,
+    allow_reuse: bool = True,
+) -> CashMovement:
+    """If it takes the day's total above the threshold, nothing is posted until a second person approves.
+
+    Cash goes into the drawer at once all the same. Without `allow_reuse`, a reference that another payment has
+    is refused, so that a form can ask the cashier first.
+    """
     rights.require(cashier, PERMISSION)
     _require_amount(Kind.DEPOSIT, amount)
-    reason, reference = audit.require_reason(reason), _require_reference(reference)
-    wallet, moment = ledger.lock(player_id), days.enter()
-    _require_new(wallet, Kind.DEPOSIT, amount, reference)
+    reason, reference = audit.require_reason(reason), references.require(reference)
+    _require_tender(tender)
+    wallet = ledger.lock(player_id)
+    drawer, moment = _lock_drawer(cashier, tender, wallet.is_test), days.enter()
+    references.require_new(wallet, Kind.DEPOSIT, amount, reference)
     protection.admit_deposit(wallet, moment, amount)  # Checked again when it is posted, which may be later.
-    cash = _request(cashier, wallet, moment, Kind.DEPOSIT, amount, reason, reference)
-    _complete_or_ask(cashier, cash, moment)
+    if not allow_reuse:
+        references.require_unused(reference)
+    total = totals.of(wallet, Kind.DEPOSIT, moment.day).amount + amount
+    cash = _request(cashier, wallet, moment, Kind.DEPOSIT, amount, reason, reference, tender)
+    drawers.enter(drawer, moment, DrawerEntry.Kind.DEPOSIT, cash)
+    if total > moment.house.approval_threshold:
+        _audit_request(cash, moment)
+        _ask(cashier, cash, total)
+    else:  # It is posted at once, so its request needs no audit event of its own.
+        _complete(cashier, cash, moment)
     return cash
 
 
@@ -85,13 +107,14 @@ def adjust(cashier: User, player_id: int, amount: int, reason: str, reference: s
     """Ask to add to a wallet, or with a negative amount to take from it. A second person always decides."""
     rights.require(cashier, PERMISSION)
     _require_amount(Kind.ADJUSTMENT, abs(amount))
-    reason, reference = audit.require_reason(reason), _require_reference(reference)
+    reason, reference = audit.require_reason(reason), references.require(reference)
     wallet, moment = ledger.lock(player_id), days.enter()
-    _require_new(wallet, Kind.ADJUSTMENT, amount, reference)
+    references.require_new(wallet, Kind.ADJUSTMENT, amount, reference)
     if amount < 0:
         ledger.require_funds(wallet, -amount)
     cash = _request(cashier, wallet, moment, Kind.ADJUSTMENT, amount, reason, reference)
-    _complete_or_ask(cashier, cash, moment)
+    _audit_request(cash, moment)
+    _ask(cashier, cash)
     return cash
 
 
@@ -104,7 +127,37 @@ def request_withdrawal(player: User, amount: int) -> CashMovement:
     _require_no_debt(wallet)
     _require_room_to_wait(wallet, amount)
     cash = _request(player, wallet, moment, Kind.WITHDRAWAL, amount, "Requested by the player", "")
-    _post(cash, moment, EntryKind.WITHDRAWAL, -amount)
+    _hold(cash, moment)
+    return cash
+
+
+@action
+def pay_out(
+    cashier: User,
+    player_id: int,
+    amount: int,
+    reason: str,
+    reference: str,
+    tender: str = "",
+    *,
+    allow_reuse: bool = True,
+) -> CashMovement:
+    """Start a withdrawal for a player at the desk, and pay it as `pay` does."""
+    rights.require(cashier, PERMISSION)
+    _require_amount(Kind.WITHDRAWAL, amount)
+    reason, reference = audit.require_reason(reason), references.require(reference)
+    _require_tender(tender)
+    wallet = ledger.lock(player_id)
+    drawer, moment = _lock_drawer(cashier, tender, wallet.is_test), days.enter()
+    references.require_new(wallet, Kind.WITHDRAWAL, amount, reference)
+    _require_no_debt(wallet)
+    ledger.require_funds(wallet, amount)
+    if not allow_reuse:
+        references.require_unused(reference)
+    total = totals.of(wallet, Kind.WITHDRAWAL, moment.day).amount + amount
+    cash = _request(cashier, wallet, moment, Kind.WITHDRAWAL, amount, reason, reference, tender)
+    _hold(cash, moment)
+    _pay_or_ask(cashier, cash, moment, drawer, total)
     return cash
 
 
@@ -120,37 +173,53 @@ def outcome_of(cash: CashMovement) -> Outcome:
 
 
 @action
-def pay(cashier: User, cash_id: int, reference: str) -> CashMovement:
-    """Pay a withdrawal. Above the threshold it stays held until a second person approves."""
+def pay(
+    cashier: User, cash_id: int, reference: str, tender: str = "", *, allow_reuse: bool = True
+) -> CashMovement:
+    """If it takes the day's total above the threshold, it stays held until a second person approves."""
     rights.require(cashier, PERMISSION)
-    reference = _require_reference(reference)
+    reference = references.require(reference)
+    _require_tender(tender)
     cash, approval = _lock_pending(CashMovement.objects.filter(kind=Kind.WITHDRAWAL), cash_id)
     if approval:
         raise Refusal(Code.WRONG_STATE, "{cash} already waits for a second person.", cash=cash)
+    drawer, moment = _lock_drawer(cashier, tender, cash.is_test), days.enter()
     _require_no_debt(cash.wallet)
-    cash.reference = reference
-    cash.save(update_fields=["reference"])
-    _complete_or_ask(cashier, cash, days.enter())
+    if not allow_reuse:
+        references.require_unused(reference)
+    total = totals.of(cash.wallet, Kind.WITHDRAWAL, moment.day).amount + cash.amount
+    cash.reference, cash.tender, cash.cashier, cash.desk_day = reference, tender, cashier, moment.day
+    cash.save(update_fields=["reference", "tender", "cashier", "desk_day"])
+    _pay_or_ask(cashier, cash, moment, drawer, total)
     return cash
 
 
 @action
 def hand_over(cashier: User, cash_id: int) -> CashMovement:
-    """Record that an approved withdrawal has left the desk. The books do not change."""
+    """Record that an approved withdrawal, or a declined deposit, has left the desk. The books do not change.
+
+    Cash comes out of the drawer of whoever hands it over, whoever began the movement and on whatever day.
+    """
     rights.require(cashier, PERMISSION)
     handover = Handover.objects.select_for_update(no_key=True).filter(cash=cash_id).first()
     if handover is None or handover.done_at:
         raise Refusal(Code.WRONG_STATE, "That is not waiting to be handed over.")
-    moment, cash = days.enter(), handover.cash
+    cash = handover.cash
+    drawer, moment = _lock_drawer(cashier, cash.tender, cash.is_test), days.enter()
     handover.done_by, handover.done_at = cashier, moment.now
     handover.save()
-    audit.event(moment, cashier, "withdrawal_handed_over", cash, after=_facts(cash)).save()
+    is_deposit = cash.kind == Kind.DEPOSIT
+    drawers.enter(
+        drawer, moment, DrawerEntry.Kind.HAND_BACK if is_deposit else DrawerEntry.Kind.PAY_OUT, cash
+    )
+    what = "deposit_handed_back" if is_deposit else "withdrawal_handed_over"
+    audit.event(moment, cashier, what, cash, after=_facts(cash)).save()
     return cash
 
 
 @action
 def decline(cashier: User, cash_id: int, reason: str) -> CashMovement:
-    """Drop any pending movement. A withdrawal goes back into its wallet."""
+    """Drop any pending movement. A withdrawal goes back into its wallet, and cash taken waits to be handed back."""
     rights.require(cashier, PERMISSION)
     return _call_off(cashier, CashMovement.objects.all(), cash_id, audit.require_reason(reason))
 
@@ -182,6 +251,7 @@ def write_off_test_money(
         raise Refusal(Code.INSUFFICIENT_FUNDS, message, player=wallet)
     reason = "Test money stays out of a real wallet"  # not translated
     cash = _request(asker, wallet, moment, Kind.ADJUSTMENT, amount, reason, reference, is_test=True)
+    _audit_request(cash, moment)
     _complete(approver, cash, moment)
 
 
@@ -193,17 +263,19 @@ def _require_amount(kind: CashMovement.Kind, amount: int) -> None:
         raise Refusal(Code.INVALID_AMOUNT, "No amount may pass {most}.", field="amount", most=most)
 
 
-def _require_reference(reference: str) -> str:
-    message = "Give a reference, in at most {most} characters."
-    return require_line(reference, "reference", MAX_REFERENCE_LENGTH, message)
+def _require_tender(tender: str) -> None:
+    if tender and tender not in Tender.values:
+        detail = "The tender must be one of these: {tenders}."
+        raise Refusal(Code.INVALID, detail, field="tender", tenders=", ".join(Tender.values))
 
 
-def _require_new(wallet: Wallet, kind: str, amount: int, reference: str) -> None:
-    """An idempotency key cannot catch one receipt typed into two forms, perhaps by two cashiers."""
-    same = wallet.cash_movements.filter(kind=kind, amount=amount, reference__iexact=reference)
-    if twin := same.exclude(status=Status.DECLINED).first():
-        detail = "{cash} already has this amount and reference. If this is a new one, give it its own."
-        raise Refusal(Code.WRONG_STATE, detail, field="reference", cash=twin)
+def is_notes(tender: str, is_test: bool) -> bool:
+    """Whether real notes and coins change hands."""
+    return tender == Tender.CASH and not is_test
+
+
+def _lock_drawer(cashier: User, tender: str, is_test: bool) -> Drawer | None:
+    return drawers.lock_open(cashier.pk) if is_notes(tender, is_test) else None
 
 
 def _require_no_debt(wallet: Wallet) -> None:
@@ -233,7 +305,7 @@ def _lock(among: QuerySet[CashMovement], cash_id: int) -> CashMovement:
     cash.wallet = wallet
     if cash.status != Status.PENDING:
         detail = _ALREADY_DECIDED[outcome_of(cash)]
-        if among.filter(TO_HAND_OVER, pk=cash_id).exists():
+        if among.filter(TO_HAND_OVER, pk=cash_id, status=Status.DONE).exists():
             detail = "{cash} was already approved, and waits to be handed over."
         raise Refusal(Code.WRONG_STATE, detail, cash=cash)
     return cash
@@ -257,10 +329,11 @@ def _request(
     amount: int,
     reason: str,
     reference: str,
+    tender: str = "",
     *,
     is_test: bool = False,
 ) -> CashMovement:
-    cash = CashMovement.objects.create(
+    return CashMovement.objects.create(
         wallet=wallet,
         kind=kind,
         amount=amount,
@@ -270,22 +343,36 @@ def _request(
         requested_by=asker,
         requested_at=moment.now,
         requested_day=moment.day,
+        tender=tender,
+        cashier=None if asker.is_player else asker,
+        desk_day=None if asker.is_player else moment.day,
     )
-    # A deposit within the threshold is posted at once, so its request needs no audit event of its own.
-    if not (kind == Kind.DEPOSIT and amount <= moment.house.approval_threshold):
-        audit.event(
-            moment, asker, _AUDIT_ACTIONS[kind, Outcome.PENDING], cash, reason, after=_facts(cash)
-        ).save()
-    return cash
 
 
-def _complete_or_ask(cashier: User, cash: CashMovement, moment: Moment) -> None:
-    if cash.kind != Kind.ADJUSTMENT and cash.amount <= moment.house.approval_threshold:
+def _audit_request(cash: CashMovement, moment: Moment) -> None:
+    what = _AUDIT_ACTIONS[cash.kind, Outcome.PENDING]
+    audit.event(moment, cash.requested_by, what, cash, cash.reason, after=_facts(cash)).save()
+
+
+def _hold(cash: CashMovement, moment: Moment) -> None:
+    _audit_request(cash, moment)
+    _post(cash, moment, EntryKind.WITHDRAWAL, -cash.amount)
+
+
+def _pay_or_ask(cashier: User, cash: CashMovement, moment: Moment, drawer: Drawer | None, total: int) -> None:
+    if total > moment.house.approval_threshold:
+        _ask(cashier, cash, total)
+    else:
         _complete(cashier, cash, moment)
-        return
+        drawers.enter(drawer, moment, DrawerEntry.Kind.PAY_OUT, cash)
+
+
+def _ask(cashier: User, cash: CashMovement, total: int = 0) -> None:
     whose = f"test player {cash.wallet}" if cash.is_test else cash.wallet
     amount = money.display(cash.amount)
     summary = f"{cash}: {amount} for {whose}, reference {cash.reference}"  # not translated
+    if total > max(cash.amount, 0):
+        summary += f", making {money.display(total)} in the day"  # not translated
     approvals.ask(cashier, APPROVAL_KIND, cash.pk, summary, cash.reason)
 
 
@@ -313,6 +400,8 @@ def _drop(user: User, cash: CashMovement, moment: Moment, note: str) -> None:
     balance_before = cash.wallet.balance
     if cash.kind == Kind.WITHDRAWAL:
         _post(cash, moment, EntryKind.RELEASE, cash.amount, ", cancelled" if user.is_player else "")
+    elif is_notes(cash.tender, cash.is_test):
+        Handover.objects.create(cash=cash)
     _record(user, cash, moment, Status.DECLINED, note, balance_before)
 
 
@@ -333,4 +422,5 @@ def _record(
 
 
 def _facts(cash: CashMovement) -> dict[str, str]:
-    return {"player": str(cash.wallet), "amount": money.to_text(cash.amount), "reference": cash.reference}
+    facts = {"player": str(cash.wallet), "amount": money.to_text(cash.amount), "reference": cash.reference}
+    return facts | ({"tender": cash.tender} if cash.tender else {})

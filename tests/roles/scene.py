@@ -98,7 +98,8 @@ def _adjustment_approval(cast):
 def _approved_withdrawal(cast):
     amount = House.objects.get().approval_threshold + 1
     whale = cast.new_player("whale")
-    cashier.deposit(cast.cashier, whale.pk, amount - 1, "Funds", "D1")
+    funds = cashier.deposit(cast.cashier, whale.pk, amount, "Funds", "D1")
+    approvals.approve(cast.finance, approvals.pending("cash", funds.pk).pk)
     cash = cashier.pay(cast.cashier, cashier.request_withdrawal(whale, amount).pk, "W1")
     approvals.approve(cast.finance, approvals.pending("cash", cash.pk).pk)
     return cash.pk
