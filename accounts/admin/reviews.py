@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from accounts import cashier
 from accounts.admin.common.columns import Amount, Link, Time
+from accounts.cashier import references, totals
 from accounts.core import money
 from accounts.identity import players
 from accounts.models import CashMovement, User, Wallet
@@ -45,6 +46,11 @@ def cautions(wallet: Wallet) -> list[str]:
     return [each for each in found if each]
 
 
+def reuse_warning(cash: CashMovement) -> str:
+    other = references.shared_with(cash).first()
+    return f"The reference {cash.reference} was also used for {other} of {other.wallet}." if other else ""
+
+
 def _of_cash(user: User, cash_id: int) -> Review:
     cash = CashMovement.objects.select_related("wallet__player").get(pk=cash_id)
     amount = money.display(abs(cash.amount))
@@ -60,7 +66,14 @@ def _of_cash(user: User, cash_id: int) -> Review:
         ("reference", cash.reference),
         ("requested", Time("requested_at")(cash)),
     ]
-    return Review(facts, effect, [Affected(cash.wallet, change)])
+    if cash.tender:
+        facts.append(("tender", cash.get_tender_display()))
+    if cash.desk_day and cash.kind != Kind.ADJUSTMENT:
+        total = totals.of(cash.wallet, cash.kind, cash.desk_day).amount
+        facts.append((f"total {'in' if change else 'out'} on {cash.desk_day}", money.display(total)))
+    if change and cashier.is_notes(cash.tender, cash.is_test):
+        effect += " The cash is already at the desk. If you decline, a cashier hands it back."
+    return Review(facts, f"{effect} {reuse_warning(cash)}".strip(), [Affected(cash.wallet, change)])
 
 
 def _of_test_player(user: User, player_id: int) -> Review:

@@ -9,7 +9,7 @@ from django.db.models.expressions import RawSQL
 from django.http import HttpRequest
 
 from accounts.admin.branding import TERMS_ACCEPTED
-from accounts.admin.cash import PLAYER, Adjust, Deposit
+from accounts.admin.cash import PLAYER, Adjust, Deposit, PayOut
 from accounts.admin.common.base import ReadOnlyAdmin, Section
 from accounts.admin.common.columns import Amount, Column, Link, Time
 from accounts.admin.player_status import Block, FlagTest, Unblock, UnflagTest
@@ -52,6 +52,7 @@ class WalletAdmin(ReadOnlyAdmin):
     related = {"accounts.cashmovement": "wallet"}
     form_actions = (
         Deposit(),
+        PayOut(),
         Adjust(),
         ImposeLimits(),
         StartBreak(),

@@ -20,6 +20,8 @@ from accounts.models import CashMovement, Drawer, DrawerCount, DrawerEntry, Draw
 MAY_OPEN = "accounts.add_drawer"
 MAY_COUNT = "accounts.add_drawercount"
 MAY_SUPERVISE = "accounts.change_drawer"
+OVERTAKEN = "last_entry"
+"""The fact that marks a count which cash has overtaken. It gives the entry to count from."""
 
 Kind = DrawerEntry.Kind
 
@@ -55,9 +57,9 @@ def close(
     if drawer.cashier_id != staff.pk:
         rights.require(staff, MAY_SUPERVISE)
     _require_open(drawer)
-    if last_entry not in (None, last_entry_of(drawer)):
+    if last_entry not in (None, latest := last_entry_of(drawer)):
         detail = "Cash has gone into or out of this drawer since you began. Count it again."
-        raise Refusal(Code.WRONG_STATE, detail, field="counted")
+        raise Refusal(Code.WRONG_STATE, detail, field="counted", facts={OVERTAKEN: latest})
     moment = days.enter()
     count = DrawerCount.objects.create(
         drawer=drawer,

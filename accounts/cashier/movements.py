@@ -12,7 +12,7 @@ from accounts import audit, ledger, protection
 from accounts.calendar import days
 from accounts.calendar.days import Moment
 from accounts.cashier import drawers, references, totals
-from accounts.controls import approvals
+from accounts.controls import admission, approvals
 from accounts.core import money, rights
 from accounts.core.actions import action
 from accounts.core.money import Amount
@@ -124,7 +124,7 @@ def request_withdrawal(player: User, amount: int) -> CashMovement:
     rights.require_player(player)
     _require_amount(Kind.WITHDRAWAL, amount)
     wallet, moment = ledger.lock(player.pk), days.enter()
-    _require_no_debt(wallet)
+    _require_payable(wallet, moment)
     _require_room_to_wait(wallet, amount)
     cash = _request(player, wallet, moment, Kind.WITHDRAWAL, amount, "Requested by the player", "")
     _hold(cash, moment)
@@ -150,7 +150,7 @@ def pay_out(
     wallet = ledger.lock(player_id)
     drawer, moment = _lock_drawer(cashier, tender, wallet.is_test), days.enter()
     references.require_new(wallet, Kind.WITHDRAWAL, amount, reference)
-    _require_no_debt(wallet)
+    _require_payable(wallet, moment)
     ledger.require_funds(wallet, amount)
     if not allow_reuse:
         references.require_unused(reference)
@@ -184,7 +184,7 @@ def pay(
     if approval:
         raise Refusal(Code.WRONG_STATE, "{cash} already waits for a second person.", cash=cash)
     drawer, moment = _lock_drawer(cashier, tender, cash.is_test), days.enter()
-    _require_no_debt(cash.wallet)
+    _require_payable(cash.wallet, moment)
     if not allow_reuse:
         references.require_unused(reference)
     total = totals.of(cash.wallet, Kind.WITHDRAWAL, moment.day).amount + cash.amount
@@ -278,7 +278,8 @@ def _lock_drawer(cashier: User, tender: str, is_test: bool) -> Drawer | None:
     return drawers.lock_open(cashier.pk) if is_notes(tender, is_test) else None
 
 
-def _require_no_debt(wallet: Wallet) -> None:
+def _require_payable(wallet: Wallet, moment: Moment) -> None:
+    admission.require_verified(wallet, moment)
     if wallet.balance < 0:
         detail = "The balance is {balance}. Nothing can be withdrawn until that is repaid."
         raise Refusal(Code.INSUFFICIENT_FUNDS, detail, balance=Amount(wallet.balance))
@@ -384,7 +385,7 @@ def _complete(staff: User, cash: CashMovement, moment: Moment) -> None:
     elif cash.kind == Kind.ADJUSTMENT:
         _post(cash, moment, EntryKind.ADJUSTMENT, cash.amount)
     else:  # The money left the wallet when it was requested, but a void may have run up a debt since.
-        _require_no_debt(cash.wallet)
+        _require_payable(cash.wallet, moment)
     _record(staff, cash, moment, Status.DONE, "", balance_before)
 
 

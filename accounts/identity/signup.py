@@ -133,4 +133,4 @@ def _give_play_money(player: User) -> None:
     tellers = User.objects.filter(is_demo=True, is_active=True, role__in=[Role.CASHIER, Role.ADMIN])
     if teller := tellers.order_by("is_superuser", "pk").first():
         reason = "Play money"  # not translated
-        cashier.deposit(teller, player.pk, money.from_text(PLAY_MONEY), reason, "demo sign-up")
+        cashier.deposit(teller, player.pk, money.from_text(PLAY_MONEY), reason, "demo sign-up", "other")

@@ -8,7 +8,10 @@ from django.db.models import Model, QuerySet
 from django.template.defaultfilters import pluralize
 
 from accounts import cashier
+from accounts.admin.cash.drawer_actions import over_or_short
 from accounts.admin.common.columns import admin_url, view_permission
+from accounts.calendar import days
+from accounts.cashier import drawers
 from accounts.core import money
 from accounts.models import Approval, CashMovement, Reconciliation, User, Wallet
 from baccarat.play import voiding
@@ -77,6 +80,27 @@ def items(user: User, statuses: Sequence[TableStatus], now: datetime) -> Iterato
         lambda cash: f"{money.display(cash.amount)} for {cash.wallet}",
         "queue/",
     )
+    yield from _listed(
+        user,
+        "Drawer left open",
+        drawers.seen_by(user)
+        .filter(drawers.left_open(days.day_of(now)))
+        .select_related("cashier")
+        .order_by("pk"),
+        lambda drawer: f"{drawer} of {drawer.cashier}, since {drawer.gaming_day}",
+        "?state=left_open",
+    )
+    if user.has_perm(drawers.MAY_SUPERVISE):
+        yield from _listed(
+            user,
+            "Drawer to sign off",
+            drawers.seen_by(user)
+            .filter(drawers.to_sign_off())
+            .select_related("cashier", "count")
+            .order_by("pk"),
+            lambda drawer: f"{drawer} of {drawer.cashier} was {over_or_short(drawer.count.difference)}",
+            "?state=to_sign_off",
+        )
 
 
 def _listed(

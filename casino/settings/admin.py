@@ -21,6 +21,7 @@ _MENU = {
     "Money": [
         ("accounts.wallet", "Wallets", "account_balance_wallet"),
         ("cash_queue", "Cashier's queue", "point_of_sale"),
+        ("accounts.drawer", "Drawers", "inbox"),
         ("accounts.cashmovement", "Cash movements", "payments"),
         ("accounts.entry", "Entries", "receipt_long"),
         ("reports.report", "Reports", "summarize"),
@@ -85,6 +86,7 @@ UNFOLD = {
     "STYLES": [
         lambda request: static("admin-extra/office.css"),
         lambda request: static("admin-extra/books.css"),
+        lambda request: static("admin-extra/cash.css"),
         lambda request: static("admin-extra/table-form.css"),
     ],
     "SIDEBAR": {"navigation": _navigation},

@@ -6,9 +6,10 @@ def _view(app: str, models: str) -> set[str]:
 
 
 _PLAY = _view("baccarat", "table ruleset shoe round bet session")
-_MONEY = _view("accounts", "wallet entry cashmovement house")
+_MONEY = _view("accounts", "wallet entry cashmovement drawer drawerentry house")
 _BOOKS = _view("accounts", "closedday reconciliation auditevent")
 _APPROVING = {"accounts.view_approval", "accounts.change_approval"}
+_SUPERVISING_DRAWERS = {"accounts.change_drawer", "accounts.add_drawercount"}
 _FLOOR = {
     "accounts.change_wallet",
     "accounts.set_switches",
@@ -20,13 +21,14 @@ _FLOOR = {
 
 ROLE_PERMISSIONS: dict[str, set[str]] = {
     "dealer": _view("baccarat", "table ruleset shoe round") | {"baccarat.deal_round"},
-    "cashier": _MONEY | {"accounts.add_cashmovement"},
-    "manager": _PLAY | _BOOKS | _MONEY | _APPROVING | _FLOOR,
+    "cashier": _MONEY | {"accounts.add_cashmovement", "accounts.add_drawer", "accounts.add_drawercount"},
+    "manager": _PLAY | _BOOKS | _MONEY | _APPROVING | _SUPERVISING_DRAWERS | _FLOOR,
     "finance": _PLAY
     | _BOOKS
     | {"accounts.add_reconciliation"}
     | _MONEY
     | _APPROVING
+    | _SUPERVISING_DRAWERS
     | {"reports.view_report", "reports.add_report", "accounts.change_house"},
     "compliance": _PLAY | _BOOKS | _MONEY | {"accounts.view_approval"},
     "auditor": _PLAY | _BOOKS | _MONEY | {"reports.view_report", "accounts.view_approval"},

@@ -6,6 +6,7 @@ from django.core.files.base import ContentFile
 
 from accounts import cashier
 from accounts.calendar import days
+from accounts.cashier import drawers
 from accounts.controls import approvals
 from accounts.identity import players
 from accounts.models import ApiToken, Approval, ClosedDay, House, Limit, Reconciliation, User
@@ -64,6 +65,7 @@ def build(cast):
         "withdrawal": cashier.request_withdrawal(cast.player, 1000).pk,
         "rivals_withdrawal": cashier.request_withdrawal(cast.rival, 1000).pk,
         "approved_withdrawal": _approved_withdrawal(cast),
+        "open_drawer": _drawers(cast),
         "newcomer": cast.new_player("newcomer", funds="0").pk,
         "blocked_tester": tester.pk,
         "paused": cast.new_table("paused", Terms.preset("commission"), state="paused").pk,
@@ -103,6 +105,14 @@ def _approved_withdrawal(cast):
     cash = cashier.pay(cast.cashier, cashier.request_withdrawal(whale, amount).pk, "W1")
     approvals.approve(cast.finance, approvals.pending("cash", cash.pk).pk)
     return cash.pk
+
+
+def _drawers(cast):
+    """The cashier's closed short. Another cashier's is open."""
+    short = drawers.open_drawer(cast.cashier, 100_00)
+    drawers.fill(cast.manager, short.pk, 5_00, "Coins")
+    drawers.close(cast.cashier, short.pk, 100_00)
+    return drawers.open_drawer(User.objects.create(username="cashier3", role="cashier"), 100_00).pk
 
 
 def _report(cast, status):

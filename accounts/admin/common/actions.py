@@ -55,10 +55,17 @@ class FormAction(ABC):
     label: ClassVar[str]
     permission: ClassVar[str]
     form_class: ClassVar[type[forms.Form]]
+    template: ClassVar[str] = "admin/office/form.html"
 
     @abstractmethod
-    def perform(self, request: HttpRequest, record: Any, values: dict[str, Any]) -> str:
-        """Call the action, and say what it did."""
+    def perform(self, request: HttpRequest, record: Any, values: dict[str, Any]) -> Any:
+        """Call the action, and say what it did. The answer is stored with the key, and given to `announce`."""
+
+    def announce(self, request: HttpRequest, outcome: Any) -> None:
+        messages.success(request, outcome)
+
+    def refused(self, form: Any, refusal: Refusal) -> None:  # noqa: B027
+        """Change the form that is about to be shown again, if the refusal calls for that."""
 
     def obstacle(self, user: User, record: Any) -> Refusal | None:
         """Why this cannot be done now, if so. It hides the button, and takes the place of the form."""
@@ -99,16 +106,20 @@ class FormAction(ABC):
         form.files = request.FILES
         key = request.POST.get("key")
 
-        def perform() -> str:
+        def perform() -> Any:
             if locked := self.lock(record):
                 self.check(user, locked, form)
             return self.perform(request, record, form.cleaned_data)
 
-        def perform_once() -> str:
-            return idempotency.once(user, key, request.path, self.fingerprint(form.cleaned_data), perform)
+        def perform_once() -> Any:
+            try:
+                return idempotency.once(user, key, request.path, self.fingerprint(form.cleaned_data), perform)
+            except Refusal as refusal:
+                self.refused(form, refusal)
+                raise
 
         if outcome := attempt(form, perform_once):
-            messages.success(request, outcome)
+            self.announce(request, outcome)
             return redirect(back)
         if form.is_bound:  # Someone else may have got there while this request waited.
             record = model_admin.get_record(request, object_id)
@@ -120,7 +131,7 @@ class FormAction(ABC):
         key_is_spent = any(form.has_error("__all__", code) for code in _KEY_ADVICE)
         return model_admin.render(
             request,
-            "admin/office/form.html",
+            self.template,
             record,
             description=self.describe(record),
             key=key if key and not key_is_spent else uuid.uuid4().hex,

@@ -71,7 +71,9 @@ def create(password: str) -> None:
     }
     players = [User.objects.create(username=name, password=hashed, is_demo=True) for name in PLAYERS]
     for player in players:
-        cashier.deposit(staff[Role.CASHIER], player.pk, money.from_text(OPENING_FUNDS), "Play money", "demo")
+        cashier.deposit(
+            staff[Role.CASHIER], player.pk, money.from_text(OPENING_FUNDS), "Play money", "demo", "other"
+        )
     made = [tables.configure(staff[Role.MANAGER], table, terms, reason="Demo") for table, terms in _tables()]
     for table in made:
         if table.mode == Table.Mode.DEALER:

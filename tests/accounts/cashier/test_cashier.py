@@ -36,16 +36,18 @@ def real_line():
 
 
 def test_a_deposit_above_the_threshold_waits_for_someone_else(cast):
-    cashier.deposit(cast.admin, cast.player.pk, THRESHOLD, "Cash", "R1")
+    cashier.deposit(
+        cast.admin, cast.player.pk, THRESHOLD - 1000_00, "Cash", "R1"
+    )  # The opening funds count too.
     cashier.deposit(cast.admin, cast.player.pk, THRESHOLD + 1, "Cash", "R2")
     approval = waiting()
     assert refused(approvals.approve, cast.admin, approval) == "own_request"
     assert refused(approvals.approve, cast.cashier, approval) == "forbidden"
-    assert balance(cast.player) == "11000.00"
+    assert balance(cast.player) == "10000.00"
     for _ in range(2):
         approvals.approve(cast.manager, approval)
-    assert balance(cast.player) == "21000.01"
-    assert real_line().deposits == 21_000_01
+    assert balance(cast.player) == "20000.01"
+    assert real_line().deposits == 20_000_01
 
 
 def test_even_a_cent_of_adjustment_needs_two_people_and_is_audited(cast):
@@ -123,8 +125,8 @@ def test_a_withdrawal_is_held_until_it_ends_and_ends_only_once(cast):
 
 
 def test_a_large_withdrawal_stays_held_until_approved_and_can_be_cancelled_meanwhile(cast):
-    thresholds.change(cast.finance, 1000_00, THRESHOLD, "Tighter")
     cashier.deposit(cast.cashier, cast.player.pk, 1, "Cash", "R1")
+    thresholds.change(cast.finance, 1000_00, THRESHOLD, "Tighter")
     first = cashier.request_withdrawal(cast.player, 1000_01)
     assert "hand over nothing" in office(cast.cashier).get(QUEUE.replace("queue", f"{first.pk}/pay")).text
     assert cashier.pay(cast.cashier, first.pk, "Bank 1").status == "pending"

@@ -1,0 +1,3 @@
+// The Print button of a receipt or a count.
+
+document.querySelector("[data-print]").addEventListener("click", () => print());
