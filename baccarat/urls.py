@@ -41,6 +41,7 @@ urlpatterns = [
     path("multi/tables/", multi.choose, name="choose_tables"),
     path("multi/leave/", multi.leave, name="leave_multi"),
     path("tables/<slug:slug>/tile/events/", multi.stream, name="tile_events"),
+    path("tables/<slug:slug>/tile/", multi.own_limits, name="tile_limits"),
     path("live/events/", events.shared_stream, name="shared_stream"),
     path("tables/<slug:slug>/leave/", table.leave, name="leave"),
     path("tables/<slug:slug>/leave-others/", table.leave_others, name="leave_others"),

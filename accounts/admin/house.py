@@ -14,7 +14,7 @@ from accounts.admin.common.base import ReadOnlyAdmin
 from accounts.admin.common.columns import Amount, Column, admin_url
 from accounts.admin.common.stale import EditForm
 from accounts.cashier import thresholds
-from accounts.controls import switches
+from accounts.controls import admission, switches
 from accounts.core.fields import AmountField, WholeNumberField
 from accounts.core.web import signed_in
 from accounts.models import House
@@ -83,6 +83,38 @@ class ChangeSwitches(EditAction):
         return "The new switches are in force."
 
 
+class AdmissionForm(EditForm):
+    sign_up_open = forms.BooleanField(
+        label="Anyone may sign up",
+        required=False,
+        help_text="Otherwise only staff open accounts. Players who have one are not affected.",
+    )
+    verify_withdrawals = forms.BooleanField(
+        label="Require verification before withdrawals",
+        required=False,
+        help_text="The player's record must be verified, and their document must not have expired. "
+        "It also holds for withdrawals that are already waiting.",
+    )
+    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
+
+
+class ChangeAdmission(EditAction):
+    name = "admission"
+    label = "Change sign-up and verification"
+    permission = admission.PERMISSION
+    form_class = AdmissionForm
+
+    def lock(self, record: House) -> House:
+        return admission.lock().house
+
+    def stored(self, record: House) -> dict[str, Any]:
+        return admission.in_force(record)
+
+    def perform(self, request: HttpRequest, record: House, values: dict[str, Any]) -> str:
+        admission.change(signed_in(request), **values)
+        return "The new rules are in force."
+
+
 @admin.register(House)
 class HouseAdmin(ReadOnlyAdmin):
     list_display = (Amount("approval_threshold"), Amount("large_win_threshold"))
@@ -98,8 +130,13 @@ class HouseAdmin(ReadOnlyAdmin):
         ),
         Column(lambda house: "On" if house.one_table_at_a_time else "Off", "one table at a time"),
         Column(lambda house: "Shown" if house.show_patterns else "Hidden", "patterns"),
+        Column(lambda house: "Open" if house.sign_up_open else "Closed", "public sign-up"),
+        Column(
+            lambda house: "Required" if house.verify_withdrawals else "Not required",
+            "verification before withdrawals",
+        ),
     )
-    form_actions = (ChangeThresholds(), ChangeSwitches())
+    form_actions = (ChangeThresholds(), ChangeSwitches(), ChangeAdmission())
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
         """There is only one row."""

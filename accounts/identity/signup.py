@@ -9,6 +9,8 @@ from django.utils import timezone
 
 from accounts import audit, cashier, ledger
 from accounts.branding import terms
+from accounts.calendar import days
+from accounts.controls import admission
 from accounts.core import money
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
@@ -64,6 +66,7 @@ def submit(
     """
     accepted = terms.require_accepted(terms_version)
     player = _register_or_correct(player, born, password, own)
+    admission.require_sign_up_open(days.enter())  # The gate comes after every other lock.
     if accepted:
         terms.record_acceptance(player, accepted, language)
     return player

@@ -3,11 +3,13 @@
 from django import template
 
 from accounts.branding import brand, colours, images
+from accounts.controls import admission
 from accounts.core import money
 
 register = template.Library()
 register.simple_tag(money.symbol, name="currency_symbol")
 register.simple_tag(money.places, name="currency_places")
+register.simple_tag(admission.is_sign_up_open)
 register.filter("image", images.url)
 
 

@@ -13,6 +13,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from accounts import cashier
+from accounts.calendar import days
+from accounts.controls import admission
 from accounts.core import money
 from accounts.core.fields import AmountField
 from accounts.core.refusals import Code, Refusal
@@ -47,8 +49,10 @@ def panel(request: HttpRequest) -> dict[str, Any]:
         *((cash, "approved") for cash in approved),
         *((cash, cashier.outcome_of(cash)) for cash in decided[:RECENT]),
     ]
+    wallet = Wallet.objects.get(pk=player.pk)
     return {
-        "balance": Wallet.objects.get(pk=player.pk).balance,
+        "balance": wallet.balance,
+        "unverified": admission.why_unverified(wallet, days.read()),
         "withdrawal_form": WithdrawalForm(initial={"amount": request.session.pop(REFUSED_AMOUNT, None)}),
         "withdrawals": [(cash, progress, PROGRESS[progress]) for cash, progress in listed],
         "key": uuid.uuid4().hex,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django import forms
 from django.conf import settings
@@ -20,6 +20,7 @@ from accounts.core.refusals import Refusal
 from baccarat import tables
 from baccarat.admin.chips_field import ChipsField
 from baccarat.admin.fields import OddsField, RateField
+from baccarat.admin.table_copies import copied_settings
 from baccarat.admin.term_values import DEFAULT_PRESET, odds_fields, rules_of, values_of
 from baccarat.engine.cards import MAX_DECKS
 from baccarat.engine.odds import fresh_chances, percent
@@ -43,6 +44,7 @@ _UNUSED_BY_MODE: dict[str, tuple[str, ...]] = {
     Table.Mode.SHARED: ("countdown", "video_url"),
     Table.Mode.DEALER: ("squeeze", "squeeze_seconds"),
 }
+_IN_OTHER_PANELS = ("chips", "no_opposite_bets", "main_bet_required")
 
 
 def _choices(names: Any) -> list[tuple[str, str]]:
@@ -56,6 +58,7 @@ def name_fields() -> dict[str, str]:
 
 def editable(table: Table, terms: Terms) -> Values:
     values = {name: getattr(table, name) for name in tables.SETTINGS if name != "names"}
+    values["tier"] = table.tier_id
     values |= {field: table.names.get(code, "") for code, field in name_fields().items()}
     return values | {"Rules and bets": RuleSet.columns(terms)}
 
@@ -134,12 +137,16 @@ class TableForm(forms.ModelForm[Table], EditForm):
             "squeeze",
             "squeeze_seconds",
             "video_url",
+            "tier",
             "chips",
+            "no_opposite_bets",
+            "main_bet_required",
         )
         labels = {
             "betting_seconds": "Betting time, seconds",
             "squeeze_seconds": "Squeeze time, seconds",
             "video_url": "Video address (WHEP)",
+            "tier": "Reserved for",
         }
         help_texts = {
             "mode": "Fixed once the table is saved.",
@@ -149,13 +156,21 @@ class TableForm(forms.ModelForm[Table], EditForm):
             "video_url": "Such as https://video.example.com/studio/whep. Every viewer can see this address.",
         }
 
-    def __init__(self, data: Any = None, table: Table | None = None, preset: str = "") -> None:
+    def __init__(
+        self, data: Any = None, table: Table | None = None, preset: str = "", original: Table | None = None
+    ) -> None:
+        """A new table starts from the `original` that it copies, or else from the `preset`."""
         self.stored_terms = table.rule_set.terms if table else None
         preset = preset if preset in PRESETS else DEFAULT_PRESET
-        start = values_of(self.stored_terms or Terms.preset(preset))
-        super().__init__(data, instance=table, initial=start | {"preset": "" if table else preset})
+        source = table or original
+        terms = source.rule_set.terms if source else Terms.preset(preset)
+        start = values_of(terms) | {"preset": "" if source else preset}
+        super().__init__(
+            data, instance=table, initial=start | (copied_settings(original) if original else {})
+        )
         if table:
             self.opened_on(editable(table, table.rule_set.terms))
+        cast(forms.ModelChoiceField, self.fields["tier"]).empty_label = "Nobody: open to all"  # type: ignore[type-arg]
         self.fields["mode"].required = False
         self.fields["mode"].disabled = table is not None
         for code, name in name_fields().items():
@@ -176,14 +191,14 @@ class TableForm(forms.ModelForm[Table], EditForm):
                 self._add_cell(f"{key}_{limit}", AmountField(), f"{spot.name} {limit}")
         if not self.is_bound:
             self._price(start)
-            self.usual_chips = chip_sizes.derive((self.stored_terms or Terms.preset(preset)).limits)
+            self.usual_chips = chip_sizes.derive(terms.limits)
 
     def _add_cell(self, name: str, field: forms.Field, label: str) -> None:
         field.widget.attrs["aria-label"] = label.strip()
         self.fields[name] = field
 
     def table_fields(self) -> list[forms.BoundField]:
-        name, *others = (each for each in self.Meta.fields if each != "chips")
+        name, *others = (each for each in self.Meta.fields if each not in _IN_OTHER_PANELS)
         return [self[each] for each in (name, *name_fields().values(), *others)]
 
     def bet_rows(self) -> Iterator[BetRow]:
@@ -195,6 +210,12 @@ class TableForm(forms.ModelForm[Table], EditForm):
                 [self[f"{key}_{limit}"] for limit in Limits._fields],
                 self.rtp.get(key),
             )
+
+    def offered_rows(self) -> list[BetRow]:
+        return [row for row in self.bet_rows() if row.offered.value()]
+
+    def folded_rows(self) -> list[BetRow]:
+        return [row for row in self.bet_rows() if not row.offered.value()]
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]

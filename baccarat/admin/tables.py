@@ -39,6 +39,7 @@ class TableAdmin(EditableAdmin):
         "slug",
         "mode",
         "state",
+        Column("tier", "reserved for"),
         Column("rules.terms.rules.banker_terms", "rules"),
         Column(lambda table: shoe_handling(table.rules.terms), "shoe"),
         Link("baccarat.ruleset", "rules_id", "version", "rules.version"),
@@ -51,11 +52,13 @@ class TableAdmin(EditableAdmin):
             lambda table: _when_shared(table, f"{table.squeeze_seconds} s" if table.squeeze else "Off"),
             "squeeze",
         ),
+        Column(lambda table: "Refused" if table.no_opposite_bets else "Allowed", "Banker with Player"),
+        Column(lambda table: "Refused" if table.main_bet_required else "Allowed", "side bets alone"),
         Column("video_url", "video"),
         Column(lambda table: " · ".join(map(money.short, paytable.chips_of(table))), "chips"),
         PayTable("rules.terms", "bets"),
     )
-    list_select_related = ("rules",)
+    list_select_related = ("rules", "tier")
     list_filter = ("mode", "state")
     search_help_text = "Id, or part of a name"
     related = {"baccarat.ruleset": "table"}
@@ -72,7 +75,9 @@ class TableAdmin(EditableAdmin):
             yield Q(**{f"names__{code}__icontains": term})
 
     def build_form(self, request: HttpRequest, record: Table | None, data: Any) -> TableForm:
-        return TableForm(data, record, request.GET.get("preset", ""))
+        copied = None if record else request.GET.get("copy")
+        original = self.get_record(request, copied) if copied else None
+        return TableForm(data, record, request.GET.get("preset", ""), original)
 
     def get_sections(self, request: HttpRequest, record: Table) -> Iterator[Section | None]:
         all_shoes = f"{admin_url('baccarat.shoe', 'changelist')}?table={record.pk}"
@@ -82,6 +87,10 @@ class TableAdmin(EditableAdmin):
 
     def record_context(self, request: HttpRequest, record: Table) -> dict[str, Any]:
         context, ending = super().record_context(request, record), EndShoe()
+        if self.has_add_permission(request):
+            context["buttons"].append(
+                ("Copy table", f"{admin_url('baccarat.table', 'add')}?copy={record.pk}")
+            )
         shoe = lifecycle.active_shoe(record)
         # The button names the shoe, so that a form left open can never end the next one.
         if (

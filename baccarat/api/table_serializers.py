@@ -16,6 +16,7 @@ from baccarat.engine.rules import ratio_text
 from baccarat.models import Round, Shoe, Table
 from baccarat.play import reveal
 from baccarat.records import access, boards
+from baccarat.records.guests import Guest
 from baccarat.rounds import lifecycle
 from baccarat.serializers.answers import AnswerSerializer, Json, Serializer
 from baccarat.serializers.rounds import RoundSerializer
@@ -92,7 +93,9 @@ class TableSerializer(AnswerSerializer):
     decks = fields.IntegerField()
     reshuffle = fields.BooleanField()
     last_side_bet_round = fields.IntegerField(allow_null=True)
-    limits = fields.DictField(child=SpotLimitsSerializer(), help_text="For each spot on offer.")
+    limits = fields.DictField(
+        child=SpotLimitsSerializer(), help_text="For each spot on offer to the caller, at their own maximums."
+    )
     odds = fields.DictField(
         child=fields.DictField(child=fields.CharField()),
         help_text="By spot and way of winning: so many to 1.",
@@ -104,6 +107,9 @@ class TableSerializer(AnswerSerializer):
     video_url = fields.CharField(allow_null=True, help_text="The WHEP address of a dealer table's video.")
     chips = fields.ListField(child=AmountField(), help_text="The sizes that its page offers, smallest first.")
     differential = AmountField(allow_null=True)
+    tier = fields.CharField(allow_null=True, help_text="The lowest tier that it admits, if it is reserved.")
+    no_opposite_bets = fields.BooleanField(help_text="Whether it refuses Banker with Player.")
+    main_bet_required = fields.BooleanField(help_text="Whether a side bet needs Player, Banker or Tie.")
     round = RoundInPlaySerializer(allow_null=True, help_text="The round that is open for bets.")
     closed_round = RoundInPlaySerializer(allow_null=True, help_text="The round whose cards are being dealt.")
     roads = RoadsSerializer()
@@ -114,7 +120,7 @@ class TableSerializer(AnswerSerializer):
     )
 
     @classmethod
-    def of(cls, table: Table, shoe: Shoe | None, today: date, user: User, show_patterns: bool) -> Json:
+    def of(cls, table: Table, shoe: Shoe | None, today: date, user: User, guest: Guest) -> Json:
         round = lifecycle.round_in_play(table)
         shoe, rule_set = round.shoe if round else shoe, lifecycle.rules_in_force(table, round)
         terms = rule_set.terms
@@ -122,7 +128,7 @@ class TableSerializer(AnswerSerializer):
         is_open = round is not None and round.status == Round.Status.OPEN
         with boards.scoreboard(table, shoe, today) as scoreboard:
             roads, counts = scoreboard.as_json(), scoreboard.tallies_json()
-            named = patterns.of(scoreboard) if show_patterns else []
+            named = patterns.of(scoreboard) if guest.house.show_patterns else []
         return cls.build(
             table,
             rules=terms.rules.style.value,
@@ -133,13 +139,14 @@ class TableSerializer(AnswerSerializer):
             last_side_bet_round=terms.last_side_bet_round,
             limits={
                 spot: {"minimum": money.to_text(minimum), "maximum": money.to_text(maximum)}
-                for spot, (minimum, maximum) in terms.limits.items()
+                for spot, (minimum, maximum) in paytable.limits_of(rule_set, guest.maximums).items()
             },
             odds=rule_set.odds,
             rtp={spot: percent(rtp) for spot, rtp in terms.rtp.items()},
             commitment=shoe and shoe.commitment,
             betting_seconds=table.betting_seconds if table.has_clock else None,
-            chips=[money.to_text(chip) for chip in paytable.chips_of(table, rule_set)],
+            chips=[money.to_text(chip) for chip in paytable.chips_of(table, rule_set, guest.maximums)],
+            tier=table.tier.name if table.tier else None,
             round=in_play if is_open else None,
             closed_round=None if is_open else in_play,
             roads=roads,

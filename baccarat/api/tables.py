@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.calendar import days
+from accounts.calendar.days import Moment
 from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import KEY
 from accounts.core.api.paging import PAGE_PARAMETERS, OldestFirst, paged
@@ -16,6 +17,7 @@ from baccarat.models import Table
 from baccarat.play import private
 from baccarat.play.bets import Played
 from baccarat.records import access
+from baccarat.records.guests import Guest
 from baccarat.serializers.answers import Json, Serializer
 from baccarat.serializers.rounds import PlayedSerializer, ShoeSerializer
 
@@ -35,10 +37,12 @@ class ClientSeedSerializer(Serializer):
 @extend_schema(operation_id="tables_list", parameters=PAGE_PARAMETERS, responses=paged(TableSerializer))
 @api_view(["GET"])
 def table_list(request: Request) -> Response:
-    """Every table, oldest first."""
-    pages = OldestFirst()
+    """Every table that admits the caller, oldest first."""
+    pages, moment, listed = OldestFirst(), days.read(), Table.objects.all()
+    guest = Guest.of(caller(request), moment.house)
+    listed = listed.filter(pk__in=[table.pk for table in listed if guest.may_watch(table)])
     return pages.get_paginated_response(
-        _described(request, pages.paginate_queryset(Table.objects.all(), request) or [])
+        _described(request, pages.paginate_queryset(listed, request) or [], moment, guest)
     )
 
 
@@ -46,15 +50,16 @@ def table_list(request: Request) -> Response:
 @api_view(["GET"])
 def table_detail(request: Request, slug: str) -> Response:
     """A table's rules, limits, roads and round in play."""
-    return Response(_described(request, [access.table(slug)])[0])
+    table, moment = access.table(slug), days.read()
+    guest = Guest.of(caller(request), moment.house)
+    guest.require_watching(table)
+    return Response(_described(request, [table], moment, guest)[0])
 
 
-def _described(request: Request, tables: list[Table]) -> list[Json]:
-    user, moment = caller(request), days.read()
-    active, show_patterns = shoes.active_for(user.pk), moment.house.show_patterns
-    return [
-        TableSerializer.of(table, active.get(table.pk), moment.day, user, show_patterns) for table in tables
-    ]
+def _described(request: Request, tables: list[Table], moment: Moment, guest: Guest) -> list[Json]:
+    user = caller(request)
+    active = shoes.active_for(user.pk)
+    return [TableSerializer.of(table, active.get(table.pk), moment.day, user, guest) for table in tables]
 
 
 @extend_schema(request=ClientSeedSerializer, responses=ShoeSerializer)

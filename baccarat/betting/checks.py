@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from accounts.calendar.days import Moment
 from accounts.core.money import Amount
 from accounts.core.refusals import Code, Refusal
+from baccarat.betting import maximums
 from baccarat.betting.slips import Slip
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Round, RuleSet, Shoe, Table
@@ -53,8 +54,11 @@ def require_shoe(slip: Slip, shoe: Shoe | None) -> None:
         raise Refusal(Code.SHOE_CHANGED, "There is a new shoe since you last looked. Bet again to play it.")
 
 
-def require_stakes(slip: Slip, terms: Terms, coup_number: int, already: Mapping[str, int]) -> None:
-    """`already` is what the player has on each spot of this round."""
+def require_stakes(
+    slip: Slip, terms: Terms, coup_number: int, already: Mapping[str, int], own: maximums.Maximums
+) -> None:
+    """`already` is what the player has on each spot of this round, and `own` their own maximums."""
+    limits = maximums.limits(terms, own)
     if not slip.stakes:
         raise Refusal(Code.INVALID, "Place at least one bet.")
     for spot, stake in slip.stakes.items():
@@ -70,7 +74,10 @@ def require_stakes(slip: Slip, terms: Terms, coup_number: int, already: Mapping[
         if SPOTS[spot].is_side_bet and not terms.side_bets_open(coup_number):
             detail = "Side bets stop after coup {last} of a shoe."
             raise Refusal(Code.SIDE_BETS_CLOSED, detail, field=spot, last=terms.last_side_bet_round)
-        total, (minimum, maximum) = already.get(spot, 0) + stake, terms.limits[spot]
+        if spot not in limits:
+            detail = "Your maximum on {spot} is below this table's minimum."
+            raise Refusal(Code.ABOVE_MAXIMUM, detail, field=spot, spot=name)
+        total, (minimum, maximum) = already.get(spot, 0) + stake, limits[spot]
         if total < minimum:
             detail = "The minimum on {spot} is {limit}."
             raise Refusal(Code.BELOW_MINIMUM, detail, field=spot, spot=name, limit=Amount(minimum))

@@ -12,9 +12,11 @@ from accounts.calendar import days
 from accounts.calendar.days import Moment
 from accounts.core import languages
 from baccarat import shoes
+from baccarat.betting.maximums import Maximums
 from baccarat.display import awareness, drawing, limit_sign, patterns, shared_state, table_state
 from baccarat.models import Round, Shoe, Table
 from baccarat.records import boards, listed_tables
+from baccarat.records.guests import Guest
 from baccarat.rounds import lifecycle
 from baccarat.tables import paytable
 
@@ -25,10 +27,12 @@ class Card(NamedTuple):
     table: Table
     road: SafeString
     phase: SafeString
+    maximums: Maximums | None = None
+    """Those of the player who is looking."""
 
     @property
     def rows(self) -> list[paytable.Row]:
-        return paytable.rows(self.table.rule_set)
+        return paytable.rows(self.table.rule_set, self.maximums)
 
     @property
     def headline(self) -> limit_sign.SignLine:
@@ -47,9 +51,21 @@ class Listing(NamedTuple):
     @property
     def signature(self) -> str:
         """A hash of all that the live parts leave out. A page fetches its cards again when this changes."""
-        facts = [(card.table.rules_id, card.table.slug, card.table.local_name) for card in self.cards]
-        switches = self.moment.house.show_patterns, self.moment.house.one_table_at_a_time
+        facts = [
+            (card.table.rules_id, card.table.slug, card.table.local_name, card.table.tier_id)
+            for card in self.cards
+        ]
+        switches = (
+            self.moment.house.show_patterns,
+            self.moment.house.one_table_at_a_time,
+            self.moment.house.tiers,
+        )
         return hashlib.sha256(repr([facts, switches]).encode()).hexdigest()
+
+    def seen_by(self, guest: Guest) -> "Listing":
+        """Only the tables that are open to them, at their own maximums."""
+        cards = [card._replace(maximums=guest.maximums) for card in self.cards if guest.may_watch(card.table)]
+        return self._replace(cards=cards)
 
     def events(self) -> dict[str, str]:
         """A private table's road is its player's own, so it is never an event."""

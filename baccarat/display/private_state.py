@@ -9,7 +9,7 @@ from accounts.core import paging
 from accounts.models import User
 from baccarat import shoes
 from baccarat.display import awareness, round_state
-from baccarat.display.table_state import Json, closed_notice, freshness, shoe_and_boards
+from baccarat.display.table_state import Json, closed_notice, freshness, privileges, shoe_and_boards
 from baccarat.models import Bet, Round, Session, Shoe, Table
 from baccarat.play import private
 from baccarat.play.seats import Seat
@@ -25,6 +25,7 @@ def current(user: User, table: Table, round: Round | None = None) -> Json:
             "appearance": table.appearance,
             "closed": _("Staff accounts cannot play."),
             "awareness": awareness.of(None, moment),
+            **privileges(table, None, moment.house),
         }
         return shoe_and_boards(table, None, table.rule_set, moment.day) | {"state": state}
     seat = private.take_seat(user, table)
@@ -60,6 +61,7 @@ def of_seat(table: Table, seat: Seat, round: Round | None, bets: Iterable[Bet]) 
         "closed": closed_notice(table, seat.moment.house),
         "round": round_state.with_bets(round, bets) if round else None,
         "awareness": awareness.of(seat.wallet, seat.moment) | {"net": session.net if session else 0},
+        **privileges(table, seat.wallet, seat.moment.house),
     }
     return context | {"state": state}
 

@@ -72,6 +72,7 @@ def own(user: User, table: Table) -> Json:
         squeezes = [side for side in Side if getattr(round, f"{side}_squeezer_id") == user.pk]
         mine["inPlay"] = {"id": round.pk, "bets": round_state.stacks(held), "squeezes": squeezes}
     mine |= table_state.freshness(table, wallet, None, moment) | {"awareness": awareness.of(wallet, moment)}
+    mine |= table_state.privileges(table, wallet, moment.house)
     if wallet:
         mine["balance"] = wallet.balance
         mine["awareness"]["net"] = net

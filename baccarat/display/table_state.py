@@ -10,6 +10,7 @@ from django.utils.translation import gettext, gettext_noop
 
 from accounts.calendar.days import Moment
 from accounts.models import House, Wallet
+from baccarat.betting import maximums, reservations
 from baccarat.display import awareness, drawing, patterns
 from baccarat.models import RuleSet, Shoe, Table
 from baccarat.models.tables import ALL_STOPPED
@@ -81,7 +82,16 @@ def own_freshness(wallet: Wallet | None, moment: Moment, *more: object) -> Json:
     with translation.override(settings.LANGUAGE_CODE):
         barred = wallet and awareness.barred(wallet, moment)
     facts = [sequence, barred, moment.house.no_turbo, *more]
+    if wallet and (wallet.tier_id or wallet.maximums):
+        ranks = {pk: tier["rank"] for pk, tier in moment.house.tiers.items()}
+        facts += [wallet.tier_id, ranks, maximums.of(wallet, moment.house)]
     return {"sequence": sequence, "stamp": hashlib.sha256(repr(facts).encode()).hexdigest()[:16]}
+
+
+def privileges(table: Table, wallet: Wallet | None, house: House) -> Json:
+    """The player's own maximums, and why this table no longer admits them, if so. Staff have no wallet."""
+    refusal = wallet and reservations.why_shut_out(table, wallet, house)
+    return {"maximums": maximums.of(wallet, house), "shutOut": refusal.detail if refusal else ""}
 
 
 def closed_notice(table: Table, house: House) -> str:

@@ -28,7 +28,17 @@ from accounts.models import Entry, User, Wallet
 from accounts.protection import playtime, usage
 from accounts.protection.usage import LimitUsage
 from baccarat import shoes, tables
-from baccarat.betting import Slip, checks, sessions, settling, switch_checks, volume
+from baccarat.betting import (
+    Slip,
+    checks,
+    combinations,
+    maximums,
+    reservations,
+    sessions,
+    settling,
+    switch_checks,
+    volume,
+)
 from baccarat.betting.differential import Gaps
 from baccarat.engine.coup import Coup
 from baccarat.models import Bet, Round, Shoe, Table
@@ -253,12 +263,15 @@ def _decide(context: _Context, moment: Moment, gaps: Gaps) -> None:
         checks.require_betting_time(round, moment, arrived_at)
         rule_set, coup_number = round.rule_set, round.number
     protection.require_free_to_bet(wallet, moment)
+    reservations.require_admitted(table, wallet, moment.house, rule_set.terms)
     checks.require_open(table, moment)
     checks.require_version(slip.rules_version, rule_set)
     if isinstance(ticket.target, Table):  # The rules may have changed while the slip waited for its wallet.
         checks.require_version(ticket.target.rule_set.version, rule_set)
     checks.require_shoe(slip, shoe)
-    checks.require_stakes(slip, rule_set.terms, coup_number, stakes_by_spot(held))
+    already = stakes_by_spot(held)
+    checks.require_stakes(slip, rule_set.terms, coup_number, already, maximums.of(wallet, moment.house))
+    combinations.require_to_add(table, slip.stakes, already)
     volume.require_room(slip, held)
     ledger.require_funds(wallet, total)
     if may_be_elsewhere:

@@ -8,6 +8,7 @@ from baccarat import tables
 from baccarat.models import Table
 from baccarat.play import preferences
 from baccarat.records import access
+from baccarat.records.guests import Guest
 
 MOST_AT_ONCE = 6
 _FAVOURITE, _SIDE_BY_SIDE = "favourite-", "multi"
@@ -25,13 +26,14 @@ def set_favourite(user: User, table: Table, is_on: bool) -> None:
     preferences.merge(user, {f"{_FAVOURITE}{table.pk}": is_on})
 
 
-def side_by_side(user: User) -> list[Table]:
-    """Until the user has chosen, these are the first open tables, with their favourites ahead."""
+def side_by_side(user: User, guest: Guest) -> list[Table]:
+    """Until the user has chosen, these are the first open tables that admit them, with their favourites ahead."""
     live = Table.objects.exclude(mode=Table.Mode.PRIVATE)
     if (ids := user.preferences.get(_SIDE_BY_SIDE)) is not None:
         return sorted(live.filter(pk__in=ids), key=lambda table: ids.index(table.pk))
     liked = favourites(user)
-    return sorted(live.filter(state=Table.State.OPEN), key=lambda table: table.pk not in liked)[:MOST_AT_ONCE]
+    admitting = [table for table in live.filter(state=Table.State.OPEN) if not guest.why_shut_out(table)]
+    return sorted(admitting, key=lambda table: table.pk not in liked)[:MOST_AT_ONCE]
 
 
 def named(slugs: Sequence[str]) -> list[Table]:

@@ -9,7 +9,7 @@ from accounts.core.refusals import Code, Refusal
 from accounts.core.sql.batch import Batch
 from accounts.models import User
 from baccarat import shoes, tables
-from baccarat.betting import Slip
+from baccarat.betting import Slip, reservations
 from baccarat.models import Shoe, Table
 from baccarat.play import bets, seats
 from baccarat.play.bets import Played, Ticket
@@ -36,6 +36,8 @@ def take_seat(
     wallet, moment, batch = ledger.lock(player.pk), days.enter(), Batch()
     table, shoe = shoes.private_seats({player.pk: table.pk})[player.pk]
     seat = Seat(wallet, seats.ready_shoe(batch, table, shoe, wallet, moment), moment)
+    if seat.shoe is not shoe or client_seed is not None:  # Anyone may still see a shoe that they have.
+        reservations.require_admitted(table, wallet, moment.house)
     if seat.shoe is not shoe and not _has_played_since_last_seat(player):
         allowances.spend(player.pk, allowances.UNPLAYED_SHOES)
     if commitment not in (None, seat.shoe.commitment):

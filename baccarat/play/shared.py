@@ -11,7 +11,7 @@ from accounts.core.refusals import Code, Refusal
 from accounts.core.sql.batch import Batch
 from accounts.models import User, Wallet
 from baccarat import tables
-from baccarat.betting import Slip, checks, volume
+from baccarat.betting import Slip, checks, combinations, volume
 from baccarat.betting.differential import Gaps
 from baccarat.models import Bet, Round, Table
 from baccarat.models.rounds import stakes_by_spot
@@ -61,6 +61,7 @@ def take_back(
     if not leaving:
         raise Refusal(Code.WRONG_STATE, "You have no such bet on this round.")
     change = {spot: -amount for spot, amount in stakes_by_spot(leaving).items()}
+    combinations.require_to_take_back(round.table, change, [bet.spot for bet in held if bet not in leaving])
     Gaps([round]).require_room(round, wallet, change)
     volume.count_taken_back(player.pk, leaving)
     batch = Batch()

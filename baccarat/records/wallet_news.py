@@ -31,7 +31,7 @@ _VOID = {
 _VERSIONS = f"""
     SELECT id, concat_ws(
         ' ', last_sequence, blocked_reason <> '', break_kind, break_until, break_until > clock_timestamp(),
-        (SELECT no_turbo FROM accounts_house)
+        tier_id, maximums, (SELECT (no_turbo, md5(tiers::text)) FROM accounts_house)
     )
     FROM unnest({prepared.IDS}) id LEFT JOIN accounts_wallet ON player_id = id
 """
@@ -47,7 +47,7 @@ _LATEST = f"""
 
 
 def versions(user_ids: Collection[int]) -> dict[int, str]:
-    """For each user, a text that changes with their balance, their block or break, and the house's Turbo switch."""
+    """For each user, a text that changes with their balance, block, break, tier and maximums, and with the Turbo switch."""
     return dict(prepared.rows(_VERSIONS, [list(user_ids)]))
 
 

@@ -16,7 +16,7 @@ _TAPS_TO_THE_MAXIMUM = 10
 
 def derive(limits: Mapping[str, Limits]) -> list[int]:
     """Chips that make every minimum, and customary sizes that lead from there towards the highest maximum."""
-    first, highest = opening(limits).minimum, _highest(limits)
+    first, highest = opening(limits).minimum, highest_maximum(limits)
     needed = _for_minimums(first, {each.minimum for each in limits.values()})
     usual = [
         size
@@ -43,7 +43,7 @@ def check(chips: Sequence[int], limits: Mapping[str, Limits]) -> None:
         raise Refusal(Code.INVALID, "A table has at most {most} chips.", field="chips", most=MOST)
     if list(chips) != sorted(set(chips)) or chips[0] <= 0:
         raise Refusal(Code.INVALID, "Give each chip once, above zero and smallest first.", field="chips")
-    if chips[-1] > (highest := _highest(limits)):
+    if chips[-1] > (highest := highest_maximum(limits)):
         detail = "No bet accepts a chip of {chip}, since the highest maximum is {most}."
         raise Refusal(Code.INVALID, detail, field="chips", chip=Amount(chips[-1]), most=Amount(highest))
     least, most = opening(limits)
@@ -67,7 +67,7 @@ def fit(chips: Sequence[int], limits: Mapping[str, Limits]) -> bool:
     return True
 
 
-def _highest(limits: Mapping[str, Limits]) -> int:
+def highest_maximum(limits: Mapping[str, Limits]) -> int:
     return max(each.maximum for each in limits.values())
 
 

@@ -11,6 +11,7 @@ from accounts.core import money, rights
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User
+from baccarat.betting import combinations
 from baccarat.engine.odds import percent
 from baccarat.engine.spots import SPOTS
 from baccarat.models import FormerSlug, RuleSet, Table
@@ -32,6 +33,9 @@ SETTINGS = (
     "squeeze_seconds",
     "chips",
     "video_url",
+    "tier",
+    "no_opposite_bets",
+    "main_bet_required",
 )
 _WRONG_MODE: dict[str, str] = {
     Table.Mode.PRIVATE: "That cannot be done at a private table.",
@@ -72,6 +76,9 @@ def _check_settings(table: Table, stored: Table | None, terms: Terms) -> None:
         raise Refusal(Code.INVALID, "Only a dealer table has video.", field="video_url")
     if table.video_url and not (stored and stored.video_url == table.video_url):
         video.check_address(table.video_url)
+    if table.main_bet_required and not combinations.has_main_bet(terms.limits):
+        detail = "This table offers no main bet, so it would take no bets at all."
+        raise Refusal(Code.INVALID, detail, field="main_bet_required")
     if table.chips:
         chip_sizes.check(table.chips, terms.limits)
 
@@ -168,6 +175,7 @@ def _summary(table: Table) -> dict[str, object]:
     settings = {name: getattr(table, name) for name in ("mode", *SETTINGS)}
     settings |= {name_field(language): name for language, name in settings.pop("names").items()}
     settings["chips"] = ", ".join(map(money.to_text, table.chips)) or "from the limits"  # not translated
+    settings["tier"] = str(table.tier or "")
     if table.differential is not None:
         settings["differential"] = money.to_text(table.differential)
     return settings | {"rules_version": table.rule_set.version} | table.rule_set.terms.summary()

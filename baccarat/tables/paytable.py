@@ -1,6 +1,7 @@
 """A rule version in words, for the felt, the limit sign and the help."""
 
 from bisect import bisect_left
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,11 +10,14 @@ from django.utils.translation import gettext as _
 
 from accounts.core import languages
 from accounts.core.wording import say
+from baccarat.betting import maximums
+from baccarat.betting.maximums import Maximums
 from baccarat.engine.odds import percent
 from baccarat.engine.rules import Rules, Style, ratio_text
 from baccarat.engine.spots import SPOTS, WIN
 from baccarat.models import RuleSet, Table
 from baccarat.tables import chip_sizes
+from baccarat.terms import Limits
 
 _SIDE_BETS_IN_ONE_ROW = 5
 
@@ -32,9 +36,18 @@ class Row(NamedTuple):
     rtp: str
 
 
-def rows(rule_set: RuleSet) -> list[Row]:
-    """In the active language."""
-    return _rows(rule_set, languages.current())
+def rows(rule_set: RuleSet, own: Maximums | None = None) -> list[Row]:
+    """In the active language. Here and below, `own` is a player's own maximums, which replace the table's."""
+    public = _rows(rule_set, languages.current())
+    if not own:
+        return public
+    limits = limits_of(rule_set, own)
+    return [row._replace(maximum=limits[row.key].maximum) for row in public if row.key in limits]
+
+
+def limits_of(rule_set: RuleSet, own: Maximums | None) -> Mapping[str, Limits]:
+    """A player who can make none of the table's bets is shown the table's own limits."""
+    return maximums.limits(rule_set.terms, own or {}) or rule_set.terms.limits
 
 
 @lru_cache(maxsize=768)
@@ -57,10 +70,10 @@ def _rows(rule_set: RuleSet, language: str) -> list[Row]:
     ]
 
 
-def felt(rule_set: RuleSet) -> dict[str, list[Row]]:
+def felt(rule_set: RuleSet, own: Maximums | None = None) -> dict[str, list[Row]]:
     """The main and the side bets, each from Player's end of the table to Banker's."""
-    side = [row for row in rows(rule_set) if row.is_side_bet]
-    main = [row for row in rows(rule_set) if not row.is_side_bet]
+    side = [row for row in rows(rule_set, own) if row.is_side_bet]
+    main = [row for row in rows(rule_set, own) if not row.is_side_bet]
     return {
         "side": _two_rows(side) if len(side) > _SIDE_BETS_IN_ONE_ROW else _across(side),
         "main": _across(main),
@@ -88,31 +101,32 @@ def _larger_half(spots: list[Row]) -> list[Row]:
     return spots[: (len(spots) + 1) // 2]
 
 
-def for_scripts(rule_set: RuleSet) -> dict[str, dict[str, object]]:
+def for_scripts(rule_set: RuleSet, own: Maximums | None = None) -> dict[str, dict[str, object]]:
     """What a page needs to know of each spot to place chips on it."""
     return {
         row.key: {"name": row.name, "minimum": row.minimum, "maximum": row.maximum, "side": row.is_side_bet}
-        for row in rows(rule_set)
+        for row in rows(rule_set, own)
     }
 
 
-def chips_of(table: Table, rule_set: RuleSet | None = None) -> list[int]:
+def chips_of(table: Table, rule_set: RuleSet | None = None, own: Maximums | None = None) -> list[int]:
     """The table's chips, ascending. Give `rule_set` for a round that is still on an earlier version.
 
-    Staff's chips are checked against the newest limits, so they may not suit such a round.
+    Staff's chips are checked against the newest limits, so they may not suit such a round. Nor were they chosen for
+    a player who may bet more than the table's highest maximum.
     """
-    limits = (rule_set or table.rule_set).terms.limits
-    return (
-        list(table.chips)
-        if table.chips and chip_sizes.fit(table.chips, limits)
-        else chip_sizes.derive(limits)
-    )
+    rule_set = rule_set or table.rule_set
+    limits = limits_of(rule_set, own)
+    is_raised = chip_sizes.highest_maximum(limits) > chip_sizes.highest_maximum(rule_set.terms.limits)
+    if table.chips and not is_raised and chip_sizes.fit(table.chips, limits):
+        return list(table.chips)
+    return chip_sizes.derive(limits)
 
 
-def first_chip(table: Table, rule_set: RuleSet | None = None) -> int:
+def first_chip(table: Table, rule_set: RuleSet | None = None, own: Maximums | None = None) -> int:
     """The index in `chips_of` of the smallest chip that the main bets accept."""
-    least = chip_sizes.opening((rule_set or table.rule_set).terms.limits).minimum
-    return bisect_left(chips_of(table, rule_set), least)
+    least = chip_sizes.opening(limits_of(rule_set or table.rule_set, own)).minimum
+    return bisect_left(chips_of(table, rule_set, own), least)
 
 
 def _to_one(odds: Fraction) -> str:

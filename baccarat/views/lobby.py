@@ -17,6 +17,7 @@ from baccarat.display import awareness, lobby_cards, patterns
 from baccarat.engine.patterns import Pattern
 from baccarat.play import chosen_tables
 from baccarat.records import access
+from baccarat.records.guests import Guest
 from baccarat.views import events
 
 
@@ -38,7 +39,8 @@ def cards(request: HttpRequest) -> HttpResponse:
 
 
 def _listed(request: HttpRequest, *, picking: bool = False) -> dict[str, Any]:
-    listing = lobby_cards.listing(request.user.pk)
+    everything = lobby_cards.listing(request.user.pk)
+    listing = everything.seen_by(Guest.of(request.user, everything.moment.house))
     favourites = chosen_tables.favourites(request.user) if isinstance(request.user, User) else set()
     shown = [card for card in listing.cards if not (picking and card.table.is_private)]
     house = listing.moment.house
@@ -50,7 +52,7 @@ def _listed(request: HttpRequest, *, picking: bool = False) -> dict[str, Any]:
         "patterns": {code: patterns.name(code) for code in Pattern if house.show_patterns},
         "pattern_note": patterns.NOTE,
         "one_table_at_a_time": house.one_table_at_a_time,
-        "signature": listing.signature,
+        "signature": everything.signature,  # The stream's is the same for every viewer.
         "events": ",".join(listing.events()),
         "now": awareness.timestamp(listing.moment.now),
     }
@@ -81,6 +83,8 @@ def switch(request: HttpRequest, slug: str) -> HttpResponse:
     """Leave this table for the one in `to`, or for the page of several tables if that is blank."""
     user, table, to = signed_in(request), access.table(slug), request.POST.get("to")
     other = access.table(to) if to else None
+    if other:  # Before leaving, which would end a private shoe.
+        Guest.of(user).require_watching(other)
     if user.is_player and other != table:
         sessions.leave(user, table)
     return redirect(other or "multi")

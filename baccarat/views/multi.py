@@ -10,7 +10,6 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
-from accounts.calendar import days
 from accounts.core.web import posted_from, signed_in
 from accounts.models import User
 from accounts.protection import breaks
@@ -19,7 +18,8 @@ from baccarat.betting import sessions
 from baccarat.display import patterns, shared_state, tile
 from baccarat.models import Table
 from baccarat.play import chosen_tables, preferences
-from baccarat.records import access
+from baccarat.records import access, guests
+from baccarat.records.guests import Guest
 from baccarat.views import events
 
 
@@ -31,11 +31,14 @@ def page(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     if breaks.of_visitor(user):
         return render(request, "profile/on_break.html")
+    guest = Guest.of(user)
     if "tables" in request.GET:
-        shown = chosen_tables.named(request.GET["tables"].split(","))
+        chosen = chosen_tables.named(request.GET["tables"].split(","))
     else:
-        shown = chosen_tables.side_by_side(user)
-    drawn, house = [(table, tile.current(table.pk)) for table in shown], days.read().house
+        chosen = chosen_tables.side_by_side(user, guest)
+    shown = [table for table in chosen if guest.may_watch(table)]
+    left_out = [str(guest.why_shut_out(table)) for table in chosen if table not in shown]
+    drawn, house = [(table, tile.current(table.pk, guest.maximums)) for table in shown], guest.house
     setup = {
         "user": user.pk,
         "messages": [str(message) for message in messages.get_messages(request)],
@@ -47,6 +50,7 @@ def page(request: HttpRequest) -> HttpResponse:
     context = {
         "tiles": drawn,
         "shown": _slugs(shown),
+        "left_out": left_out,
         "setup": setup,
         "marks": preferences.of(user)["marks"],
         "one_table_at_a_time": house.one_table_at_a_time,
@@ -81,7 +85,19 @@ def leave(request: HttpRequest) -> HttpResponse:
 def stream(request: HttpRequest, slug: str) -> HttpResponse:
     table = access.table(slug)
     tables.require_mode(table, Table.Mode.SHARED, Table.Mode.DEALER)
+    guests.require_watching(signed_in(request), table)
     return events.stream(request, "tile", table.pk)
+
+
+@require_GET
+@login_required
+@never_cache
+def own_limits(request: HttpRequest, slug: str) -> HttpResponse:
+    """A tile's sign and spots, at the player's own maximums."""
+    table, guest = access.table(slug), Guest.of(request.user)
+    tables.require_mode(table, Table.Mode.SHARED, Table.Mode.DEALER)
+    guest.require_watching(table)
+    return render(request, "table/_state.html", {"state": tile.own_parts(table, guest.maximums)})
 
 
 def _posted(request: HttpRequest, name: str) -> list[Table]:

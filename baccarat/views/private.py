@@ -1,7 +1,9 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
@@ -25,6 +27,8 @@ def play(request: HttpRequest, slug: str) -> HttpResponse:
         try:
             context = private_state.current(signed_in(request), round.table, round)
         except Refusal as refusal:  # The round was played, so the page must ask again rather than give up.
+            if refusal.code == Code.TABLE_RESERVED:  # Asking again would never end.
+                return HttpResponseClientRedirect(reverse("replay", args=[round_id]))
             raise Refusal(Code.BUSY, "Your round was played, but the table cannot be shown yet.") from refusal
     return render(request, "table/_update.html", context)
 

@@ -11,7 +11,7 @@ from baccarat import tables
 from baccarat.display import shared_state
 from baccarat.models import Table
 from baccarat.play import reveal, shared, turns
-from baccarat.records import access
+from baccarat.records import access, guests
 from baccarat.views import events, slips
 
 
@@ -74,4 +74,5 @@ def squeeze(request: HttpRequest, slug: str) -> HttpResponse:
 def stream(request: HttpRequest, slug: str) -> HttpResponse:
     table = access.table(slug)
     tables.require_mode(table, Table.Mode.SHARED, Table.Mode.DEALER)
+    guests.require_watching(signed_in(request), table)
     return events.stream(request, "table", table.pk)

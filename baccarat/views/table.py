@@ -10,6 +10,7 @@ from baccarat.betting import sessions, switch_checks
 from baccarat.display import limit_sign, private_state, shared_state, table_state
 from baccarat.play import preferences
 from baccarat.records import access
+from baccarat.records.guests import Guest
 from baccarat.tables import paytable
 
 
@@ -26,13 +27,17 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     else:
         shown = shared_state.public(table)
         mine = shown["own"] = shared_state.own(user, table)
-    rules, chosen = shown["rules"], preferences.of(user)
-    rows = paytable.rows(rules)
+    if mine["shutOut"]:
+        Guest.of(user).require_watching(table)
+    rules, chosen, own = shown["rules"], preferences.of(user), mine["maximums"]
+    rows = paytable.rows(rules, own)
     setup = {
         "preferences": chosen,
-        "chips": paytable.chips_of(table, rules),
-        "firstChip": paytable.first_chip(table, rules),
-        "spots": paytable.for_scripts(rules),
+        "chips": paytable.chips_of(table, rules, own),
+        "firstChip": paytable.first_chip(table, rules, own),
+        "spots": paytable.for_scripts(rules, own),
+        "maximums": own,
+        "noOppositeBets": table.no_opposite_bets,
         "rulesVersion": rules.version,
         "mode": table.mode,
         "messages": [str(message) for message in messages.get_messages(request)],
@@ -43,7 +48,8 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         "awareness": mine["awareness"],
         "rows": rows,
         "limit_sign": limit_sign.lines(rows),
-        "felt": paytable.felt(rules),
+        "felt": paytable.felt(rules, own),
+        "has_own_maximums": rows != paytable.rows(rules),
         "setup": setup,
         "options": {
             name.replace("-", "_"): {"name": name, "chosen": chosen[name], **choice._asdict()}

@@ -7,8 +7,10 @@ from allauth.core import ratelimit
 from django.contrib import admin, messages
 from django.contrib.auth.views import LoginView, redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 
+from accounts.controls import admission
 from accounts.core.rates import allowances
 from accounts.core.refusals import Refusal
 from accounts.core.web import mark_wait
@@ -18,6 +20,13 @@ from accounts.models.people import name_key
 
 
 class Signup(allauth.SignupView):
+    def is_open(self) -> bool:
+        return admission.is_sign_up_open()
+
+    def closed(self) -> HttpResponse:
+        status = 403 if self.request.method == "POST" else 200
+        return render(self.request, "account/signup_closed.html", status=status)
+
     def get_initial(self) -> dict[str, Any]:
         """Someone who comes back to correct their address finds the rest filled in."""
         newcomer = awaiting_confirmation(self.request)

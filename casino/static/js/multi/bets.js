@@ -24,8 +24,9 @@ export class Bets extends OwnBets {
   /** A new slip drops the chips on bets that are no longer offered. One that is on its way is answered first. */
   offer(terms = this.#terms) {
     this.#terms = terms;
-    if (this.isBusy || terms.rulesVersion === this.#slipsVersion) return;
-    this.#slipsVersion = terms.rulesVersion;
+    const version = JSON.stringify([terms.rulesVersion, terms.maximums]);
+    if (this.isBusy || version === this.#slipsVersion) return;
+    this.#slipsVersion = version;
     this.slip = new Slip({ seat: this.#seat, spots: terms.spots });
   }
 

@@ -13,7 +13,8 @@ export class Standing {
   #isLive;
 
   constructor({ state, spots, bets, awareness, isLive, timeIsUp }) {
-    [this.#state, this.#spots, this.#bets, this.#barred, this.#isLive] = [state, spots, bets, awareness.told.barred, isLive];
+    const barred = awareness.told.barred || bets.told.shutOut;
+    [this.#state, this.#spots, this.#bets, this.#barred, this.#isLive] = [state, spots, bets, barred, isLive];
     const { round } = state;
     this.bettingIsOpen = round?.status === "open" && !timeIsUp;
     this.accepted = bets.acceptedOn(round);

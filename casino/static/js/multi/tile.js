@@ -4,15 +4,14 @@ import { gettext } from "../i18n.js";
 import { stamp } from "../live/own-bets.js";
 import { display, signed, sum } from "../money.js";
 import { Clock } from "../table/clock.js";
-import { objectionTo, REWORDED } from "../table/objections.js";
+import { NEW_MAXIMUMS, objectionTo, REWORDED, sameMaximums, SHOWN_BY_THE_PAGE } from "../table/objections.js";
 import { Refused, send } from "../transport.js";
 import { Bets } from "./bets.js";
 import { Standing } from "./standing.js";
+import { TileLimits } from "./tile-limits.js";
 import { netOf, TileView } from "./tile-view.js";
 
 const FULLY_PEELED = 100;
-/** The page shows a reality check or a break for all its tables, so these refusals need no note. */
-const SHOWN_BY_THE_PAGE = ["reality_check", "player_blocked"];
 
 export class Tile {
   view;
@@ -22,6 +21,7 @@ export class Tile {
   #state;
   #floor;
   #clock;
+  #limits;
   #isLive = true;
   #ownIsStale = false;
   #announced;
@@ -32,6 +32,8 @@ export class Tile {
     [this.#floor, this.#state] = [floor, setup.state];
     this.view = new TileView(node, (action) => this.#press(action), (spot) => this.#placeChip(spot));
     this.terms = this.view.terms;
+    const show = (part, html) => (part === "spots" ? this.#hearSpots(html) : this.view.swap(part, html));
+    this.#limits = new TileLimits(this.view.address, this.terms.maximums, show);
     this.bets = new Bets(setup, this.terms, this.view.address, (own) => this.#hearOwn(own));
     this.#clock = new Clock(() => floor.render(), this.view.phase);
     this.#clock.agreeWith(setup.own.now);
@@ -41,9 +43,9 @@ export class Tile {
   start() {
     this.#recover();
     const handlers = {
-      sign: (html) => this.view.swap("sign", html),
+      sign: (html) => this.#limits.hear("sign", html),
       road: (html) => this.view.swap("road", html),
-      spots: (html) => this.#hearSpots(html),
+      spots: (html) => this.#limits.hear("spots", html),
       state: (text) => this.#hearState(JSON.parse(text)),
       own: (text) => {
         this.#floor.pulse.tell(JSON.parse(text), { busy: this.#floor.isBusy });
@@ -70,7 +72,8 @@ export class Tile {
     this.view.showRound(dealt, stamp(told.finished) === stamp(dealt) ? told.finished : null);
     this.view.showStakes(standing.stakes, standing.unconfirmed, (spot) => allowed.bet && standing.offers(spot));
     this.view.showActions(allowed, { isSqueezing, isBusy, isLive: this.#isLive });
-    this.view.showNote(this.#note ?? (closed ? { text: closed, isStanding: true } : null));
+    const shut = told.shutOut || closed;
+    this.view.showNote(this.#note ?? (shut ? { text: shut, isStanding: true } : null));
   }
 
   #say(text, more = {}) {
@@ -107,7 +110,7 @@ export class Tile {
 
   #add(move) {
     const [state, slip] = [{ ...this.#state, balance: this.#floor.own.balance }, { total: this.#floor.unconfirmed }];
-    const [objection] = objectionTo(move, { state, slip, stakes: this.standing.stakes, spots: this.terms.spots }) ?? [];
+    const [objection] = objectionTo(move, { state, slip, stakes: this.standing.stakes, terms: this.terms }) ?? [];
     if (objection) {
       this.#say(objection);
       this.#floor.pulse.ask(); // A deposit may have come in the last few seconds.
@@ -172,6 +175,7 @@ export class Tile {
   #hearOwn(own) {
     this.#clock.agreeWith(own.now);
     this.#floor.adopt(own);
+    this.#limits.follow(own.maximums);
     if (own.finished?.status === "settled" && stamp(own.finished) !== this.#announced) {
       this.#announced = stamp(own.finished);
       this.#announce(`${own.finished.verdict} ${signed(netOf(own.finished.bets))}`);
@@ -183,6 +187,8 @@ export class Tile {
     this.#isLive = isLive;
     // Each new connection starts with the whole table. The player's own part is then fetched to match.
     if (isLive) this.#ownIsStale = true;
+    // The stream is refused to a player whom the table no longer admits, and the reloaded page leaves it out.
+    else if (this.bets.told.shutOut && !this.bets.told.inPlay && !this.#floor.isBusy) location.reload();
     // Asking is also how a page learns that its login has expired.
     else this.#floor.pulse.ask();
     this.#floor.render();
@@ -197,7 +203,7 @@ export class Tile {
     if (this.terms.rulesVersion !== before.rulesVersion) {
       this.#say(gettext("The table's rules have changed. Look them over before you bet."), { round: null });
       this.view.unfold(true);
-    }
+    } else if (!sameMaximums(this.terms.maximums, before.maximums)) this.#say(NEW_MAXIMUMS, { round: null });
     this.#floor.render();
   }
 
@@ -208,7 +214,9 @@ export class Tile {
     const mayHaveBet = next.round?.status === "closed" && told.sequence < this.#floor.own.sequence;
     const concernsPlayer = stamp(next.round) !== stamp(before.round) && (told.inPlay || isBusy || mayHaveBet);
     const wasVoid = next.voids !== before.voids;
-    if (this.#ownIsStale || concernsPlayer || wasVoid) this.bets.refresh();
+    // The settings that decide whom the table admits.
+    const wasEdited = next.appearance !== before.appearance || next.rulesVersion !== before.rulesVersion;
+    if (this.#ownIsStale || concernsPlayer || wasVoid || wasEdited) this.bets.refresh();
     if (wasVoid) this.#floor.pulse.ask();
     this.#ownIsStale = false;
     this.#floor.render();

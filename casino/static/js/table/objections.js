@@ -10,9 +10,21 @@ export const REWORDED = {
   betting_closed: gettext("That came after betting had closed, so nothing changed."),
 };
 
+/** These refusals need no message, since the refreshed page shows the reality check, the break or the reservation. */
+export const SHOWN_BY_THE_PAGE = ["reality_check", "player_blocked", "table_reserved"];
+export const NEW_MAXIMUMS = gettext("Your maximums have changed. Look them over before you bet.");
+export const sameMaximums = (one = {}, other = {}) => JSON.stringify(one) === JSON.stringify(other);
+
+const OPPOSITE = { player: "banker", banker: "player" };
+
 /** A message and its spot, or null. The server checks all of this again. Checking here only spares the player a wait. */
-export function objectionTo(move, { state, stakes, slip, spots = setup.spots }) {
+export function objectionTo(move, { state, stakes, slip, terms = setup }) {
+  const { spots, noOppositeBets } = terms;
   for (const [spot, amount] of Object.entries(move)) {
+    if (!(spot in spots)) return [gettext("One of those bets is no longer open to you."), spot];
+    if (noOppositeBets && OPPOSITE[spot] in { ...stakes, ...move }) {
+      return [gettext("At this table you cannot bet on both Banker and Player in one round."), spot];
+    }
     const { name, maximum, side } = spots[spot];
     if (side && !state.sideBetsOpen) return [gettext("Side bets have stopped for this shoe."), spot];
     if ((stakes[spot] ?? 0) + amount > maximum) {

@@ -56,8 +56,13 @@ export class PrivateSeat extends Seat {
   async refresh() {
     if (this.busy) return;
     const deals = this.#deals;
-    const update = await send("GET", "state/");
-    if (deals === this.#deals) await this.adopt(update);
+    try {
+      const update = await send("GET", "state/");
+      if (deals === this.#deals) await this.adopt(update);
+    } catch (error) {
+      if (error.code !== "table_reserved") throw error;
+      location.reload(); // The page then says why.
+    }
   }
 
   async adopt(update) {

@@ -11,7 +11,7 @@ import { cue } from "./cues.js";
 import * as felt from "./felt.js";
 import { showMeters } from "./meters.js";
 import { closeIfRead, notify, notifyOfMore, showBanner } from "./notices.js";
-import { objectionTo, REWORDED } from "./objections.js";
+import { NEW_MAXIMUMS, objectionTo, REWORDED, sameMaximums, SHOWN_BY_THE_PAGE } from "./objections.js";
 import { preferences } from "./preferences.js";
 import { explain, RealityCheck } from "./protection.js";
 import { Pulse } from "./pulse.js";
@@ -22,6 +22,11 @@ import { setup } from "./setup.js";
 import { Slip } from "./slip.js";
 
 const TICK_MS = 200;
+/** By the fragment that a reloaded page is given. */
+const NEWS = {
+  "#new-rules": gettext("The table's rules have changed. Look them over before you bet."),
+  "#new-maximums": NEW_MAXIMUMS,
+};
 
 /**
  * Each kind of table has a subclass. It provides `deal()`, `refresh()` and three getters: `revealing` (whether a result
@@ -42,6 +47,7 @@ export class Seat {
   #refusedIn = null;
   /** A stamp of the names, chips and video that the page was drawn with. */
   #appearance = this.state.appearance;
+  #maximums = setup.maximums;
   pulse;
   busy = false;
   offline = false;
@@ -107,8 +113,13 @@ export class Seat {
     return {};
   }
 
+  /** Why this player may not bet here, whether or not the table is open. */
+  get barred() {
+    return this.awareness.told.barred || this.own.shutOut;
+  }
+
   get canBet() {
-    return !this.busy && !this.state.closed && !this.awareness.told.barred;
+    return !this.busy && !this.state.closed && !this.barred;
   }
 
   /** Everything on the spots, accepted or not. */
@@ -143,13 +154,18 @@ export class Seat {
     if (this.#refusedIn && this.#refusedIn !== this.#situation) this.#withdrawRefusal();
     notify("shoe", this.shoeNotice);
     const trying = () => gettext("{trouble}. Trying again; no bet is ever placed twice.", { trouble: trouble() });
-    showBanner(this.offline ? trying() : this.awareness.told.barred || this.state.closed);
+    showBanner(this.offline ? trying() : this.barred || this.state.closed);
     byId("felt").setAttribute("aria-busy", this.busy);
     this.#keepAware();
-    if (this.state.appearance !== this.#appearance && !this.busy && !this.revealing) {
-      this.#appearance = this.state.appearance;
-      location.reload();
-    }
+    if (!this.busy && !this.revealing) this.#reloadIfOutdated();
+  }
+
+  #reloadIfOutdated() {
+    const hasNewMaximums = !sameMaximums(this.own.maximums, this.#maximums);
+    if (!hasNewMaximums && this.state.appearance === this.#appearance) return;
+    [this.#appearance, this.#maximums] = [this.state.appearance, this.own.maximums];
+    if (hasNewMaximums) location.hash = "new-maximums";
+    location.reload();
   }
 
   get shoeNotice() {
@@ -200,10 +216,10 @@ export class Seat {
     cue("refused");
   }
 
-  /** Shows a refusal from the server. A reality check or a break needs no message, since the refreshed page shows it. */
+  /** Shows a refusal from the server. */
   declined(refusal) {
     const { code, message, field } = refusal;
-    if (code === "reality_check" || code === "player_blocked" || explain(refusal)) this.render();
+    if (SHOWN_BY_THE_PAGE.includes(code) || explain(refusal)) this.render();
     else this.refuse(REWORDED[code] ?? message, field);
   }
 
@@ -288,8 +304,9 @@ export class Seat {
   }
 
   mentionNewRules() {
-    if (location.hash !== "#new-rules") return;
+    const news = NEWS[location.hash];
+    if (!news) return;
     history.replaceState(null, "", location.pathname);
-    showRefusal(gettext("The table's rules have changed. Look them over before you bet."));
+    showRefusal(news);
   }
 }

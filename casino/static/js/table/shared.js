@@ -121,7 +121,7 @@ export class SharedSeat extends Seat {
       if (squeezing) return isPlayers ? gettext("Your squeeze: Player's card") : gettext("Your squeeze: Banker's card");
       return isPlayers ? gettext("Player's card is being squeezed") : gettext("Banker's card is being squeezed");
     }
-    if (this.awareness.told.barred) return gettext("You cannot bet now");
+    if (this.barred) return gettext("You cannot bet now");
     if (!this.#bettingIsOpen) return this.slip.total ? gettext("No more bets. Unconfirmed chips wait.") : gettext("No more bets");
     if (this.slip.total) return gettext("Confirm to place your bet");
     return Object.keys(this.accepted).length ? gettext("Bet accepted") : gettext("Place your bets");
@@ -182,6 +182,8 @@ export class SharedSeat extends Seat {
   #connection(connected) {
     // Each new connection starts with the whole table. The player's own part is then fetched to match.
     if (connected) this.#ownIsStale = true;
+    // The stream is refused to a player whom the table no longer admits, and the reloaded page says so.
+    else if (this.own.shutOut && !this.own.inPlay) location.reload();
     // Asking is also how a page learns that its login has expired.
     else this.pulse.ask();
   }
