@@ -47,7 +47,7 @@ _LATEST = f"""
 
 
 def versions(user_ids: Collection[int]) -> dict[int, str]:
-    """For each user, a text that changes with their balance, block, break, tier and maximums, and with the Turbo switch."""
+    """For each user, a text that changes with their balance, block, break, tier or maximums, or the Turbo switch."""
     return dict(prepared.rows(_VERSIONS, [list(user_ids)]))
 
 

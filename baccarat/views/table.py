@@ -5,9 +5,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
 from baccarat.betting import sessions, switch_checks
 from baccarat.display import limit_sign, private_state, shared_state, table_state
+from baccarat.models import Table
 from baccarat.play import preferences
 from baccarat.records import access
 from baccarat.records.guests import Guest
@@ -18,9 +20,20 @@ from baccarat.tables import paytable
 @login_required
 @never_cache
 def page(request: HttpRequest, slug: str) -> HttpResponse:
-    user, table = signed_in(request), access.table(slug)
+    table = access.table(slug)
     if table.slug != slug:  # Not permanent, since the table may be given its old address again.
         return redirect(table)
+    try:
+        return _page(request, table)
+    except Refusal as refusal:
+        if refusal.code != Code.TABLE_RESERVED:
+            raise
+        context = {"title": table.local_name, "code": refusal.code, "detail": refusal.detail}
+        return render(request, "refusal.html", context, status=refusal.status)
+
+
+def _page(request: HttpRequest, table: Table) -> HttpResponse:
+    user = signed_in(request)
     if table.is_private:
         shown: table_state.Json = private_state.current(user, table) | {"rules": table.rule_set}
         mine = shown["state"]
