@@ -10,7 +10,7 @@ from baccarat.models.tables import RuleSet
 
 
 class Summary(models.Model):
-    """As in the reports, a bet counts on the day it settled. A void on a later day is that day's negative correction.
+    """As in the reports, a bet counts on the day it settled. A later day's void or correction counts on that day.
 
     Theoretical win is not stored. It follows exactly from the turnover of each rule version and spot.
     """

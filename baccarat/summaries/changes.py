@@ -1,5 +1,6 @@
-"""SQL for what rounds add to the summaries. A round adds its bets when it settles, and a void takes them off again.
+"""SQL for what rounds add to the summaries.
 
+A round adds its bets when it settles, a correction adds what it changes, and a void takes off what then stands.
 Each of those happens once and is never undone, so they can be counted separately and in any order.
 """
 
@@ -9,56 +10,87 @@ from typing import Any
 from django.conf import settings
 
 from baccarat.models import SummaryMark
+from baccarat.models.corrections import STANDING_BET
 
 LARGEST_ID = 2**63 - 1
 
-_COLUMNS = """
+_PLACE = """
     SELECT {day} AS day, {is_correction} AS is_correction,
         date_bin('1 hour', {at}, ({day} + %(day_start)s::time) AT TIME ZONE %(zone)s) AS hour,
         round.rules_id, round.dealer_id, bet.player_id, bet.spot, bet.is_test,
-        {sign} * bet.stake AS turnover, {sign} * bet.returned AS returned, {sign} * bet.commission AS commission,
-        {sign} * (row_number() OVER (PARTITION BY round.id, bet.player_id ORDER BY bet.spot) = 1)::int AS rounds
-    FROM
 """
-_SETTLING = _COLUMNS.format(day="round.settled_day", is_correction="false", at="round.settled_at", sign=1)
-_VOIDING = _COLUMNS.format(
-    day="greatest(round.voided_day, round.settled_day)",
-    is_correction="round.voided_day > round.settled_day",
-    at="CASE WHEN round.voided_day > round.settled_day THEN round.voided_at ELSE round.settled_at END",
-    sign=-1,
-)
+_WHOLE_BET = """
+    {sign} * bet.stake AS turnover, {sign} * {paid}.returned AS returned, {sign} * {paid}.commission AS commission,
+    {sign} * (row_number() OVER (PARTITION BY round.id, bet.player_id ORDER BY bet.spot) = 1)::int AS rounds
+"""
+
+
+def _place_of_change(day: str, at: str) -> str:
+    """A change on the round's own day counts in the hour in which the round settled."""
+    return _PLACE.format(
+        day=f"greatest({day}, round.settled_day)",
+        is_correction=f"{day} > round.settled_day",
+        at=f"CASE WHEN {day} > round.settled_day THEN {at} ELSE round.settled_at END",
+    )
+
+
+_SETTLING = f"""
+    {_PLACE.format(day="round.settled_day", is_correction="false", at="round.settled_at")}
+    {_WHOLE_BET.format(sign=1, paid="bet")} FROM
+"""
 _UNCOUNTED = """
     ({id} > %(last_round)s AND {id} <= %(up_to_round)s OR {id} = ANY(%(left_out)s::bigint[]))
     AND {id} <> ALL(%(in_play)s::bigint[])
 """
-_UNCOUNTED_VOIDS = "voided_day > %(voids_through)s AND voided_day <= %(up_to_day)s"
+_UNCOUNTED_DAYS = "{day} > %(voids_through)s AND {day} <= %(up_to_day)s"
 
 
 def _bets_of(rounds: str, bets: str = "true") -> str:
     """OFFSET 0 fixes the order of the joins. The planner's statistics never know of the newest rows."""
     return f"""
         (SELECT * FROM baccarat_round WHERE {rounds} OFFSET 0) round,
-        LATERAL (SELECT * FROM baccarat_bet WHERE round_id = round.id AND {bets} OFFSET 0) bet
-        WHERE bet.settled_day IS NOT NULL
+        LATERAL (
+            SELECT * FROM baccarat_bet WHERE round_id = round.id AND settled_day IS NOT NULL AND {bets} OFFSET 0
+        ) bet
+    """
+
+
+def _voiding(rounds: str = "true", bets: str = "true") -> str:
+    return f"""
+        {_place_of_change("round.voided_day", "round.voided_at")} {_WHOLE_BET.format(sign=-1, paid="standing")}
+        FROM {_bets_of(f"{_UNCOUNTED_DAYS.format(day='voided_day')} AND {rounds}", bets)}, {STANDING_BET}
+    """
+
+
+def _correcting(corrections: str = "true", bets: str = "true") -> str:
+    return f"""
+        {_place_of_change("fix.gaming_day", "fix.corrected_at")}
+            0, change.returned - change.previous_returned, change.commission - change.previous_commission, 0
+        FROM (
+            SELECT * FROM baccarat_correction
+            WHERE {_UNCOUNTED_DAYS.format(day="gaming_day")} AND {corrections} OFFSET 0
+        ) fix,
+        LATERAL {_bets_of("id = fix.round_id", bets)},
+        LATERAL (SELECT * FROM baccarat_correctedbet WHERE bet_id = bet.id AND correction_id = fix.id OFFSET 0) change
     """
 
 
 _NEW_ROUNDS = _UNCOUNTED.format(id="id")
 
-ALL = f"{_SETTLING} {_bets_of(_NEW_ROUNDS)} UNION ALL {_VOIDING} {_bets_of(_UNCOUNTED_VOIDS)}"
+ALL = f"{_SETTLING} {_bets_of(_NEW_ROUNDS)} UNION ALL {_correcting()} UNION ALL {_voiding()}"
 # Adding zero hides the day's index, which holds all of the day's rounds.
 OF_DAY = f"""
     {_SETTLING} {_bets_of(f"{_NEW_ROUNDS} AND settled_day + 0 = %(day)s")}
-    UNION ALL
-    {_VOIDING} {_bets_of(f"{_UNCOUNTED_VOIDS} AND greatest(voided_day, settled_day) = %(day)s")}
+    UNION ALL {_correcting("gaming_day = %(day)s")}
+    UNION ALL {_voiding("greatest(voided_day, settled_day) = %(day)s")}
 """
 OF_PLAYER = f"""
     {_SETTLING} (
         SELECT * FROM baccarat_bet WHERE player_id = %(player)s AND {_UNCOUNTED.format(id="round_id")} OFFSET 0
     ) bet, LATERAL (SELECT * FROM baccarat_round WHERE id = bet.round_id OFFSET 0) round
     WHERE bet.settled_day IS NOT NULL
-    UNION ALL
-    {_VOIDING} {_bets_of(_UNCOUNTED_VOIDS, "player_id = %(player)s")}
+    UNION ALL {_correcting(bets="player_id = %(player)s")}
+    UNION ALL {_voiding(bets="player_id = %(player)s")}
 """
 
 

@@ -96,7 +96,7 @@ def _step(last_safe_round: int) -> int:
         left_out=sorted(
             pk for pk in Round.objects.filter(IN_PLAY).values_list("pk", flat=True) if pk <= last_round
         ),
-        # A void has no id to count by, but none can be dated in a day that has closed.
+        # Voids and corrections are counted by day, since none can be dated in a day that has closed.
         voids_through=House.objects.get().closed_through or mark.voids_through,
     )
     with connection.cursor() as cursor:

@@ -15,7 +15,7 @@ _DAY = f"""
         FROM baccarat_hoursummary WHERE day = %(day)s
         UNION ALL
         SELECT hour, rules_id, spot, is_test, is_correction, turnover, returned FROM ({changes.OF_DAY}) newer
-    ) parts GROUP BY 1, 2, 3, 4, 5 HAVING sum(turnover) <> 0
+    ) parts GROUP BY 1, 2, 3, 4, 5 HAVING sum(turnover) <> 0 OR sum(returned) <> 0
 """
 _PLAYER = f"""
     SELECT rules_id, spot, is_test, sum(rounds)::bigint, sum(turnover)::bigint, sum(returned)::bigint FROM (
@@ -51,7 +51,7 @@ def of_day(day: date) -> list[InHour]:
 
 
 def of_player(player_id: int) -> list[OnSpot]:
-    """Over all days, less the voids."""
+    """Over all days, as corrected and less the voids."""
     return [OnSpot(*row) for row in _read(_PLAYER, player=player_id)]
 
 

@@ -35,6 +35,11 @@ _FLOWS = """
             (voided_day, 'house_win', -win, settled_day IS NOT NULL)
         ) flow (day, name, amount, applies) WHERE applies
         UNION ALL
+        -- Above, a void undoes the win as first settled. Here it undoes what corrections made of that.
+        SELECT day, is_test, 'house_win', sign * (previous_returned - change.returned)
+        FROM baccarat_correctedbet change JOIN baccarat_bet bet ON bet.id = bet_id,
+            LATERAL (VALUES (gaming_day, 1), (voided_day, -1)) flow (day, sign)
+        UNION ALL
         SELECT day, is_test, name, flow.amount FROM accounts_cashmovement cash, LATERAL (VALUES
             (requested_day, 'held_withdrawals', cash.amount, kind = 'withdrawal'),
             (decided_day, 'held_withdrawals', -cash.amount, kind = 'withdrawal'),

@@ -34,15 +34,24 @@ _FALSE_REVERSALS = """
     ) ORDER BY new.id
 """
 _DUE_FOR_BETS = """
-    SELECT id, player_id, due.kind, due.amount, day, is_test FROM baccarat_bet, LATERAL (VALUES
+    SELECT id, player_id, due.kind, due.amount, day, is_test, NULL::bigint FROM baccarat_bet bet, LATERAL (VALUES
         ('stake', -stake, placed_day),
         ('payout', returned, settled_day),
         ('reversal', stake, voided_day),
-        ('reversal', -returned, voided_day)
+        ('reversal', CASE WHEN voided_day IS NOT NULL THEN -coalesce((
+            SELECT returned FROM baccarat_correctedbet WHERE bet_id = bet.id ORDER BY correction_id DESC LIMIT 1
+        ), returned) END, voided_day)
     ) due (kind, amount, day) WHERE day IS NOT NULL AND due.amount <> 0
+    UNION ALL
+    SELECT bet.id, player_id, due.kind, due.amount, gaming_day, is_test, correction_id
+    FROM baccarat_correctedbet change JOIN baccarat_bet bet ON bet.id = bet_id, LATERAL (VALUES
+        ('payout', change.returned),
+        ('reversal', -previous_returned)
+    ) due (kind, amount) WHERE change.returned <> previous_returned AND due.amount <> 0
 """
 _DUE_FOR_CASH = """
-    SELECT id, wallet_id, due.kind, due.amount, day, is_test FROM accounts_cashmovement cash, LATERAL (VALUES
+    SELECT id, wallet_id, due.kind, due.amount, day, is_test, NULL::bigint
+    FROM accounts_cashmovement cash, LATERAL (VALUES
         (cash.kind::text, cash.amount, decided_day, cash.kind <> 'withdrawal' AND status = 'done'),
         ('withdrawal', -cash.amount, requested_day, cash.kind = 'withdrawal'),
         ('release', cash.amount, decided_day, cash.kind = 'withdrawal' AND status = 'declined')
@@ -77,15 +86,17 @@ def check_cash() -> Iterator[Difference]:
 
 def _compare(noun: str, cause_column: str, due: str) -> Iterator[Difference]:
     """Entries that are due and entries that were posted must cancel out, one for one."""
-    columns = "cause, wallet, kind, amount, day, is_test"
+    columns = "cause, wallet, kind, amount, day, is_test, correction"
     for row in stream(f"""
         SELECT {columns}, {owner("wallet")}, sum(side) AS surplus FROM (
             SELECT *, -1 FROM ({due}) due
             UNION ALL
-            SELECT {cause_column}, wallet_id, kind, amount, gaming_day, is_test, 1
+            SELECT {cause_column}, wallet_id, kind, amount, gaming_day, is_test, correction_id, 1
             FROM accounts_entry WHERE {cause_column} IS NOT NULL
         ) sides ({columns}, side) GROUP BY {columns} HAVING sum(side) <> 0 ORDER BY cause, kind, surplus
     """):
         entry = f"{row.kind} entry of {to_text(row.amount)} on {row.day} in the wallet of {row.owner}"
+        if row.correction is not None:
+            entry += ", for a correction"
         fault = "has an unexplained" if row.surplus > 0 else "lacks its"
         yield Difference(f"{noun} {row.cause}", f"{fault} {'test ' if row.is_test else ''}{entry}")

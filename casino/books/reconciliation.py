@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from accounts.core.sql.snapshots import snapshot
-from casino.books import closed_days, entries, player_days, rounds, shoes, summaries
+from casino.books import closed_days, corrections, entries, imports, player_days, rounds, shoes, summaries
 from casino.books.differences import Difference
 
 
@@ -16,9 +16,11 @@ def differences() -> Iterator[Difference]:
     yield from entries.check_wallets()
     yield from entries.check_bets()
     yield from entries.check_cash()
+    yield from imports.check_imports()
     yield from player_days.check_totals()
     yield from closed_days.check_days()
     yield from summaries.check_summaries()
     yield from rounds.check_decisions()
+    yield from corrections.check_corrections()
     yield from rounds.check_results()
     yield from shoes.check_shoes()

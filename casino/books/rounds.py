@@ -1,7 +1,7 @@
 """Checks that rounds agree with their bets, and with what the engine makes of their cards."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any
 
@@ -11,6 +11,7 @@ from baccarat.engine import payouts
 from baccarat.engine.coup import Coup, OutOfCardsError, deal
 from baccarat.engine.rules import Rules
 from baccarat.models import RuleSet
+from casino.books import corrections
 from casino.books.differences import Difference
 
 _STRAY_BETS = """
@@ -32,11 +33,19 @@ _STRAY_BETS = """
     ) bets WHERE problem IS NOT NULL ORDER BY id
 """
 _SETTLED = """
-    SELECT round.id, rules_id, cards, winner, round."natural", player_pair, banker_pair,
+    SELECT round.id, 0 AS number, rules_id, cards, winner, round."natural", player_pair, banker_pair,
         bet.id AS bet_id, spot, stake, result, returned, commission
     FROM baccarat_round round
     LEFT JOIN baccarat_bet bet ON bet.round_id = round.id AND bet.settled_day IS NOT NULL
     WHERE round.settled_day IS NOT NULL ORDER BY round.id
+"""
+_CORRECTED = """
+    SELECT round.id, fix.number, rules_id, fix.cards, fix.winner, fix."natural", fix.player_pair, fix.banker_pair,
+        bet.id AS bet_id, spot, stake, change.result, change.returned, change.commission
+    FROM baccarat_correction fix JOIN baccarat_round round ON round.id = fix.round_id
+    LEFT JOIN baccarat_correctedbet change ON change.correction_id = fix.id
+    LEFT JOIN baccarat_bet bet ON bet.id = change.bet_id
+    ORDER BY round.id, fix.number
 """
 
 
@@ -46,11 +55,12 @@ def check_decisions() -> Iterator[Difference]:
 
 
 def check_results() -> Iterator[Difference]:
-    """Replay every round that was ever settled, those voided since included."""
+    """Replay every round that was ever settled, those voided since included, and then every correction."""
     pay_tables = {rule_set.pk: _pay_table(rule_set) for rule_set in RuleSet.objects.iterator()}
-    for round_id, group in groupby(stream(_SETTLED), attrgetter("id")):
+    versions = chain(stream(_SETTLED), stream(_CORRECTED))
+    for (round_id, number), group in groupby(versions, attrgetter("id", "number")):
         rows = list(group)
-        round, subject = rows[0], f"Round {round_id}"
+        round, subject = rows[0], corrections.name(number, round_id) if number else f"Round {round_id}"
         coup, rules = _replay(round.cards), pay_tables.get(round.rules_id)
         if coup is None:
             yield Difference(subject, "its cards are not one complete round")
@@ -63,7 +73,7 @@ def check_results() -> Iterator[Difference]:
             continue
         for bet in rows:
             if bet.bet_id is not None and (problem := _mispaid(bet, rules, coup)):
-                yield Difference(f"Bet {bet.bet_id}", f"{problem} (round {round_id})")
+                yield Difference(f"Bet {bet.bet_id}", f"{problem} ({subject.lower()})")
 
 
 def _pay_table(rule_set: RuleSet) -> Rules | None:

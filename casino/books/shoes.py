@@ -17,10 +17,14 @@ from casino.books.differences import Difference
 
 _SHOES = """
     SELECT shoe.id, decks, reshuffle, commitment, client_seed, burn_card, shoe.position AS used, seed,
-        round.id AS round_id, round.position, status, cards
+        extra_cards, round.id AS round_id, round.position, status, round.cards,
+        coalesce(latest.cards, round.cards) AS right_cards
     FROM baccarat_shoe shoe
     LEFT JOIN baccarat_shoeseed secret ON secret.shoe_id = shoe.id
     LEFT JOIN baccarat_round round ON round.shoe_id = shoe.id
+    LEFT JOIN (
+        SELECT DISTINCT ON (round_id) round_id, cards FROM baccarat_correction ORDER BY round_id, number DESC
+    ) latest ON latest.round_id = round.id
     ORDER BY shoe.id, round.position
 """
 _SHOELESS = """
@@ -36,6 +40,7 @@ def check_shoes() -> Iterator[Difference]:
         rows = list(group)
         shoe, rounds = rows[0], [row for row in rows if row.round_id is not None]
         yield from _check_overlaps(shoe, rounds)
+        yield from _check_extra_cards(shoe, rounds)
         if shoe.seed is None and not shoe.commitment:
             yield from _check_copies(shoe, rounds)
             continue
@@ -61,8 +66,18 @@ def _check_overlaps(shoe: Any, rounds: list[Any]) -> Iterator[Difference]:
         )
 
 
+def _check_extra_cards(shoe: Any, rounds: list[Any]) -> Iterator[Difference]:
+    """Positions place the cards as they were entered. The shoe counts apart what corrections add or take away."""
+    due = sum(len(round.right_cards.split()) - len(round.cards.split()) for round in rounds)
+    if shoe.extra_cards != due:
+        yield Difference(
+            f"Shoe {shoe.id}",
+            f"counts {shoe.extra_cards:+} cards for its corrections, but they come to {due:+}",
+        )
+
+
 def _check_copies(shoe: Any, rounds: list[Any]) -> Iterator[Difference]:
-    seen = Counter(" ".join([shoe.burn_card, *(round.cards for round in rounds)]).split())
+    seen = Counter(" ".join([shoe.burn_card, *(round.right_cards for round in rounds)]).split())
     if max(seen.values(), default=0) > shoe.decks:
         yield Difference(f"Shoe {shoe.id}", "has shown a card more often than its decks hold it")
 

@@ -27,6 +27,20 @@ _DAYS_THAT_DIFFER = """
             (greatest(bet.voided_day, bet.settled_day), -1, bet.voided_day <= %(voids_through)s)
         ) event (day, sign, is_covered)
         WHERE is_covered GROUP BY 1, 2, 3, 4, 5, 6, 7, 8
+        UNION ALL
+        -- What each correction changed, and the same off again if the round was then voided.
+        SELECT event.day, event.day > bet.settled_day, rules_id, dealer_id, player_id, spot, is_test,
+            date_bin(
+                '1 hour', CASE WHEN event.day > bet.settled_day THEN event.at ELSE settled_at END,
+                (event.day + %(day_start)s::time) AT TIME ZONE %(zone)s
+            ),
+            0, sign * (change.returned - previous_returned), sign * (change.commission - previous_commission), 0
+        FROM baccarat_correctedbet change
+        JOIN baccarat_correction fix ON fix.id = change.correction_id
+        JOIN baccarat_bet bet ON bet.id = change.bet_id
+        JOIN baccarat_round round ON round.id = bet.round_id,
+        LATERAL (VALUES (change.gaming_day, corrected_at, 1), (bet.voided_day, voided_at, -1)) event (day, at, sign)
+        WHERE event.day <= %(voids_through)s
     )
     SELECT day, 'hour' AS kind FROM (
         SELECT day, hour, rules_id, spot, is_test, is_correction, turnover, returned FROM due

@@ -11,8 +11,10 @@ from django.utils.timezone import localtime
 
 from accounts.admin.common.columns import admin_url
 from accounts.core import money
+from baccarat.records.dated_bets import Cause
 from casino.reports import facts, pages, storage
 from casino.reports.kinds import KINDS
+from casino.reports.kinds.exceptions import OPENING_BALANCE
 from casino.reports.layout import FLAG_TEXT, TEST_PLAYER, TOTAL_LABELS, Column, Row, Type
 from casino.reports.models import Report
 
@@ -95,6 +97,8 @@ def _tags(row: Row) -> list[str]:
     applies = {
         "test": row[TEST_PLAYER.name],
         "correction": row.get("row_type") == "correction",
+        "corrected cards": row.get("cause") == Cause.CORRECTED_CARDS,
+        "opening balance": row.get("cause") == OPENING_BALANCE,
         "outside band": row.get("outside_band"),
     }
     return [tag for tag in applies if applies[tag]]

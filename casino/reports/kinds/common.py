@@ -14,24 +14,11 @@ from accounts.core.sql.snapshots import stream
 from accounts.models import AuditEvent, Entry, Wallet
 from baccarat.models import Table
 from baccarat.records import theoretical_win
-from casino.reports.layout import Row, amount
+from casino.reports.layout import Column, Row, Type, amount
 from casino.reports.models import Report
 
 AT_TABLE = "(%(table)s::bigint IS NULL OR table_id = %(table)s)"
 OF_PLAYER = "(%(player)s::bigint IS NULL OR player_id = %(player)s)"
-
-# A bet counts on the day it settled, and is taken off again on the day it was voided. Each of those dates
-# is written once, so a closed day never changes.
-DATED_BETS = """
-    SELECT settled_day AS day, false AS correction,
-        CASE WHEN voided_day <= settled_day THEN 0 ELSE 1 END AS sign,
-        session_id, player_id, round_id, is_test, spot, result, stake, returned, commission
-    FROM baccarat_bet WHERE settled_day BETWEEN %(first)s AND %(last)s
-    UNION ALL
-    SELECT voided_day, true, -1,
-        session_id, player_id, round_id, is_test, spot, result, stake, returned, commission
-    FROM baccarat_bet WHERE voided_day BETWEEN %(first)s AND %(last)s AND voided_day > settled_day
-"""
 
 CARRIED_BETS = """
     SELECT player_id, is_test, stake, placed_day, coalesce(settled_day, voided_day) AS decided_day
@@ -40,6 +27,8 @@ CARRIED_BETS = """
         AND coalesce(settled_day, voided_day, 'infinity') > placed_day
 """
 """The bets that were open at some cut-off, or are now."""
+
+CAUSE = Column("cause", Type.TEXT, "What made a correction row: void, or corrected_cards.")
 
 THEORETICAL_WIN = amount(
     "theoretical_win",

@@ -13,7 +13,7 @@ COLUMNS = [
         "gaming_day", Type.DAY, "The period's last day, read at its cut-off or, if it is still running, now."
     ),
     PLAYER,
-    amount("balance", "The wallet's balance. A void can leave it negative."),
+    amount("balance", "The wallet's balance. A void or a correction can leave it negative."),
     amount("open_stakes", "Stakes on rounds that were neither settled nor void."),
     amount("held_withdrawals", "Withdrawals that were requested, but neither paid nor declined."),
     amount("liability", "balance + open_stakes + held_withdrawals."),

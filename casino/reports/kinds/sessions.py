@@ -1,4 +1,4 @@
-"""Session tallies: a row for each session, and one for each later day that voided any of its rounds."""
+"""Session tallies: a row for each session, and more for each later day that voided or corrected any of its rounds."""
 
 from collections.abc import Generator
 from datetime import datetime
@@ -9,9 +9,10 @@ from django.conf import settings
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Session
 from baccarat.models.tables import rule_set
+from baccarat.records.dated_bets import DATED_BETS, Cause
 from casino.reports.kinds.common import (
     AT_TABLE,
-    DATED_BETS,
+    CAUSE,
     OF_PLAYER,
     THEORETICAL_WIN,
     Slugs,
@@ -22,9 +23,15 @@ from casino.reports.layout import CURRENCY, PLAYER, TEST_PLAYER, Column, Kind, R
 from casino.reports.models import Report
 
 _STAKED_ON = {spot: f"staked_{spot}" for spot in SPOTS}
+_STAKES = [
+    amount(name, f"The part of staked on {SPOTS[spot].name}.", detail=True)
+    for spot, name in _STAKED_ON.items()
+]
+# Released columns may not move, so a spot that is added later gets its column at the very end.
+_FIRST_SPOTS = list(SPOTS).index("small") + 1
 
 COLUMNS = [
-    Column("gaming_day", Type.DAY, "The day on which the bets settled or, in a correction, were voided."),
+    Column("gaming_day", Type.DAY, "The day on which the bets settled or, in a correction, were changed."),
     Column("session", Type.ID, "The number of one player's stay at one table.", links_to="baccarat.session"),
     PLAYER,
     Column("table", Type.TEXT, "The table's slug on that day."),
@@ -45,28 +52,37 @@ COLUMNS = [
     THEORETICAL_WIN,
     CURRENCY,
     Column("rules_versions", Type.TEXT, "The versions of the table's rules that were played."),
-    Column("row_type", Type.TEXT, "session, or correction: the negative of rounds voided after their day."),
+    Column(
+        "row_type",
+        Type.TEXT,
+        "session, or correction: the change to rounds voided or corrected after their day.",
+    ),
     TEST_PLAYER,
     count("pushes", "Bets that were returned with no win or loss."),
     count("voids", "Settled rounds voided on this day. The exceptions report has those that never settled."),
-    *(
-        amount(name, f"The part of staked on {SPOTS[spot].name}.", detail=True)
-        for spot, name in _STAKED_ON.items()
-    ),
+    *_STAKES[:_FIRST_SPOTS],
+    CAUSE,
+    count("corrections", "Times that the cards of these rounds were corrected on this day."),
+    *_STAKES[_FIRST_SPOTS:],
 ]
 
 _WANTED = f"{AT_TABLE} AND {OF_PLAYER}"
 _QUERY = f"""
     WITH dated AS ({DATED_BETS}), counted AS (
         -- One bet stands for its round, however many the player had on it.
-        SELECT dated.*, rules_id, winner, banker_pair, player_pair, round.natural AS is_natural,
+        SELECT dated.*, rules_id,
+            coalesce(version.winner, round.winner) AS winner,
+            coalesce(version.banker_pair, round.banker_pair) AS banker_pair,
+            coalesce(version.player_pair, round.player_pair) AS player_pair,
+            coalesce(version.natural, round.natural) AS is_natural,
             (
-                row_number() OVER (PARTITION BY round_id, dated.session_id, correction ORDER BY is_test) = 1
+                row_number() OVER (PARTITION BY dated.round_id, dated.session_id, sign, version_id ORDER BY is_test) = 1
             )::int AS once
-        FROM dated JOIN baccarat_round round ON round.id = round_id
+        FROM dated JOIN baccarat_round round ON round.id = dated.round_id
+        LEFT JOIN baccarat_correction version ON version.id = version_id
         WHERE {_WANTED}
     ), by_spot AS (
-        SELECT day, correction, session_id, is_test, rules_id, spot,
+        SELECT day, cause, session_id, is_test, rules_id, spot,
             sum(sign * once) AS rounds,
             sum(sign * once * (winner = 'banker')::int) AS banker_wins,
             sum(sign * once * (winner = 'player')::int) AS player_wins,
@@ -78,14 +94,15 @@ _QUERY = f"""
             sum(sign * returned) AS returned,
             sum(sign * commission) AS commission,
             sum(sign * (result = 'push')::int) AS pushes,
-            sum(once * (sign < 1)::int) AS voids
-        FROM counted GROUP BY day, correction, session_id, is_test, rules_id, spot
+            sum(once * (sign = 0 OR cause IS NOT DISTINCT FROM '{Cause.VOID}')::int) AS voids,
+            sum(once * corrections) AS corrections
+        FROM counted GROUP BY day, cause, session_id, is_test, rules_id, spot
         UNION ALL
         -- A session has a row even if no bet counts in it.
-        SELECT gaming_day, false, id, is_test, NULL, NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
+        SELECT gaming_day, NULL, id, is_test, NULL, NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
         FROM baccarat_session WHERE gaming_day BETWEEN %(first)s AND %(last)s AND {_WANTED}
     ), by_session AS (
-        SELECT day AS gaming_day, correction, session_id AS session, is_test AS test_player,
+        SELECT day AS gaming_day, cause, session_id AS session, is_test AS test_player,
             sum(rounds)::bigint AS rounds,
             sum(banker_wins)::bigint AS banker_wins,
             sum(player_wins)::bigint AS player_wins,
@@ -98,15 +115,16 @@ _QUERY = f"""
             sum(commission)::bigint AS commission,
             sum(pushes)::bigint AS pushes,
             sum(voids)::bigint AS voids,
+            sum(corrections)::bigint AS corrections,
             json_agg(json_build_array(rules_id, spot, staked)) FILTER (WHERE spot IS NOT NULL) AS stakes
-        FROM by_spot GROUP BY day, correction, session_id, is_test
+        FROM by_spot GROUP BY day, cause, session_id, is_test
     )
     SELECT by_session.*, person.username AS player, session.table_id,
         session.gaming_day AS played_on, session.started_at, session.last_played_at, session.ended_at
     FROM by_session
     JOIN baccarat_session session ON session.id = by_session.session
     JOIN accounts_user person ON person.id = session.player_id
-    ORDER BY by_session.gaming_day, correction, session, test_player
+    ORDER BY by_session.gaming_day, cause NULLS FIRST, session, test_player
 """
 
 
@@ -129,7 +147,7 @@ def rows(report: Report) -> Generator[Row, None, None]:
                 "ended_at": row["ended_at"] or _lapsed_at(row, report.made_at),
                 "house_win": row["staked"] - row["returned"],
                 "currency": settings.CASINO_CURRENCY,
-                "row_type": "correction" if row["correction"] else "session",
+                "row_type": "correction" if row["cause"] else "session",
             }
 
 

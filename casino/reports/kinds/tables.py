@@ -12,9 +12,10 @@ from baccarat.engine.odds import fresh_chances, percent
 from baccarat.engine.spots import SPOTS
 from baccarat.models import RuleSet
 from baccarat.models.tables import rule_set
+from baccarat.records.dated_bets import DATED_BETS, Cause
 from casino.reports.kinds.common import (
     AT_TABLE,
-    DATED_BETS,
+    CAUSE,
     OF_PLAYER,
     THEORETICAL_WIN,
     Slugs,
@@ -44,20 +45,25 @@ COLUMNS = [
     Column("rtp_high", Type.PERCENT, "The high end of that band. It is a rough guide for few rounds."),
     Column("outside_band", Type.FLAG, "Whether actual_rtp is outside it, as 1 row in 20 is by chance."),
     CURRENCY,
-    Column("row_type", Type.TEXT, "play, or correction: the negative of rounds voided after their day."),
+    Column(
+        "row_type",
+        Type.TEXT,
+        "play, or correction: the change to rounds voided or corrected after their day.",
+    ),
     TEST_PLAYER,
+    CAUSE,
 ]
 _RATES = ("actual_rtp", "theoretical_rtp", "rtp_low", "rtp_high", "outside_band")
 
 _QUERY = f"""
     WITH by_round AS (
         -- All bets on one spot in one round win or lose together, so for the variance they are one stake.
-        SELECT round_id, spot, correction, is_test, sign,
+        SELECT round_id, spot, cause, is_test, sign,
             count(*) AS bets, sum(stake) AS stake, sum(returned) AS returned, sum(commission) AS commission
         FROM ({DATED_BETS}) dated WHERE sign <> 0 AND {OF_PLAYER}
-        GROUP BY round_id, spot, correction, is_test, sign
+        GROUP BY round_id, spot, cause, is_test, sign
     )
-    SELECT table_id, rules_id, spot, correction, is_test AS test_player,
+    SELECT table_id, rules_id, spot, cause, is_test AS test_player,
         sum(sign)::bigint AS rounds,
         sum(sign * bets)::bigint AS bets,
         sum(sign * stake)::bigint AS turnover,
@@ -65,8 +71,10 @@ _QUERY = f"""
         sum(sign * commission)::bigint AS commission,
         sum(stake * stake) AS squared_stakes
     FROM by_round JOIN baccarat_round round ON round.id = round_id WHERE {AT_TABLE}
-    GROUP BY table_id, rules_id, spot, correction, is_test
-    ORDER BY is_test, table_id, rules_id, array_position(%(spots)s::text[], spot::text), correction
+    GROUP BY table_id, rules_id, spot, cause, is_test
+    -- Corrected cards often leave a spot as it was.
+    HAVING cause IS DISTINCT FROM '{Cause.CORRECTED_CARDS}' OR sum(sign * returned) <> 0 OR sum(sign * commission) <> 0
+    ORDER BY is_test, table_id, rules_id, array_position(%(spots)s::text[], spot::text), cause NULLS FIRST
 """
 
 
@@ -78,13 +86,13 @@ def rows(report: Report) -> Generator[Row, None, None]:
             yield {
                 **row,
                 **theoretical_win_cells([(rules.pk, row["spot"], row["turnover"])]),
-                **(dict.fromkeys(_RATES) if row["correction"] else _rates(row, rules)),
+                **(dict.fromkeys(_RATES) if row["cause"] else _rates(row, rules)),
                 "table": slugs.on(report.last_day, row["table_id"]),
                 "rules": rules.style,
                 "rules_version": rules.version,
                 "house_win": row["turnover"] - row["returned"],
                 "currency": settings.CASINO_CURRENCY,
-                "row_type": "correction" if row["correction"] else "play",
+                "row_type": "correction" if row["cause"] else "play",
             }
 
 

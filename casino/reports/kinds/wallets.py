@@ -22,9 +22,12 @@ COLUMNS = [
     amount("deposits", "Paid in."),
     amount("withdrawals", "Taken out on request, less those declined and put back that day."),
     amount("stakes", "All bets placed, whether or not they settled that day."),
-    amount("returns", "Pay-outs and pushes, stakes included."),
-    amount("reversals", "What voids and taken-back bets gave to the wallet or, if negative, took from it."),
-    amount("adjustments", "Approved adjustments; negative if they took money."),
+    amount("returns", "Pay-outs and pushes, stakes included. A correction's new pay-outs count too."),
+    amount(
+        "reversals",
+        "What voids, corrections and taken-back bets gave to the wallet or, if negative, took from it.",
+    ),
+    amount("adjustments", "Approved adjustments and opening balances; negative if they took money."),
     amount(
         "closing",
         "opening + deposits − withdrawals − stakes + returns + reversals + adjustments. "
@@ -35,15 +38,28 @@ COLUMNS = [
     amount("house_win", "stakes − returns − reversals − open_stakes_change."),
     CURRENCY,
     TEST_PLAYER,
+    amount("corrections", "The part of returns + reversals that came from corrected cards."),
+    amount("opening_balances", "The part of adjustments that an import brought in."),
 ]
-_FLOWS = ("deposits", "withdrawals", "stakes", "returns", "reversals", "adjustments", "open_stakes_change")
+_FLOWS = (
+    "deposits",
+    "withdrawals",
+    "stakes",
+    "returns",
+    "reversals",
+    "adjustments",
+    "open_stakes_change",
+    "corrections",
+    "opening_balances",
+)
 
 _QUERY = f"""
     WITH moves AS (
-        SELECT wallet_id AS player_id, is_test, gaming_day AS day, kind, amount
-        FROM accounts_entry WHERE gaming_day <= %(last)s
+        SELECT wallet_id AS player_id, is_test, gaming_day AS day, kind, amount,
+            correction_id IS NOT NULL AS is_correction, player_import_id IS NOT NULL AS is_imported
+        FROM accounts_entry LEFT JOIN accounts_openingbalance USING (cash_id) WHERE gaming_day <= %(last)s
         UNION ALL
-        SELECT player_id, is_test, day, 'open', amount
+        SELECT player_id, is_test, day, 'open', amount, false, false
         FROM ({CARRIED_BETS}) bets, LATERAL (VALUES (placed_day, stake), (decided_day, -stake)) flow (day, amount)
         WHERE day BETWEEN %(first)s AND %(last)s
     ), daily AS (
@@ -56,7 +72,9 @@ _QUERY = f"""
             sum(amount * (kind = 'payout')::int)::bigint AS returns,
             sum(amount * (kind = 'reversal')::int)::bigint AS reversals,
             sum(amount * (kind = 'adjustment')::int)::bigint AS adjustments,
-            sum(amount * (kind = 'open')::int)::bigint AS open_stakes_change
+            sum(amount * (kind = 'open')::int)::bigint AS open_stakes_change,
+            sum(amount * is_correction::int)::bigint AS corrections,
+            sum(amount * is_imported::int)::bigint AS opening_balances
         FROM moves WHERE {OF_PLAYER} GROUP BY 1, 2, 3
     ), running AS (
         SELECT daily.*, (sum(change) OVER wallet)::bigint AS closing,
