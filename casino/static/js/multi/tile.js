@@ -73,6 +73,7 @@ export class Tile {
     this.view.showStakes(standing.stakes, standing.unconfirmed, (spot) => allowed.bet && standing.offers(spot));
     this.view.showActions(allowed, { isSqueezing, isBusy, isLive: this.#isLive });
     const shut = told.shutOut || closed;
+    if (told.shutOut && this.#note?.text === NEW_MAXIMUMS) this.#note = null;
     this.view.showNote(this.#note ?? (shut ? { text: shut, isStanding: true } : null));
   }
 
@@ -203,7 +204,9 @@ export class Tile {
     if (this.terms.rulesVersion !== before.rulesVersion) {
       this.#say(gettext("The table's rules have changed. Look them over before you bet."), { round: null });
       this.view.unfold(true);
-    } else if (!sameMaximums(this.terms.maximums, before.maximums)) this.#say(NEW_MAXIMUMS, { round: null });
+    } else if (!sameMaximums(this.terms.maximums, before.maximums)) {
+      this.#say(NEW_MAXIMUMS, { round: null });
+    }
     this.#floor.render();
   }
 

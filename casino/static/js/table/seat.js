@@ -164,7 +164,7 @@ export class Seat {
     const hasNewMaximums = !sameMaximums(this.own.maximums, this.#maximums);
     if (!hasNewMaximums && this.state.appearance === this.#appearance) return;
     [this.#appearance, this.#maximums] = [this.state.appearance, this.own.maximums];
-    if (hasNewMaximums) location.hash = "new-maximums";
+    if (hasNewMaximums && !this.own.shutOut) location.hash = "new-maximums";
     location.reload();
   }
 
