@@ -31,6 +31,8 @@ def describe(entries: Sequence[Entry]) -> None:
 
 
 def _of_bet(entry: Entry, bet: game.BetDescription) -> str:
+    if entry.correction_id:
+        return _("{bet}: cards corrected").format(bet=bet.name)
     if entry.kind != Entry.Kind.REVERSAL:
         return bet.name
     return (_("{bet}: taken back") if bet.taken_back else _("{bet}: void")).format(bet=bet.name)

@@ -7,8 +7,8 @@ from django.db.models import Q
 
 from accounts.admin.audit import AuditEventAdmin, subject_among
 from accounts.models import Approval, AuditEvent, User
-from baccarat.models import Round, Shoe
-from baccarat.play import voiding
+from baccarat.models import Correction, Round, Shoe
+from baccarat.play import correcting, voiding
 
 admin.site.unregister(AuditEvent)
 
@@ -22,5 +22,8 @@ class PlayAuditEventAdmin(AuditEventAdmin):
         yield Q(action="round_voided") & subject_among(
             Round.objects.filter(status=Round.Status.VOID, pk__in=played)
         )
-        yield subject_among(Approval.objects.filter(kind=voiding.APPROVAL_KIND, subject_id__in=played))
+        corrected = Correction.objects.filter(round__in=played).values("round")
+        yield Q(action="round_corrected") & subject_among(Round.objects.filter(pk__in=corrected))
+        kinds = voiding.APPROVAL_KIND, correcting.APPROVAL_KIND
+        yield subject_among(Approval.objects.filter(kind__in=kinds, subject_id__in=played))
         yield subject_among(Shoe.objects.filter(player=user))

@@ -1,6 +1,6 @@
 """Cards, pay tables and links, as the back office shows them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import Model
@@ -10,7 +10,9 @@ from django.utils.html import format_html, format_html_join
 
 from accounts.admin.common.columns import Column, Link, Time
 from accounts.core import money
+from baccarat.engine import commentary
 from baccarat.engine.cards import total
+from baccarat.engine.coup import deal
 from baccarat.engine.odds import percent
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Table
@@ -30,6 +32,17 @@ def _faces(cards: Iterable[str]) -> str:
     return format_html_join("", '<span class="playing-card suit-{}">{}</span>', faces)
 
 
+def _hand(cards: Sequence[str]) -> str:
+    return format_html('<span class="hand"><b>{}</b>{}</span>', total(cards), _faces(cards))
+
+
+def both_hands(cards: str) -> str:
+    """A whole round's cards, with who wins on them."""
+    coup = deal(cards.split())
+    html = '<span class="both-hands"><span>Player</span>{}<span>Banker</span>{}</span>{}'
+    return format_html(html, _hand(coup.player), _hand(coup.banker), commentary.verdict(coup.cards))
+
+
 class Cards(Column):
     def show(self, value: str, row: Model) -> str:
         return format_html('<span class="hand">{}</span>', _faces(value.split()))
@@ -42,7 +55,7 @@ class Hand(Column):
         super().__init__(lambda round: getattr(round.coup, side, None), f"{side} hand")
 
     def show(self, value: tuple[str, ...], row: Model) -> str:
-        return format_html('<span class="hand"><b>{}</b>{}</span>', total(value), _faces(value))
+        return _hand(value)
 
 
 class Code(Column):

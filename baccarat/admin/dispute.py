@@ -7,12 +7,13 @@ from django.utils.html import format_html
 
 from accounts.admin.common.columns import Link, admin_url, time_text
 from accounts.models import Entry, User
-from baccarat.admin.columns import PLAYER, PayTable
+from baccarat.admin.columns import PLAYED, PLAYER, PayTable, both_hands
 from baccarat.engine.cards import total
 from baccarat.engine.coup import Side, Winner, hands
 from baccarat.models import Bet, Round
+from baccarat.models.corrections import bring_up_to_date
 from baccarat.models.rounds import FACE_DOWN
-from baccarat.play import dealer
+from baccarat.play import correcting, dealer
 
 
 class ShownHand(NamedTuple):
@@ -37,6 +38,14 @@ class BetRow(NamedTuple):
     entries: list[EntryRow]
 
 
+class Version(NamedTuple):
+    name: str
+    cards: str
+    time: str
+    who: str
+    reason: str = ""
+
+
 def outcome(bet: Bet) -> str:
     if bet.voided_day:
         return "Taken back" if bet.taken_back else "Void"
@@ -46,6 +55,7 @@ def outcome(bet: Bet) -> str:
 def context(user: User, round: Round) -> dict[str, Any]:
     sees_money = user.has_perms(["baccarat.view_bet", "accounts.view_entry"])
     rows = _bets(user, round) if sees_money else []
+    asked = correcting.waiting(round.pk) if round.dealer_id else None
     standing = [row.bet for row in rows if not row.bet.voided_day]
     return {
         "hands": _hands(round),
@@ -55,7 +65,27 @@ def context(user: User, round: Round) -> dict[str, Any]:
         "returned": sum(bet.returned for bet in standing),
         "pay_table": PayTable("rule_set.terms")(round) if sees_money else "",
         "waiting": dealer.waiting_void(round),
+        "waiting_correction": asked and {"approval": asked.approval, "cards": both_hands(asked.cards)},
+        "versions": _versions(round) if round.correction else [],
     }
+
+
+def _versions(round: Round) -> list[Version]:
+    corrections = list(round.corrections.select_related("requested_by", "approved_by").order_by("number"))
+    entered = both_hands(corrections[0].previous_cards)
+    return [
+        Version("As entered", entered, PLAYED(round), f"Dealt by {round.dealer}"),
+        *(
+            Version(
+                f"Correction {each.number}",
+                both_hands(each.cards),
+                time_text(each.corrected_at),
+                f"Asked for by {each.requested_by}, approved by {each.approved_by}",
+                each.reason,
+            )
+            for each in corrections
+        ),
+    ]
 
 
 def _hands(round: Round) -> list[ShownHand]:
@@ -77,6 +107,7 @@ def verdict(round: Round) -> str:
 
 def _bets(user: User, round: Round) -> list[BetRow]:
     bets = list(round.bets.select_related("player").order_by("player__username_key", "pk"))
+    bring_up_to_date([round], bets)
     to_player = PLAYER.seen_by(user)
     to_bet = Link("baccarat.bet", "pk", "bet", "spot_name")
     entries = defaultdict(list)
@@ -88,4 +119,5 @@ def _bets(user: User, round: Round) -> list[BetRow]:
 
 def _link(entry: Entry) -> str:
     url = admin_url("accounts.entry", "change", entry.pk)
-    return format_html('<a class="record-link" href="{}">{}</a>', url, Entry.Kind(entry.kind).label)
+    label = f"{entry.get_kind_display()} (correction)" if entry.correction_id else entry.get_kind_display()
+    return format_html('<a class="record-link" href="{}">{}</a>', url, label)

@@ -1,6 +1,6 @@
 """What has been played: shoes, rounds, bets and sessions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.contrib import admin, messages
@@ -21,14 +21,21 @@ from accounts.models import User
 from baccarat import shoes
 from baccarat.admin import dispute
 from baccarat.admin.columns import PLAYED, PLAYER, SESSION, TABLE, Cards, Code, Hand, VerifyLink
+from baccarat.admin.correct_round import CorrectRound
 from baccarat.admin.end_shoe import EndShoe
 from baccarat.admin.void_round import VoidRound
-from baccarat.models import Bet, Round, Session, Shoe, Table
-from baccarat.play import voiding
+from baccarat.models import Bet, Correction, Round, Session, Shoe, Table
+from baccarat.models.corrections import bring_up_to_date
+from baccarat.play import correcting, voiding
 from baccarat.rounds import lifecycle
 from baccarat.shoes import edges
 
-_SHOWN_WITH_THE_CARDS = (Hand("player"), Hand("banker"), Column(lambda round: round.winner.title(), "winner"))
+
+def _winner(round: Round) -> str:
+    return f"{round.winner.title()} (corrected)" if round.correction else round.winner.title()
+
+
+_SHOWN_WITH_THE_CARDS = (Hand("player"), Hand("banker"), Column(_winner, "winner"))
 
 
 class AtTableAdmin(ReadOnlyAdmin):
@@ -65,7 +72,7 @@ class ShoeAdmin(AtTableAdmin):
         Time("started_at", "started"),
         Time("ended_at", "ended"),
         "rounds_dealt",
-        "position",
+        Column("cards_used"),
     )
     details = (
         SESSION,
@@ -114,6 +121,17 @@ class WithdrawnFilter(admin.SimpleListFilter):
         return queryset if by_id or self.value() == "shown" else queryset.exclude(lifecycle.CANCELLED)
 
 
+class CorrectedFilter(admin.SimpleListFilter):
+    title = "corrections"
+    parameter_name = "corrected"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("yes", "Corrected")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Round]) -> QuerySet[Round]:
+        return queryset.filter(id_among(Correction.objects.values("round"))) if self.value() else queryset
+
+
 @admin.register(Round)
 class RoundAdmin(AtTableAdmin):
     list_display = (
@@ -138,26 +156,30 @@ class RoundAdmin(AtTableAdmin):
     )
     list_select_related = ("table",)
     list_filter = ("table", "status")
-    lookups = ("shoe", "session", WithdrawnFilter.parameter_name)
-    form_actions = (VoidRound(),)
+    lookups = ("shoe", "session", WithdrawnFilter.parameter_name, CorrectedFilter.parameter_name)
+    form_actions = (CorrectRound(), VoidRound())
     record_template = "admin/rounds/round.html"
     list_before_template = "admin/rounds/_above_list.html"  # type: ignore[assignment]  # Unfold leaves it untyped.
     search_help_text = "Round, player, table, day, time"
     day_field = "settled_day"
     time_field = "settled_at"
 
+    def prepare_rows(self, rows: Sequence[Round]) -> None:
+        bring_up_to_date(rows)
+
     def during(self, period: Period) -> Q:
         voided_in_play = Q(settled_day=None, voided_day__range=period.days, voided_at__range=period)
         return super().during(period) | voided_in_play
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
-        return [*super().get_list_filter(request), WithdrawnFilter]
+        return [*super().get_list_filter(request), CorrectedFilter, WithdrawnFilter]
 
     def of_player(self, player: User) -> Q:
         return id_among(player.bets.values("round"))
 
     def get_sections(self, request: HttpRequest, record: Round) -> Iterator[Section | None]:
-        yield self.section(request, "accounts.approval", Q(kind=voiding.APPROVAL_KIND, subject_id=record.pk))
+        kinds = voiding.APPROVAL_KIND, correcting.APPROVAL_KIND
+        yield self.section(request, "accounts.approval", Q(kind__in=kinds, subject_id=record.pk))
 
     def get_details(self, request: HttpRequest, record: Round) -> list[Any]:
         details = [each for each in super().get_details(request, record) if each not in _SHOWN_WITH_THE_CARDS]
@@ -202,6 +224,9 @@ class BetAdmin(AtTableAdmin):
     table_field = "round__table"
     day_field = "settled_day"
     time_field = "placed_at"
+
+    def prepare_rows(self, rows: Sequence[Bet]) -> None:
+        bring_up_to_date([bet.round for bet in rows], rows)
 
     def during(self, period: Period) -> Q:
         """A bet may settle on a later day than it was placed, or never."""

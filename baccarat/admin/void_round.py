@@ -20,6 +20,7 @@ from accounts.models import User
 from baccarat.admin import dispute
 from baccarat.admin.columns import PLAYED, TABLE
 from baccarat.models import Bet, Round
+from baccarat.models.corrections import bring_up_to_date
 from baccarat.play import voiding
 from baccarat.rounds import lifecycle
 
@@ -27,6 +28,7 @@ from baccarat.rounds import lifecycle
 def review(user: User, round_id: int) -> Review:
     round = Round.objects.select_related("table").get(pk=round_id)
     bets = list(round.bets.filter(voided_day=None).select_related("player__wallet").order_by("player", "pk"))
+    bring_up_to_date([round], bets)
     facts = [
         ("round", Link("baccarat.round", "pk", "round", str).seen_by(user)(round)),
         ("table", TABLE.seen_by(user)(round)),

@@ -29,6 +29,14 @@ class CardsSerializer(Serializer):
     cards = fields.ListField(child=fields.CharField(), help_text="All of the round's, in dealing order.")
 
 
+def read_cards(request: Request) -> list[str]:
+    # Not read by CardsSerializer, so that every bad item is refused as `wrong_cards`.
+    sent = request.data.get("cards") if isinstance(request.data, dict) else None
+    if not isinstance(sent, list):
+        raise Refusal(Code.INVALID, 'Send cards as a list: ["4s", "Kd", "5h", "Kc"].', field="cards")
+    return list(map(str, sent))
+
+
 @extend_schema(parameters=[OPTIONAL_KEY], request=NewShoeSerializer, responses=StartedShoeSerializer)
 @api_view(["POST"])
 def start_shoe(request: Request, slug: str) -> Response:
@@ -66,11 +74,7 @@ def cards(request: Request, id: int) -> Response:
 
     def work() -> tuple[int, Json]:
         rights.require(caller(request), dealer.PERMISSION)
-        # Not read by CardsSerializer, so that every bad item is refused as `wrong_cards`.
-        sent = request.data.get("cards") if isinstance(request.data, dict) else None
-        if not isinstance(sent, list):
-            raise Refusal(Code.INVALID, 'Send cards as a list: ["4s", "Kd", "5h", "Kc"].', field="cards")
-        return 200, RoundSerializer.of(dealer.submit_cards(caller(request), id, list(map(str, sent))))
+        return 200, RoundSerializer.of(dealer.submit_cards(caller(request), id, read_cards(request)))
 
     return answer_once(request, work)
 

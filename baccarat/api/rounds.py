@@ -4,6 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.core.api.callers import caller
+from baccarat.models.corrections import bring_up_to_date
 from baccarat.records import access
 from baccarat.serializers.rounds import RoundSerializer, ShoeSerializer
 
@@ -13,7 +14,9 @@ from baccarat.serializers.rounds import RoundSerializer, ShoeSerializer
 def round_detail(request: Request, id: int) -> Response:
     """A round that the caller has bet on, with their bets. Staff may read any."""
     round = access.round_for(caller(request), id)
-    return Response(RoundSerializer.of(round, access.own_bets(caller(request), round)))
+    bets = access.own_bets(caller(request), round)
+    bring_up_to_date([round], bets)
+    return Response(RoundSerializer.of(round, bets))
 
 
 @extend_schema(responses=ShoeSerializer)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from baccarat.api import dealer, history, proofs, rounds, shared, tables, voids
+from baccarat.api import corrections, dealer, history, proofs, rounds, shared, tables, voids
 
 urlpatterns = [
     path("tables/<slug:slug>/play/", tables.play),
@@ -19,6 +19,7 @@ urlpatterns = [
     path("rounds/<int:id>/cards/", dealer.cards),
     path("rounds/<int:id>/cut-card/", dealer.cut_card),
     path("rounds/<int:id>/void/", voids.void),
+    path("rounds/<int:id>/correct/", corrections.correct),
     path("shoes/<int:id>/", rounds.shoe_detail),
     path("shoes/<int:id>/proof/", proofs.shoe_proof),
 ]

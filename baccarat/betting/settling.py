@@ -34,10 +34,7 @@ def settle(
     batch.change(
         round,
         status=Round.Status.SETTLED,
-        winner=coup.score.winner.value,
-        natural=coup.score.natural,
-        player_pair=bool(coup.pairs.player),
-        banker_pair=bool(coup.pairs.banker),
+        **outcome_of(coup),
         due_at=None,
         settled_at=moment.now,
         settled_day=moment.day,
@@ -63,7 +60,17 @@ def settle(
                 batch, wallet, moment, kind, bet.returned, str(bet), is_test=bet.is_test, bet_id=bet.id
             )
     _add_to_sessions(batch, sessions, won, moment)
-    _record_large_wins(batch, bets, won, moment)
+    record_large_wins(batch, bets, won, moment)
+
+
+def outcome_of(coup: Coup) -> dict[str, Any]:
+    """The columns that a round, or its correction, stores beside its cards."""
+    return {
+        "winner": coup.score.winner.value,
+        "natural": coup.score.natural,
+        "player_pair": bool(coup.pairs.player),
+        "banker_pair": bool(coup.pairs.banker),
+    }
 
 
 def _add_to_sessions(
@@ -78,8 +85,8 @@ def _add_to_sessions(
         batch.change(session, last_played_at=played_at, net=session.net + net)
 
 
-def _record_large_wins(
-    batch: Batch, bets: Sequence[Bet], won: Mapping[tuple[int, str], int], moment: Moment
+def record_large_wins(
+    batch: Batch, bets: Sequence[Bet], won: Mapping[tuple[int, str], int], moment: Moment, **more: object
 ) -> None:
     """A player's bets on one spot are added up, so that a large win cannot be hidden in small bets."""
     if max(won.values(), default=0) < moment.house.large_win_threshold:
@@ -92,4 +99,4 @@ def _record_large_wins(
                 "returned": money.to_text(bet.returned),
                 "won_on_spot": money.to_text(on_spot),
             }
-            batch.add(audit.event(moment, None, "large_win", bet, after=facts))
+            batch.add(audit.event(moment, None, "large_win", bet, after=facts | more))

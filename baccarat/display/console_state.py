@@ -10,6 +10,7 @@ from baccarat.engine.coup import next_side
 from baccarat.engine.shoe import burn_size
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Round, Shoe, Table
+from baccarat.models.corrections import bring_up_to_date
 from baccarat.play import dealer
 from baccarat.rounds import lifecycle
 
@@ -18,6 +19,7 @@ _NOTHING = lifecycle.Staked(0, 0)
 
 def state(table: Table, viewer: User | None = None) -> Json:
     round, last = lifecycle.round_in_play(table), lifecycle.last_finished(table)
+    bring_up_to_date([last])
     shoe = round.shoe if round else lifecycle.active_shoe(table)
     staked = lifecycle.staked(round) if round else {}
     return {
@@ -45,7 +47,7 @@ def _shoe(shoe: Shoe, round: Round | None) -> Json:
     return {
         "id": shoe.pk,
         "number": shoe.next_number,
-        "used": shoe.position,
+        "used": shoe.cards_used,
         "size": shoe.plan.size,
         "burn": {"card": shoe.burn_card, "more": burn_size(shoe.burn_card) - 1} if shoe.burn_card else None,
         "canBurn": dealer.can_burn(shoe, round),

@@ -3,7 +3,9 @@
 It takes its fields from the API's serializers, and adds only the commentary and the stacking of chips.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from django.utils.translation import gettext as _
 
 from accounts.core.wording import say
 from baccarat.engine import commentary
@@ -22,10 +24,17 @@ def public(round: Round) -> Json:
     """What anyone at the table may see of a round."""
     steps = [{**step, "note": say(step["note"])} for step in commentary.steps(round.shown_cards)]
     state = _read_round(round) | {"steps": steps}
+    if round.correction:  # A page shows a round again when this changes.
+        state["corrections"] = round.correction.number
     # A void round may have had a winner, which a page must not crown.
     if round.status != Round.Status.SETTLED:
         return state | {"winner": None, "verdict": ""}
-    return state | {"verdict": say(commentary.verdict(round.cards.split()))}
+    return state | {"verdict": verdict(round.cards.split(), is_corrected=bool(round.correction))}
+
+
+def verdict(cards: Sequence[str], *, is_corrected: bool = False) -> str:
+    said = say(commentary.verdict(cards))
+    return _("Corrected: {verdict}").format(verdict=said) if is_corrected else said
 
 
 def with_bets(round: Round, bets: Iterable[Bet]) -> Json:

@@ -8,11 +8,9 @@ from django.utils.translation import pgettext
 
 from accounts.branding import brand
 from accounts.calendar import days
-from accounts.core.wording import say
 from accounts.models import House
-from baccarat.display import awareness, bilingual, shared_state, table_state
+from baccarat.display import awareness, bilingual, round_state, shared_state, table_state
 from baccarat.display.table_state import Json
-from baccarat.engine import commentary
 from baccarat.models import RuleSet, Table
 from baccarat.tables import paytable
 
@@ -68,7 +66,7 @@ def _phrases() -> dict[str, str]:
 def _verdict(last: Json | None) -> str:
     if not (last and last["winner"]):
         return ""
-    return say(commentary.verdict([step["card"] for step in last["steps"]]))
+    return round_state.verdict([step["card"] for step in last["steps"]], is_corrected="corrections" in last)
 
 
 def _sign(rules: RuleSet) -> list[list[SignBet]]:

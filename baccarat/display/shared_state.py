@@ -6,6 +6,7 @@ from baccarat.display import awareness, round_state, table_state
 from baccarat.display.table_state import Json
 from baccarat.engine.coup import Side
 from baccarat.models import Round, Table
+from baccarat.models.corrections import bring_up_to_date
 from baccarat.play import reveal
 from baccarat.records import positions
 from baccarat.rounds import lifecycle
@@ -15,6 +16,7 @@ def public(table: Table) -> Json:
     round, last = lifecycle.round_in_play(table), lifecycle.last_finished(table)
     if round and last and last.pk >= round.pk:  # It finished between the two reads.
         return public(table)
+    bring_up_to_date([last])
     shoe = round.shoe if round else lifecycle.active_shoe(table)
     rules, house = lifecycle.rules_in_force(table, round), House.objects.get()
     drawn = table_state.shoe_and_boards(

@@ -43,7 +43,7 @@ def start_shoe(dealer: User, table_id: int, burn: str | None = None) -> Shoe:
     batch.add(shoe)
     lifecycle.open_next(batch, table, shoe, moment)
     batch.assign_ids()
-    ended = {"ended_shoe": previous.pk, "its_cards_used": previous.position} if previous else {}
+    ended = {"ended_shoe": previous.pk, "its_cards_used": previous.cards_used} if previous else {}
     batch.add(audit.event(moment, dealer, "shoe_started", shoe, after={"table": table.slug, **ended}))
     batch.write()
     announcements.announce(table.pk)

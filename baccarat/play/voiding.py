@@ -1,9 +1,8 @@
-"""Voiding a round. Each of its ledger entries gets an exact opposite, dated today."""
+"""Voiding a round. Each of its ledger entries that still stands gets an exact opposite, dated today."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from accounts import audit, cashier, ledger
+from accounts import audit, ledger
 from accounts.calendar import days
 from accounts.calendar.days import Moment
 from accounts.controls import approvals
@@ -11,14 +10,14 @@ from accounts.core import money, rights
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.core.sql.batch import Batch
-from accounts.models import Approval, Entry, User, Wallet
+from accounts.models import Approval, User, Wallet
 from baccarat import shoes
-from baccarat.models import Bet, Round, Session, Table
+from baccarat.models import Bet, Round, Table
+from baccarat.models.corrections import bring_up_to_date
+from baccarat.play import correcting, past_rounds
 from baccarat.rounds import announcements, lifecycle
 
 APPROVAL_KIND = "void"
-WALLET_SECONDS = 1.0
-"""How long the void of a past round waits for a wallet, since the table's next round waits for the void."""
 
 
 @action
@@ -31,6 +30,7 @@ def void(staff: User, round_id: int, reason: str) -> tuple[Round, Approval | Non
     reason = audit.require_reason(reason)
     asked = approvals.lock_pending(APPROVAL_KIND, round_id)
     round = lifecycle.lock_round(round_id)
+    bring_up_to_date([round])
     is_manager = staff.has_perm("baccarat.void_round")
     if not is_manager and (round.table.mode != Table.Mode.DEALER or round.settled_day):
         raise Refusal(Code.FORBIDDEN, "A dealer can ask to void only a round in play at a dealer table.")
@@ -50,9 +50,13 @@ def void(staff: User, round_id: int, reason: str) -> tuple[Round, Approval | Non
 
 
 def decide(approval: Approval, decider: User, approved: bool) -> None:
+    # Approvals are locked before tables, and a void's before a correction's.
+    correction = approvals.lock_pending(correcting.APPROVAL_KIND, approval.subject_id) if approved else None
     round = lifecycle.lock_round(approval.subject_id)
     if approved and round.status != Round.Status.VOID:
         _void(round, approval.requested_by, approval.reason, approver=decider)
+    if correction:
+        approvals.record_decision(correction, decider, Approval.Status.DECLINED, "The round was voided")
     announcements.announce(round.table_id)
 
 
@@ -65,7 +69,7 @@ def reverse_bets(
     batch: Batch, bets: Sequence[Bet], wallets: Mapping[int, Wallet], moment: Moment, why: str
 ) -> None:
     # Stakes go back before pay-outs are taken, so that no balance dips further than it ends.
-    for entry in Entry.objects.filter(bet_id__in=[bet.pk for bet in bets]).order_by("amount", "pk"):
+    for entry in past_rounds.standing_entries(bets):
         ledger.reverse(batch, wallets[entry.wallet_id], moment, entry, why)
     for bet in bets:
         batch.change(bet, voided_day=moment.day)
@@ -74,58 +78,30 @@ def reverse_bets(
 def _void(round: Round, staff: User | None, reason: Round.VoidCode | str, approver: User | None) -> None:
     table, was_in_play, before = round.table, round.in_play, {"status": round.status}
     holds_up_play = not (was_in_play or table.is_private)
-    bets, wallets = lifecycle.lock_bets(round, WALLET_SECONDS if holds_up_play else None)
+    bets, wallets = lifecycle.lock_bets(round, past_rounds.WALLET_SECONDS if holds_up_play else None)
     moment = days.enter()
+    bring_up_to_date([round], bets)
+    if round.correction and moment.day < round.correction.gaming_day:
+        raise past_rounds.clock_is_behind()
     batch = Batch()
     reverse_bets(batch, bets, wallets, moment, "void")
-    sessions = Session.objects.in_bulk({bet.session_id for bet in bets if bet.session_id})
-    for bet in bets:
-        if session := sessions.get(bet.session_id):
-            batch.change(session, net=session.net - bet.returned + bet.stake)
+    gains = {bet: bet.stake - bet.returned for bet in bets}
+    past_rounds.add_to_sessions(batch, gains)
     if round.status == Round.Status.CLOSED:
         _discard_cards(batch, round, moment)
     lifecycle.mark_void(batch, round, moment, reason, staff)
     batch.add(
         audit.event(moment, staff, "round_voided", round, round.void_reason, before, _summary(bets, approver))
     )
-    batch.change(table, voids=table.voids + 1)
+    past_rounds.redraw_boards(batch, table)
     if was_in_play:
         lifecycle.open_next(batch, table, round.shoe, moment)
     batch.write()
     # Only a settled bet can date from before its player changed between test and real.
     if staff and approver:
-        _keep_test_money_apart(round, bets, wallets, moment, staff, approver)
+        reference = f"Void of round {round.pk}"  # not translated
+        past_rounds.keep_test_money_apart(gains, wallets, moment, staff, approver, reference)
     announcements.announce(table.pk)
-
-
-def _keep_test_money_apart(
-    round: Round,
-    bets: Sequence[Bet],
-    wallets: Mapping[int, Wallet],
-    moment: Moment,
-    staff: User,
-    approver: User,
-) -> None:
-    """Write off any test money that the void moved in a real wallet.
-
-    If it moved real money in a test wallet, refuse the void, because real money is never written off.
-    """
-    crossing: Counter[int] = Counter()
-    for bet in bets:
-        if bet.is_test != wallets[bet.player_id].is_test:
-            crossing[bet.player_id] += bet.stake - bet.returned
-    for player_id, gained in crossing.items():
-        wallet = wallets[player_id]
-        if gained and wallet.is_test:
-            raise Refusal(
-                Code.WRONG_STATE,
-                "{player} bet real money on this round and is now a test player. "
-                "Make them a real player again first, since real and test money never mix.",
-                player=wallet,
-            )
-        if gained:
-            reference = f"Void of round {round.pk}"  # not translated
-            cashier.write_off_test_money(staff, approver, wallet, moment, -gained, reference)
 
 
 def _discard_cards(batch: Batch, round: Round, moment: Moment) -> None:

@@ -13,6 +13,7 @@ from accounts.core.sql import prepared
 from baccarat.engine.coup import deal
 from baccarat.engine.roads import Scoreboard
 from baccarat.models import Round, Shoe, Table
+from baccarat.models.corrections import STANDING_ROUND, standing_cards
 
 if TYPE_CHECKING:
     from django.utils.functional import _StrPromise as StrPromise
@@ -31,7 +32,7 @@ class _CachedBoard:
 
 @lru_cache(maxsize=512)
 def _cached_board(table_id: int, voids: int, column: str, value: int | date | None) -> _CachedBoard:
-    """The arguments are only the cache's key. A void changes `voids`, so the table's boards are then rebuilt."""
+    """The arguments are only the cache's key. A void or a correction changes `voids`, and so rebuilds the boards."""
     return _CachedBoard()
 
 
@@ -64,11 +65,12 @@ def _settled_after(round_id: int, table: Table, column: str, value: int | date) 
     if isinstance(value, date):
         # Not prepared: a plan made without the id would read the whole casino's day every time.
         newer = Round.objects.filter(table=table, settled_day=value, pk__gt=round_id, status="settled")
-        return list(newer.values_list("pk", "cards"))
+        return list(newer.values_list("pk", standing_cards()))
     # If this named the table too, PostgreSQL might choose the table's index, which is slower here.
-    sql = (
-        f"SELECT id, cards FROM baccarat_round WHERE {column} = %s AND id > %s::bigint AND status = 'settled'"
-    )
+    sql = f"""
+        SELECT id, standing_round.cards FROM baccarat_round round, {STANDING_ROUND}
+        WHERE {column} = %s AND id > %s::bigint AND status = 'settled'
+    """
     return prepared.rows(sql, [value, round_id])
 
 

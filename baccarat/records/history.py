@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django import forms
@@ -17,7 +19,8 @@ from accounts.core import rights
 from accounts.core.filters import DayRange
 from accounts.core.refusals import Code, Refusal
 from accounts.models import Entry, User
-from baccarat.models import Bet, Round, Table
+from baccarat.models import Bet, Correction, Round, Table
+from baccarat.models.corrections import bring_up_to_date, standing_return
 from baccarat.models.rounds import IN_PLAY
 from baccarat.records import history_bounds
 
@@ -80,7 +83,7 @@ class OwnRound:
 
     @property
     def returned(self) -> int:
-        """What was paid at settlement, even if a void took it back later."""
+        """What was paid at settlement or by the latest correction, even if a void took it back later."""
         return sum(bet.returned for bet in self.bets)
 
     @property
@@ -91,6 +94,13 @@ class OwnRound:
     def net(self) -> int | None:
         """None if the round is in play or void."""
         return self.returned - self.staked if self.round.status == Round.Status.SETTLED else None
+
+    @cached_property
+    def corrections(self) -> list[Correction]:
+        """Oldest first, up to the one whose cards `round` has."""
+        if latest := self.round.correction:
+            return list(self.round.corrections.filter(number__lte=latest.number).order_by("number"))
+        return []
 
     @property
     def moved_by_void(self) -> int:
@@ -108,6 +118,18 @@ class OwnRound:
         return Outcome.WON if self.net > 0 else Outcome.LOST if self.net < 0 else Outcome.EVEN
 
 
+class Corrected(NamedTuple):
+    """What one correction did to the wallet."""
+
+    correction: Correction
+    paid: int = 0
+    taken_back: int = 0
+    after: int | None = None
+    """None if it changed none of the player's pay-outs."""
+    elsewhere: int = 0
+    """What else moved the wallet since the last balance shown."""
+
+
 class Balances(NamedTuple):
     before: int
     """Just before the first stake."""
@@ -115,9 +137,12 @@ class Balances(NamedTuple):
     """Once the round's own stakes and pay-outs had moved. None unless it was settled."""
     elsewhere: int = 0
     """What else moved the wallet between the two, such as play at another table."""
+    first_returned: int = 0
+    """What was paid at settlement, before any correction."""
+    corrected: tuple[Corrected, ...] = ()
     after_void: int | None = None
     until_void: int = 0
-    """What else moved the wallet from then, or from the first stake if it was never settled, until a void."""
+    """What else moved the wallet between the last balance shown, or else the first stake, and a void."""
 
 
 def matching(
@@ -145,18 +170,19 @@ def matching(
     on_those_days = Q(placed_day__range=(date_from or date.min, date_to or date.max))
     rounds = bets.values("round_id").annotate(placed=Count("pk", filter=on_those_days)).filter(placed__gt=0)
     if outcome in _NET_IS:
-        return rounds.annotate(net=Sum(F("returned") - F("stake"))).filter(_NET_IS[Outcome(outcome)])
+        return rounds.annotate(net=Sum(standing_return() - F("stake"))).filter(_NET_IS[Outcome(outcome)])
     return rounds
 
 
 def load(player: User, rows: Iterable[Mapping[str, int]]) -> list[OwnRound]:
-    """Two queries, however many rounds."""
+    """The rounds and bets as they stand after any corrections, in at most four queries."""
     ids = [row["round_id"] for row in rows]
     # Read rounds before bets. A round that settles between the two reads then shows as in play, not as a loss.
     rounds = Round.objects.select_related("table", "shoe").in_bulk(ids)
     bets = defaultdict(list)
     for bet in _standing_bets(player).filter(round__in=rounds).order_by("pk"):
         bets[bet.round_id].append(bet)
+    bring_up_to_date(rounds.values(), chain.from_iterable(bets.values()))
     return [OwnRound(rounds[pk], bets[pk]) for pk in ids if pk in bets]
 
 
@@ -172,17 +198,35 @@ def balances(own: OwnRound) -> Balances:
     standing = {bet.pk for bet in own.bets}
     play: list[Entry] = []
     undoing: list[Entry] = []
+    correcting: dict[int, list[Entry]] = defaultdict(list)
     for entry in Entry.objects.filter(bet_id__in=every_bet).order_by("sequence"):
-        (undoing if entry.reverses_id and entry.bet_id in standing else play).append(entry)
+        if entry.correction_id:
+            correcting[entry.correction_id].append(entry)
+        else:
+            (undoing if entry.reverses_id and entry.bet_id in standing else play).append(entry)
     before = play[0].balance_after - play[0].amount
     last_shown, found = before - own.staked, Balances(before)
     if own.round.settled_day:
         last_shown = play[-1].balance_after
-        found = Balances(before, last_shown, last_shown - before - own.returned + own.staked)
+        returned = sum(entry.amount for entry in play if entry.kind == Entry.Kind.PAYOUT)
+        found = Balances(before, last_shown, last_shown - before - returned + own.staked, returned)
+    for correction in own.corrections:
+        step = _corrected(correction, correcting[correction.pk], last_shown)
+        last_shown = last_shown if step.after is None else step.after
+        found = found._replace(corrected=(*found.corrected, step))
     if own.outcome is not Outcome.VOID:
         return found
     after_void = undoing[-1].balance_after
     return found._replace(after_void=after_void, until_void=after_void - own.moved_by_void - last_shown)
+
+
+def _corrected(correction: Correction, entries: list[Entry], last_shown: int) -> Corrected:
+    if not entries:
+        return Corrected(correction)
+    paid = sum(entry.amount for entry in entries if entry.amount > 0)
+    taken_back = -sum(entry.amount for entry in entries if entry.amount < 0)
+    after = entries[-1].balance_after
+    return Corrected(correction, paid, taken_back, after, after - paid + taken_back - last_shown)
 
 
 def _standing_bets(player: User) -> QuerySet[Bet]:

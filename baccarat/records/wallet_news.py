@@ -1,5 +1,6 @@
 """Changes to a balance that did not come from the player's own bets, in words for an open table."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from django.utils.translation import gettext as _
@@ -28,6 +29,17 @@ _VOID = {
     -1: gettext_noop("Round {round} at {table} was voided, which took {amount} from your balance."),
     0: gettext_noop("Round {round} at {table} was voided, which left your balance as it was."),
 }
+_CORRECTED = {
+    1: gettext_noop(
+        "The cards of round {round} at {table} were corrected, which added {amount} to your balance."
+    ),
+    -1: gettext_noop(
+        "The cards of round {round} at {table} were corrected, which took {amount} from your balance."
+    ),
+    0: gettext_noop(
+        "The cards of round {round} at {table} were corrected, which left your balance as it was."
+    ),
+}
 _VERSIONS = f"""
     SELECT id, concat_ws(
         ' ', last_sequence, blocked_reason <> '', break_kind, break_until, break_until > clock_timestamp(),
@@ -40,7 +52,8 @@ _LATEST = f"""
     LATERAL (
         -- Joining '' to the kind keeps PostgreSQL from the index of every player's rare entries.
         SELECT sequence FROM accounts_entry
-        WHERE wallet_id = known.player_id AND sequence > known.sequence AND kind || '' NOT IN ('stake', 'payout')
+        WHERE wallet_id = known.player_id AND sequence > known.sequence
+            AND (kind || '' NOT IN ('stake', 'payout') OR correction_id IS NOT NULL)
         ORDER BY sequence DESC LIMIT 1
     ) latest
 """
@@ -62,7 +75,7 @@ def latest_after(sequences: Mapping[int, int]) -> dict[int, int]:
 
 
 def since(wallet: Wallet, sequence: int) -> list[str]:
-    """One sentence for each cash movement and each void after that entry, oldest first."""
+    """One sentence for each cash movement, void and correction after that entry, oldest first."""
     if sequence >= wallet.last_sequence:
         return []
     entries = list(
@@ -71,21 +84,26 @@ def since(wallet: Wallet, sequence: int) -> list[str]:
             sequence__gt=max(sequence, wallet.last_sequence - ENTRIES_SEARCHED),
             sequence__lte=wallet.last_sequence,
         )
-        .exclude(kind__in=[Entry.Kind.STAKE, Entry.Kind.PAYOUT])
+        .exclude(kind__in=[Entry.Kind.STAKE, Entry.Kind.PAYOUT], correction_id=None)
         .order_by("sequence")
     )
     bets = Bet.objects.select_related("round__table").in_bulk({e.bet_id for e in entries if e.bet_id})
-    changes: dict[Entry | Round, int] = {}
+    changes: dict[tuple[Entry | Round, int | None], int] = defaultdict(int)
     for entry in entries:
         if entry.bet_id is None:
-            changes[entry] = entry.amount
+            changes[entry, None] = entry.amount
         elif not (bet := bets[entry.bet_id]).taken_back:
-            changes[bet.round] = changes.get(bet.round, 0) + entry.amount
-    return [_sentence(cause, amount) for cause, amount in changes.items()]
+            changes[bet.round, entry.correction_id] += entry.amount
+    return [_sentence(cause, bool(correction), amount) for (cause, correction), amount in changes.items()]
 
 
-def _sentence(cause: Entry | Round, change: int) -> str:
+def of_correction(round: Round, change: int) -> str:
+    return _sentence(round, True, change)
+
+
+def _sentence(cause: Entry | Round, is_correction: bool, change: int) -> str:
     sign, amount = (change > 0) - (change < 0), money.display(abs(change))
     if isinstance(cause, Entry):
         return _(_CASH[cause.kind, sign]).format(amount=amount)
-    return _(_VOID[sign]).format(round=cause.pk, table=cause.table.local_name, amount=amount)
+    sentences = _CORRECTED if is_correction else _VOID
+    return _(sentences[sign]).format(round=cause.pk, table=cause.table.local_name, amount=amount)

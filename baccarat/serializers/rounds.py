@@ -42,6 +42,9 @@ class RoundSerializer(AnswerSerializer):
     shoe = fields.IntegerField(source="shoe_id")
     number = fields.IntegerField(help_text="Within the shoe.")
     status = fields.ChoiceField(Round.Status.values)
+    corrected = fields.BooleanField(
+        help_text="If so, the cards and the bets' results are the corrected ones."
+    )
     rules = fields.CharField(source="rule_set.style")
     rules_version = fields.IntegerField(source="rule_set.version")
     commitment = fields.CharField(source="shoe.commitment", allow_null=True)
@@ -56,6 +59,10 @@ class RoundSerializer(AnswerSerializer):
     player_pair = fields.BooleanField(allow_null=True)
     banker_pair = fields.BooleanField(allow_null=True)
     bets = BetSerializer(many=True, help_text="The caller's.")
+
+    @staticmethod
+    def read_corrected(round: Round) -> bool:
+        return round.correction is not None
 
     @staticmethod
     def read_closes_at(round: Round) -> datetime | None:
@@ -94,7 +101,7 @@ class ShoeSerializer(AnswerSerializer):
     reshuffle = fields.BooleanField()
     cut_card = fields.IntegerField()
     burn_card = fields.CharField(allow_null=True)
-    cards_used = fields.IntegerField(source="position")
+    cards_used = fields.IntegerField()
     rounds_dealt = fields.IntegerField()
     ended_at = fields.DateTimeField(allow_null=True)
 

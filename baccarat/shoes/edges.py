@@ -14,6 +14,7 @@ from baccarat.engine.cards import Card
 from baccarat.engine.odds import chances, full_shoe, percent
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Round, Shoe
+from baccarat.models.corrections import standing_cards
 from baccarat.models.tables import rule_set
 
 
@@ -46,11 +47,12 @@ def of_shoes(shoes: Sequence[Shoe]) -> dict[Shoe, list[Edge]]:
     """The edges for each shoe's round in play, or else its next. This is one query if the shoes' tables are loaded."""
     seen: dict[int, list[Card]] = defaultdict(list)
     rules_in_play = {}
-    for round in Round.objects.filter(shoe__in=shoes).only("shoe", "rules", "status", "cards"):
+    rounds = Round.objects.filter(shoe__in=shoes).only("shoe", "rules", "status")
+    for round in rounds.annotate(standing=standing_cards()):
         if round.in_play:
             rules_in_play[round.shoe_id] = round.rules_id
         else:
-            seen[round.shoe_id] += round.cards.split()
+            seen[round.shoe_id] += round.standing.split()
     found = {}
     for shoe in shoes:
         rules = rule_set(rules_in_play.get(shoe.pk, shoe.table.rules_id))

@@ -12,6 +12,7 @@ from baccarat.engine.cards import Card
 from baccarat.engine.coup import next_side
 from baccarat.engine.spots import SPOTS
 from baccarat.models import Round
+from baccarat.models.corrections import standing_cards
 
 _RANKS = {
     "A": pgettext_lazy("card", "ace"),
@@ -78,6 +79,8 @@ def check(round: Round, cards: Sequence[Card], *, whole: bool) -> None:
 
 
 def _seen_before(round: Round) -> Counter[Card]:
-    """Count the cards of earlier rounds, void ones too, and the one burn card that was shown."""
-    earlier = Round.objects.filter(shoe=round.shoe_id).exclude(pk=round.pk).values_list("cards", flat=True)
-    return Counter(" ".join([round.shoe.burn_card, *earlier]).split())
+    """Count the cards that stand in the shoe's other rounds, void ones too, and the one burn card that was shown."""
+    others = (
+        Round.objects.filter(shoe=round.shoe_id).exclude(pk=round.pk).values_list(standing_cards(), flat=True)
+    )
+    return Counter(" ".join([round.shoe.burn_card, *others]).split())

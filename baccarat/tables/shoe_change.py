@@ -25,7 +25,7 @@ def end_shoe(manager: User, shoe: Shoe, reason: str) -> None:
     if shoe.ended_at:
         raise Refusal(Code.WRONG_STATE, "That shoe has already ended.")
     batch = Batch()
-    batch.add(audit.event(moment, manager, "shoe_ended", shoe, reason, after={"cards_used": shoe.position}))
+    batch.add(audit.event(moment, manager, "shoe_ended", shoe, reason, after={"cards_used": shoe.cards_used}))
     batch.change(shoe, end_reason=reason)
     if shoe.player_id:
         shoes.end(batch, shoe, moment.now)

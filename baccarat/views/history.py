@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.conf import settings
@@ -13,8 +13,9 @@ from accounts.core.web import signed_in
 from accounts.models import User
 from baccarat import shoes
 from baccarat.display import round_state
+from baccarat.engine import commentary
 from baccarat.engine.coup import Side
-from baccarat.models import Round
+from baccarat.models import Correction, Round
 from baccarat.play import preferences
 from baccarat.records import access, history
 from baccarat.tables import paytable
@@ -56,6 +57,7 @@ def replay(request: HttpRequest, id: int) -> HttpResponse:
         "rules": own.round.rule_set,
         "rows": paytable.rows(own.round.rule_set),
         "balances": history.balances(own),
+        "earlier": [_replaced(correction) for correction in own.corrections],
         "seed": shoes.published_seed(own.round.shoe),
         "preferences": preferences.of(player),
     }
@@ -69,13 +71,27 @@ def _listing(player: User, filters: Mapping[str, Any], query: Mapping[str, Any],
 
 def _described(own: history.OwnRound) -> dict[str, Any]:
     dealt = round_state.public(own.round)
-    steps = [step | {"face": face(step["card"])} for step in dealt["steps"]]
+    steps = _with_faces(dealt["steps"])
     return {
         "own": own,
         "round": own.round,
         "dealt": dealt,
         "steps": steps,
-        "hands": {side.value: [step for step in steps if step["side"] is side] for side in Side},
+        "hands": _by_side(steps),
         "spots": round_state.stacks(own.bets),
         "is_settled": own.round.status == Round.Status.SETTLED,
     }
+
+
+def _replaced(correction: Correction) -> dict[str, Any]:
+    cards = correction.previous_cards.split()
+    hands = _by_side(_with_faces(commentary.steps(cards)))
+    return {"correction": correction, "hands": hands, "verdict": round_state.verdict(cards)}
+
+
+def _with_faces(steps: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    return [{**step, "face": face(step["card"])} for step in steps]
+
+
+def _by_side(steps: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
+    return {side.value: [step for step in steps if step["side"] is side] for side in Side}

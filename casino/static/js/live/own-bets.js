@@ -2,7 +2,7 @@
 import { send } from "../transport.js";
 
 /** Equal for as long as a round stays in one phase. */
-export const stamp = (round) => round && `${round.id} ${round.status}`;
+export const stamp = (round) => round && `${round.id} ${round.status} ${round.corrections ?? 0}`;
 export const stakesOf = (bets) => Object.fromEntries(bets.map(({ spot, stake }) => [spot, stake]));
 
 export class OwnBets {
