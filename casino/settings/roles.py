@@ -16,6 +16,7 @@ _FLOOR = {
     "baccarat.add_table",
     "baccarat.change_table",
     "baccarat.void_round",
+    "baccarat.correct_round",
     "baccarat.end_shoe",
 }
 

@@ -16,7 +16,7 @@ from baccarat.play import dealer, voiding
 from baccarat.terms import Terms
 from casino import books
 from casino.reports import actions
-from tests.support import branding, floor
+from tests.support import branding, corrections, floor
 from tests.support.cast import play
 
 
@@ -36,6 +36,7 @@ def build(cast):
         cast.new_table(slug, Terms.preset("commission"), mode="dealer") for slug in ("dealing", "idle")
     )
     dealer.start_shoe(cast.dealer, dealing.pk)
+    misread = corrections.settled(cast, floor.NATURAL, dealing)
     floor.bet(cast.player, dealing, banker="10")
     floor.bet(cast.player, cast.studio, banker="10")
 
@@ -50,6 +51,7 @@ def build(cast):
     names = {
         "player": cast.player.pk,
         "played": played.pk,
+        "misread": misread.pk,
         "ended_shoe": played.shoe_id,
         "rivals_round": disputed.pk,
         "rivals_shoe": disputed.shoe_id,
