@@ -47,8 +47,13 @@ class CashAction(FormAction):
         return {name: value for name, value in values.items() if value and name != "allow_reuse"}
 
     def refused(self, form: Any, refusal: Refusal) -> None:
-        if isinstance(form, PaymentForm) and references.REUSED in refusal.facts:
+        if not isinstance(form, PaymentForm):
+            return
+        if references.REUSED in refusal.facts:
             form.ask_about_reuse()
+        elif refusal.code == Code.KEY_REUSED:  # The page already asks whether this is another payment.
+            form.ask_about_reuse()
+            form.data = {**{name: form.data[name] for name in form.data}, "allow_reuse": "on"}
 
     def announce(self, request: HttpRequest, outcome: Outcome | str) -> None:
         if isinstance(outcome, str):  # As earlier releases stored it.

@@ -179,6 +179,7 @@ def test_a_deposit_limit_holds_at_the_desk_and_again_at_approval(cast):
     thresholds.change(cast.finance, 50_00, 1000_00, "Small casino")
     limits.choose(player, {"weekly_deposit": 100_00})
     cashier.deposit(cast.cashier, player.pk, 70_00, "Cash", "R1")
+    thresholds.change(cast.finance, 500_00, 1000_00, "So that the next is posted at once")
     cashier.deposit(cast.cashier, player.pk, 40_00, "Cash", "R2")
     cashier.pay(cast.cashier, cashier.request_withdrawal(player, 40_00).pk, "R3")
     assert "$60.00 is left" in refused(cashier.deposit, cast.cashier, player.pk, 61_00, "Cash", "R4").detail
