@@ -16,14 +16,13 @@ from accounts.core.refusals import Code, Refusal
 from accounts.models import CashMovement, User
 
 NO_DRAWER = "no_drawer"
-USUAL_REASON = "Taken at the desk"  # not translated
 
 
 class NewDepositSerializer(serializers.Serializer[Any]):
     amount = AmountField()
     tender = serializers.ChoiceField(CashMovement.Tender.values)
     reference = serializers.CharField(max_length=cashier.MAX_REFERENCE_LENGTH)
-    reason = serializers.CharField(max_length=audit.MAX_REASON_LENGTH, default=USUAL_REASON)
+    reason = serializers.CharField(max_length=audit.MAX_REASON_LENGTH, default=cashier.USUAL_DEPOSIT_REASON)
 
 
 class DepositSerializer(serializers.Serializer[Any]):

@@ -24,6 +24,7 @@ from accounts.models.ledger import Kind as EntryKind
 APPROVAL_KIND = "cash"
 PERMISSION = "accounts.add_cashmovement"
 MAX_PENDING_WITHDRAWALS = 20
+USUAL_DEPOSIT_REASON = "Taken at the desk"  # not translated
 TO_HAND_OVER = Q(handover__isnull=False, handover__done_at=None)
 """Approved withdrawals and declined deposits whose money is still at the desk."""
 

@@ -66,7 +66,8 @@ class Close(FormAction):
         taken = CashMovement.objects.filter(drawer_entries__drawer=record).order_by("pk")
         unposted = [*taken.filter(decided_day=None), *taken.filter(cashier.TO_HAND_OVER)]
         names = ", ".join(map(str, unposted))
-        return {"cautions": [f"Count the cash of {names} too. It is in no wallet."] if unposted else []}
+        caution = f"Include the cash taken for {names}, which is neither approved nor handed back yet."
+        return {"cautions": [caution] if unposted else []}
 
     def describe(self, record: Drawer) -> str:
         return f"Count the drawer of {record.cashier}. The count is final, and the next page shows any difference."

@@ -38,7 +38,7 @@ class PaymentForm(forms.Form):
 
 class DepositForm(PaymentForm):
     amount = AmountField()
-    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
+    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH, initial=cashier.USUAL_DEPOSIT_REASON)
     field_order = ("amount", "tender", "reason")
 
 
