@@ -8,6 +8,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("baccarat.api.urls")),
     path("", include("accounts.api.urls")),
     path("", include("casino.reports.api")),
+    path("", include("casino.risk.api")),
     path("schema/", SpectacularAPIView.as_view()),
 ]
 

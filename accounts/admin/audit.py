@@ -47,7 +47,7 @@ class ActionFilter(DropdownFilter):
     parameter_name = "what"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(action, _in_words(action)) for action in reading.actions()]
+        return [(action, _in_words(action)) for action in reading.actions(signed_in(request))]
 
     def has_output(self) -> bool:
         return True
@@ -136,7 +136,7 @@ class AuditEventAdmin(ReadOnlyAdmin):
     time_field = "at"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return reading.with_names(super().get_queryset(request))
+        return reading.with_names(super().get_queryset(request) & reading.visible(signed_in(request)))
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         return [*super().get_list_display(request), _VALUES]

@@ -2,11 +2,11 @@
 
 import codecs
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import CharField, Max, QuerySet
+from django.db.models import CharField, Max, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.utils.timezone import localtime
 
@@ -17,6 +17,7 @@ from accounts.models import AuditEvent, User
 
 READ = "accounts.view_auditevent"
 ROWS_PER_FETCH = 1000
+_SECRET_SEARCH = "audit_export_filtered"
 HEADINGS = "id time gaming_day who action subject_type subject_id subject reason before after player_name"
 
 # Play has only the player's id at hand when it records a win.
@@ -50,11 +51,45 @@ class Change(NamedTuple):
         )
 
 
-def actions() -> list[str]:
-    """Every action that the log holds, in alphabetical order."""
+class Secret(NamedTuple):
+    """Events that only some readers of the log may know of."""
+
+    prefix: str
+    """Of their actions."""
+    open_to: Callable[[User], Q | None]
+    """Which of them a person may read. None means all."""
+
+
+_secrets: dict[str, Secret] = {}
+
+
+def keep_secret(secret: Secret) -> None:
+    _secrets[secret.prefix] = secret
+
+
+def _kept_from(user: User) -> dict[str, Q]:
+    """The prefixes whose events this person may not all read, each with those that they may."""
+    every = {prefix: secret.open_to(user) for prefix, secret in _secrets.items()}
+    return {prefix: allowed for prefix, allowed in every.items() if allowed is not None}
+
+
+def visible(user: User) -> QuerySet[AuditEvent]:
+    """Whatever shows events to a person must start from these."""
+    events = AuditEvent.objects.all()
+    for prefix, allowed in _kept_from(user).items():
+        events = events.filter(~Q(action__startswith=prefix) & ~Q(action=_SECRET_SEARCH) | allowed)
+    return events
+
+
+def actions(user: User | None = None) -> list[str]:
+    """Every action that the log holds, or that this person may read, in alphabetical order."""
     with connection.cursor() as cursor:
         cursor.execute(_ACTIONS)
-        return [action for (action,) in cursor.fetchall()]
+        every = [action for (action,) in cursor.fetchall()]
+    if not user or not (prefixes := _kept_from(user)):
+        return every
+    guarded, events = (*prefixes, _SECRET_SEARCH), visible(user)
+    return [each for each in every if not each.startswith(guarded) or events.filter(action=each).exists()]
 
 
 def with_names(events: QuerySet[AuditEvent]) -> QuerySet[AuditEvent]:
@@ -91,7 +126,10 @@ def _text(value: object) -> str:
 def export(user: User, events: QuerySet[AuditEvent], filters: Mapping[str, str]) -> Iterator[bytes]:
     """These events as CSV, oldest first. The export is recorded before its first byte, and is not in it."""
     rights.require(user, READ)
-    newest = AuditEvent.objects.aggregate(id=Max("pk"))["id"] or 0
+    newest = visible(user).aggregate(id=Max("pk"))["id"] or 0
+    if filters and _secrets and not _kept_from(user):  # What they searched for could give a secret away.
+        audit.record(user, _SECRET_SEARCH, "Audit log", after=filters)
+        filters = {}
     audit.record(user, "audit_exported", "Audit log", after={**filters, "up_to_event": newest})
     return _csv(events.filter(pk__lte=newest).select_related("actor").order_by("pk"))
 

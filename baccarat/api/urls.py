@@ -1,6 +1,6 @@
 from django.urls import path
 
-from baccarat.api import corrections, dealer, history, proofs, rounds, shared, tables, voids
+from baccarat.api import corrections, dealer, history, proofs, rounds, shared, sign_ons, tables, voids
 
 urlpatterns = [
     path("tables/<slug:slug>/play/", tables.play),
@@ -13,6 +13,8 @@ urlpatterns = [
     path("rounds/<int:id>/bets/", shared.place),
     path("rounds/<int:id>/take-back/", shared.take_back),
     path("rounds/<int:id>/squeeze/", shared.squeeze),
+    path("tables/<slug:slug>/sign-on/", sign_ons.sign_on),
+    path("tables/<slug:slug>/sign-off/", sign_ons.sign_off),
     path("tables/<slug:slug>/new-shoe/", dealer.start_shoe),
     path("tables/<slug:slug>/open/", dealer.open_betting),
     path("rounds/<int:id>/close/", dealer.close),

@@ -13,6 +13,7 @@ from baccarat.models import Round, Shoe, Table
 from baccarat.models.corrections import bring_up_to_date
 from baccarat.play import dealer
 from baccarat.rounds import lifecycle
+from baccarat.staffing import sign_ons
 
 _NOTHING = lifecycle.Staked(0, 0)
 
@@ -25,6 +26,7 @@ def state(table: Table, viewer: User | None = None) -> Json:
     return {
         "now": awareness.timestamp(days.now()),
         "closed": table_state.closed_notice(table, House.objects.get()),
+        "signOn": _sign_on(table, viewer),
         "shoe": _shoe(shoe, round) if shoe else None,
         "round": _round(round) if round else None,
         "last": round_state.public(last) if last else None,
@@ -41,6 +43,11 @@ def state(table: Table, viewer: User | None = None) -> Json:
             for spot in lifecycle.rules_in_force(table, round).terms.limits
         ],
     }
+
+
+def _sign_on(table: Table, viewer: User | None) -> Json | None:
+    spell = sign_ons.at(table)
+    return {"id": spell.pk, "name": spell.dealer_name, "own": spell.dealer == viewer} if spell else None
 
 
 def _shoe(shoe: Shoe, round: Round | None) -> Json:

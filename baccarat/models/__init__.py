@@ -3,6 +3,7 @@ from baccarat.models.corrections import CorrectedBet, Correction, CorrectionRequ
 from baccarat.models.rounds import Bet, Round
 from baccarat.models.sessions import Session
 from baccarat.models.shoes import Shoe, ShoeSeed
+from baccarat.models.staffing import ShiftPlan, SignOn
 from baccarat.models.summaries import HourSummary, PlayerSummary, SummaryMark
 from baccarat.models.tables import FormerSlug, RuleSet, Table
 
@@ -18,8 +19,10 @@ __all__ = [
     "Round",
     "RuleSet",
     "Session",
+    "ShiftPlan",
     "Shoe",
     "ShoeSeed",
+    "SignOn",
     "SummaryMark",
     "Table",
 ]

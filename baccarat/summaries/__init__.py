@@ -4,6 +4,6 @@ A figure is therefore exact whether or not the job is running. Play neither writ
 """
 
 from baccarat.summaries.keeping import catch_up, discard
-from baccarat.summaries.reading import of_day, of_player
+from baccarat.summaries.reading import of_day, of_period, of_player
 
-__all__ = ["catch_up", "discard", "of_day", "of_player"]
+__all__ = ["catch_up", "discard", "of_day", "of_period", "of_player"]

@@ -75,14 +75,15 @@ def _correcting(corrections: str = "true", bets: str = "true") -> str:
     """
 
 
+_IN_DAYS = "BETWEEN %(first)s AND %(last)s"
 _NEW_ROUNDS = _UNCOUNTED.format(id="id")
 
 ALL = f"{_SETTLING} {_bets_of(_NEW_ROUNDS)} UNION ALL {_correcting()} UNION ALL {_voiding()}"
 # Adding zero hides the day's index, which holds all of the day's rounds.
-OF_DAY = f"""
-    {_SETTLING} {_bets_of(f"{_NEW_ROUNDS} AND settled_day + 0 = %(day)s")}
-    UNION ALL {_correcting("gaming_day = %(day)s")}
-    UNION ALL {_voiding("greatest(voided_day, settled_day) = %(day)s")}
+OF_DAYS = f"""
+    {_SETTLING} {_bets_of(f"{_NEW_ROUNDS} AND settled_day + 0 {_IN_DAYS}")}
+    UNION ALL {_correcting(f"gaming_day {_IN_DAYS}")}
+    UNION ALL {_voiding(f"greatest(voided_day, settled_day) {_IN_DAYS}")}
 """
 OF_PLAYER = f"""
     {_SETTLING} (

@@ -12,10 +12,18 @@ from baccarat.summaries import changes
 _DAY = f"""
     SELECT hour, rules_id, spot, is_test, is_correction, sum(turnover)::bigint, sum(returned)::bigint FROM (
         SELECT hour, rules_id, spot, is_test, is_correction, turnover, returned
-        FROM baccarat_hoursummary WHERE day = %(day)s
+        FROM baccarat_hoursummary WHERE day = %(first)s
         UNION ALL
-        SELECT hour, rules_id, spot, is_test, is_correction, turnover, returned FROM ({changes.OF_DAY}) newer
+        SELECT hour, rules_id, spot, is_test, is_correction, turnover, returned FROM ({changes.OF_DAYS}) newer
     ) parts GROUP BY 1, 2, 3, 4, 5 HAVING sum(turnover) <> 0 OR sum(returned) <> 0
+"""
+_PERIOD = f"""
+    SELECT rules_id, spot, is_correction, sum(turnover)::bigint, sum(returned)::bigint FROM (
+        SELECT rules_id, spot, is_test, is_correction, turnover, returned
+        FROM baccarat_hoursummary WHERE day BETWEEN %(first)s AND %(last)s
+        UNION ALL
+        SELECT rules_id, spot, is_test, is_correction, turnover, returned FROM ({changes.OF_DAYS}) newer
+    ) parts WHERE NOT is_test GROUP BY 1, 2, 3
 """
 _PLAYER = f"""
     SELECT rules_id, spot, is_test, sum(rounds)::bigint, sum(turnover)::bigint, sum(returned)::bigint FROM (
@@ -37,6 +45,14 @@ class InHour(NamedTuple):
     returned: int
 
 
+class InPeriod(NamedTuple):
+    rules_id: int
+    spot: str
+    is_correction: bool
+    turnover: int
+    returned: int
+
+
 class OnSpot(NamedTuple):
     rules_id: int
     spot: str
@@ -47,7 +63,12 @@ class OnSpot(NamedTuple):
 
 
 def of_day(day: date) -> list[InHour]:
-    return [InHour(*row) for row in _read(_DAY, day=day)]
+    return [InHour(*row) for row in _read(_DAY, first=day, last=day)]
+
+
+def of_period(first: date, last: date) -> list[InPeriod]:
+    """Real players only."""
+    return [InPeriod(*row) for row in _read(_PERIOD, first=first, last=last)]
 
 
 def of_player(player_id: int) -> list[OnSpot]:

@@ -25,6 +25,7 @@ from baccarat.models import Table
 from baccarat.play import dealer, voiding
 from baccarat.records import access
 from baccarat.rounds import lifecycle
+from baccarat.staffing import sign_ons
 from baccarat.views import events, slips
 
 _SUITS = {
@@ -89,6 +90,8 @@ def act(request: HttpRequest, slug: str, verb: str) -> HttpResponse:
         return form.get(name, "")
 
     verbs: dict[str, Callable[[], object]] = {
+        "sign-on": lambda: sign_ons.sign_on(user, table),
+        "sign-off": lambda: sign_ons.sign_off(user, table),
         "new-shoe": lambda: dealer.start_shoe(user, table.pk),
         "burn": lambda: dealer.record_burn(user, table.pk, text("card")),
         "open": lambda: dealer.open_betting(user, table.pk),

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Model, QuerySet
 from django.template.defaultfilters import pluralize
+from django.utils.text import Truncator
 
 from accounts import cashier
 from accounts.admin.cash.drawer_actions import over_or_short
@@ -17,6 +19,8 @@ from accounts.models import Approval, CashMovement, Reconciliation, User, Wallet
 from baccarat.play import voiding
 from casino.dashboard.tables import TableStatus
 from casino.reports.models import Report
+from casino.risk.cases import secrecy
+from casino.risk.models import Alert
 
 SHOWN_OF_A_KIND = 5
 
@@ -40,6 +44,12 @@ def items(user: User, statuses: Sequence[TableStatus], now: datetime) -> Iterato
             if each.round and each.is_overdue(now):
                 url = admin_url("baccarat.round", "change", each.round.pk)
                 yield Item("Overdue round", f"{each.round} at {each.table}", url, is_fault=True)
+    open_alerts = secrecy.alerts(user).filter(status=Alert.Status.OPEN).order_by("pk")
+    open_alerts = open_alerts.annotate(names=ArrayAgg("players__username", order_by="players__username"))
+    yield from _listed(
+        user, "Urgent alert", open_alerts.filter(is_urgent=True), _alert, "?queue=urgent", is_fault=True
+    )
+    yield from _listed(user, "Open alert", open_alerts.filter(is_urgent=False), _alert, "?queue=open")
     yield from _listed(
         user,
         "Negative wallet",
@@ -123,6 +133,10 @@ def _listed(
         yield Item(kind, describe(row), _page(row) if may_open else "", is_fault)
     if may_open and len(found) > SHOWN_OF_A_KIND:
         yield Item(kind, "More are in the list", admin_url(label, "changelist") + list_filter, is_fault)
+
+
+def _alert(alert: Any) -> str:
+    return f"{alert.get_kind_display()}: {Truncator(', '.join(alert.names)).chars(60)}"
 
 
 def _page(row: Model) -> str:

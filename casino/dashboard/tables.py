@@ -4,15 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from django.db.models import CharField, OuterRef, QuerySet, Subquery
+from django.db.models import CharField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast
 
-from accounts.models import AuditEvent
+from accounts.models import AuditEvent, User
 from baccarat.betting import exposure
-from baccarat.models import Bet, Round, Session, Shoe, Table
+from baccarat.models import Bet, Round, Session, Shoe, SignOn, Table
 from baccarat.models.rounds import IN_PLAY, UNDECIDED
 from baccarat.models.sessions import IDLE_LIMIT
 from baccarat.models.tables import why_no_bets
+from baccarat.staffing import sign_ons
 from casino.dashboard.takings import Sums
 
 RUNNER_GRACE = timedelta(seconds=10)
@@ -29,7 +30,14 @@ class TableStatus:
     players: set[int]
     bets: list[tuple[str, int]] = field(default_factory=list)
     first_bet_at: datetime | None = None
+    sign_on: SignOn | None = None
+    dealing: User | None = None
+    """Who took charge of the latest round, if that was lately and they are not the one signed on."""
     today: Sums = field(default_factory=Sums)
+    yesterday: Sums = field(default_factory=Sums)
+    month: Sums = field(default_factory=Sums)
+    """Unlike the two days, this is net of `corrections`, so that it agrees with the month's reports."""
+    corrections: Sums = field(default_factory=Sums)
 
     @property
     def state(self) -> str:
@@ -90,6 +98,7 @@ def statuses(now: datetime, *, all_stopped: bool) -> list[TableStatus]:
         )
         for table in Table.objects.annotate(last_reason=Subquery(last_change.values("reason")[:1]))
     }
+    _add_dealers(found, now)
     at_round = {round.pk: found[table_id] for table_id, round in rounds.items()}
     bets = Bet.objects.filter(UNDECIDED, round__in=list(at_round)).order_by("placed_at")
     for round_id, player_id, spot, stake, at, is_test in bets.values_list(
@@ -101,3 +110,17 @@ def statuses(now: datetime, *, all_stopped: bool) -> list[TableStatus]:
             status.bets.append((spot, stake))
         status.first_bet_at = status.first_bet_at or at
     return [each for each in found.values() if each.round or each.table.state != Table.State.CLOSED]
+
+
+def _add_dealers(found: dict[int, TableStatus], now: datetime) -> None:
+    for spell in sign_ons.current():
+        found[spell.table_id].sign_on = spell
+    last_dealt = Round.objects.filter(shoe=OuterRef("pk"), position__isnull=False).order_by("-position")
+    shoes = Shoe.objects.filter(ended_at=None, player=None, table__mode=Table.Mode.DEALER)
+    ids = [*shoes.values_list(Subquery(last_dealt.values("pk")[:1]), flat=True)]
+    latest = Round.objects.filter(Q(pk__in=ids) | IN_PLAY, dealer__isnull=False)
+    for round in latest.select_related("dealer").order_by("pk"):
+        status, dealt_at = found[round.table_id], round.settled_at or round.voided_at or now
+        spell = status.sign_on
+        is_covered = spell and (spell.dealer_id == round.dealer_id or spell.started_at > dealt_at)
+        status.dealing = None if is_covered or now > dealt_at + DEALER_GRACE else round.dealer

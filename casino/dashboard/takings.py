@@ -1,4 +1,4 @@
-"""One gaming day's turnover and win."""
+"""Turnover and win, for one gaming day and for the periods shown beside it."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -68,3 +68,23 @@ def of_day(day: date) -> Takings:
             sums.stakes[row.rules_id, row.spot] += row.turnover
             sums.house_win += row.turnover - row.returned
     return takings
+
+
+@dataclass
+class Period:
+    """Real players' play, with the corrections that were posted in the period."""
+
+    total: Sums = field(default_factory=Sums)
+    by_table: dict[int, Sums] = field(default_factory=lambda: defaultdict(Sums))
+    corrections: dict[int, Sums] = field(default_factory=lambda: defaultdict(Sums))
+    """By table. `by_table` leaves these out."""
+
+
+def of_period(first: date, last: date) -> Period:
+    period = Period()
+    for row in summaries.of_period(first, last):
+        tables = period.corrections if row.is_correction else period.by_table
+        for sums in (period.total, tables[rule_set(row.rules_id).table_id]):
+            sums.stakes[row.rules_id, row.spot] += row.turnover
+            sums.house_win += row.turnover - row.returned
+    return period

@@ -14,6 +14,7 @@ from accounts.core.web import signed_in
 from accounts.models import House, User
 from baccarat.models import Shoe
 from baccarat.shoes import edges
+from baccarat.staffing import shifts
 from casino.dashboard import attention, charts, tables, takings
 
 PRIVATE_SHOES_WATCHED = 12
@@ -27,6 +28,7 @@ def _floor(user: User) -> dict[str, Any]:
         statuses = tables.statuses(now, all_stopped=bool(stopped)) if sees_tables else []
         context = {
             "now": now,
+            "shift": shifts.at(now),
             "stopped_reason": stopped,
             "table_statuses": statuses,
             "attention": list(attention.items(user, statuses, now)),
@@ -34,8 +36,17 @@ def _floor(user: User) -> dict[str, Any]:
         }
         if user.has_perm("baccarat.view_bet"):
             today = takings.of_day(days.day_of(now))
+            day_before = today.day - days.ONE_DAY
+            yesterday = takings.of_period(day_before, day_before)
+            month = takings.of_period(today.day.replace(day=1), today.day)
             for each in statuses:
-                each.today = today.by_table.get(each.table.pk, each.today)
+                pk = each.table.pk
+                each.today, each.yesterday = today.by_table.get(pk, each.today), yesterday.by_table[pk]
+                each.month, each.corrections = (
+                    month.by_table[pk] + month.corrections[pk],
+                    month.corrections[pk],
+                )
+            context |= {"yesterday": yesterday.total, "month": month.total}
             drawn = charts.of_takings(today, now)
             context |= {"takings": today, "charts": drawn, "chart_options": charts.OPTIONS}
     return context

@@ -5,11 +5,13 @@ from typing import Any
 from django.templatetags.static import static
 from django.urls import reverse
 
-# Each entry is a model's label, its title and a Material Symbols icon.
+# Each entry is a model's label or a key of _PAGES, its title and a Material Symbols icon.
 _MENU = {
     "Floor": [
         ("baccarat.table", "Tables", "table_restaurant"),
         ("accounts.approval", "Approvals", "approval"),
+        ("baccarat.signon", "Dealer sign-ons", "badge"),
+        ("shifts", "Shifts", "calendar_clock"),
         ("baccarat.ruleset", "Rule versions", "gavel"),
     ],
     "Play": [
@@ -19,21 +21,44 @@ _MENU = {
         ("baccarat.bet", "Bets", "poker_chip"),
     ],
     "Money": [
-        ("accounts.wallet", "Wallets", "account_balance_wallet"),
         ("cash_queue", "Cashier's queue", "point_of_sale"),
         ("accounts.drawer", "Drawers", "inbox"),
         ("accounts.cashmovement", "Cash movements", "payments"),
         ("accounts.entry", "Entries", "receipt_long"),
-        ("reports.report", "Reports", "summarize"),
-        ("accounts.house", "House settings", "tune"),
+    ],
+    "Risk": [
+        ("risk.alert", "Alerts", "notifications_active"),
+        ("alert_thresholds", "Alert thresholds", "rule_settings"),
     ],
     "Books": [
+        ("reports.report", "Reports", "summarize"),
         ("accounts.closedday", "Closed days", "event_available"),
         ("accounts.reconciliation", "Reconciliations", "balance"),
         ("accounts.auditevent", "Audit log", "history"),
     ],
-    "People": [("accounts.user", "Users", "group")],
-    "Site": [("accounts.brand", "Branding", "palette")],
+    "People": [
+        ("accounts.wallet", "Players", "person_search"),
+        ("accounts.tier", "Tiers", "workspace_premium"),
+        ("accounts.user", "Users", "group"),
+        ("accounts.outgoingmail", "Outgoing mail", "outgoing_mail"),
+    ],
+    "House": [("accounts.house", "House settings", "tune"), ("accounts.brand", "Branding", "palette")],
+}
+# Pages that are not a model's list, each with its route and the permission that it needs.
+_PAGES = {
+    "cash_queue": ("admin:accounts_cashmovement_queue", "accounts.view_cashmovement"),
+    "shifts": ("dashboard:shifts", "baccarat.view_shiftplan"),
+    "alert_thresholds": ("admin:risk_alert_thresholds", "risk.view_thresholds"),
+}
+# What each role uses most. These move to the top of its menu, under the dashboard.
+_LEADS = {
+    "dealer": "baccarat.table baccarat.round baccarat.shoe",
+    "cashier": "accounts.wallet cash_queue accounts.drawer",
+    "manager": "baccarat.table accounts.wallet accounts.approval risk.alert baccarat.round",
+    "finance": "reports.report accounts.approval accounts.closedday accounts.reconciliation",
+    "auditor": "accounts.auditevent reports.report accounts.closedday accounts.reconciliation",
+    "compliance": "risk.alert accounts.wallet accounts.cashmovement accounts.auditevent",
+    "admin": "accounts.user accounts.wallet accounts.brand",
 }
 # Lightness and chroma of each shade of the felt's green.
 _GREEN = {
@@ -55,23 +80,29 @@ def _navigation(request: Any) -> list[dict[str, Any]]:
     """Only the lists that this user may open, and no empty groups."""
     from django.contrib import admin
 
+    if not request.user.is_staff:
+        return []
     links = {
         model["model"]._meta.label_lower: model["admin_url"]
         for app in admin.site.get_app_list(request)
         for model in app["models"]
         if model["admin_url"]
     }
-    if "accounts.cashmovement" in links:
-        links["cash_queue"] = reverse("admin:accounts_cashmovement_queue")
-    groups = {
-        group: [
-            {"title": title, "icon": icon, "link": links[label]}
-            for label, title, icon in entries
-            if label in links
-        ]
-        for group, entries in _MENU.items()
+    links |= {key: reverse(route) for key, (route, needs) in _PAGES.items() if request.user.has_perm(needs)}
+    items = {
+        key: {"title": title, "icon": icon, "link": links[key]}
+        for entries in _MENU.values()
+        for key, title, icon in entries
+        if key in links
     }
-    return [{"title": group, "items": items} for group, items in groups.items() if items]
+    # Unfold would mark a list as well as a page whose address lies under it.
+    here = [item for item in items.values() if request.path.startswith(item["link"])]
+    for item in here:
+        item["active"] = len(item["link"]) == max(len(each["link"]) for each in here)
+    dashboard = {"title": "Dashboard", "icon": "dashboard", "link": reverse("admin:index")}
+    groups = {"": [dashboard, *(items.pop(key) for key in _LEADS[request.user.role].split() if key in items)]}
+    groups |= {group: [items[key] for key, *_ in entries if key in items] for group, entries in _MENU.items()}
+    return [{"title": group, "items": found} for group, found in groups.items() if found]
 
 
 UNFOLD = {
@@ -85,6 +116,7 @@ UNFOLD = {
     "SCRIPTS": [lambda request: static("js/forms.js"), lambda request: static("js/polling.js")],
     "STYLES": [
         lambda request: static("admin-extra/office.css"),
+        lambda request: static("admin-extra/alerts.css"),
         lambda request: static("admin-extra/books.css"),
         lambda request: static("admin-extra/cash.css"),
         lambda request: static("admin-extra/table-form.css"),

@@ -5,14 +5,20 @@ def _view(app: str, models: str) -> set[str]:
     return {f"{app}.view_{model}" for model in models.split()}
 
 
-_PLAY = _view("baccarat", "table ruleset shoe round bet session")
+_PLAY = _view("baccarat", "table ruleset shoe round bet session shiftplan signon")
 _MONEY = _view("accounts", "wallet entry cashmovement drawer drawerentry house")
 _BOOKS = _view("accounts", "closedday reconciliation auditevent")
 _APPROVING = {"accounts.view_approval", "accounts.change_approval"}
 _SUPERVISING_DRAWERS = {"accounts.change_drawer", "accounts.add_drawercount"}
+_PLAY_ALERTS = {"risk.view_alert", "risk.note_alert"}
+_ALL_ALERTS = (
+    _PLAY_ALERTS | _view("risk", "money_alert thresholds") | {"risk.change_alert", "risk.change_thresholds"}
+)
 _FLOOR = {
     "accounts.change_wallet",
     "accounts.set_switches",
+    "baccarat.add_shiftplan",
+    "baccarat.change_signon",
     "baccarat.add_table",
     "baccarat.change_table",
     "baccarat.void_round",
@@ -21,9 +27,9 @@ _FLOOR = {
 }
 
 ROLE_PERMISSIONS: dict[str, set[str]] = {
-    "dealer": _view("baccarat", "table ruleset shoe round") | {"baccarat.deal_round"},
+    "dealer": _view("baccarat", "table ruleset shoe round shiftplan") | {"baccarat.deal_round"},
     "cashier": _MONEY | {"accounts.add_cashmovement", "accounts.add_drawer", "accounts.add_drawercount"},
-    "manager": _PLAY | _BOOKS | _MONEY | _APPROVING | _SUPERVISING_DRAWERS | _FLOOR,
+    "manager": _PLAY | _PLAY_ALERTS | _BOOKS | _MONEY | _APPROVING | _SUPERVISING_DRAWERS | _FLOOR,
     "finance": _PLAY
     | _BOOKS
     | {"accounts.add_reconciliation"}
@@ -31,6 +37,6 @@ ROLE_PERMISSIONS: dict[str, set[str]] = {
     | _APPROVING
     | _SUPERVISING_DRAWERS
     | {"reports.view_report", "reports.add_report", "accounts.change_house"},
-    "compliance": _PLAY | _BOOKS | _MONEY | {"accounts.view_approval"},
+    "compliance": _PLAY | _ALL_ALERTS | _BOOKS | _MONEY | {"accounts.view_approval"},
     "auditor": _PLAY | _BOOKS | _MONEY | {"reports.view_report", "accounts.view_approval"},
 }

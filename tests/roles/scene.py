@@ -13,10 +13,12 @@ from accounts.models import ApiToken, Approval, ClosedDay, House, Limit, Reconci
 from accounts.protection import limits
 from baccarat.betting import sessions
 from baccarat.play import dealer, voiding
+from baccarat.staffing import sign_ons
 from baccarat.terms import Terms
 from casino import books
 from casino.reports import actions
 from tests.support import branding, corrections, floor
+from tests.support.alerts import raise_alert
 from tests.support.cast import play
 
 
@@ -48,7 +50,12 @@ def build(cast):
     Limit.objects.update(loosening_asked_at=days.now() - limits.COOLING_OFF)
     add_books(days.today() - days.ONE_DAY, cast.admin)
 
+    sign_ons.sign_on(cast.dealer, dealing)
+    raise_alert("opposite_betting", cast.player, cast.rival)
+
     names = {
+        "money_alert": raise_alert("structuring", cast.player, at=days.now() + days.ONE_DAY).pk,
+        "officer": cast.compliance.pk,
         "player": cast.player.pk,
         "played": played.pk,
         "misread": misread.pk,

@@ -9,11 +9,13 @@ from accounts.admin.common.columns import admin_url
 from accounts.calendar import days
 from accounts.models import Brand, House, User
 from baccarat.models.tables import RuleSet, rule_set
+from baccarat.staffing import sign_ons
 from baccarat.terms import Terms
 from casino.reports import actions
 from tests.roles.scene import add_books
 from tests.support import floor
 from tests.support.admin import office
+from tests.support.alerts import raise_alert
 from tests.support.cast import play
 
 
@@ -29,6 +31,9 @@ def add_a_row_to_each_list(cast, number):
     cashier.adjust(teller, player.pk, 100, "Goodwill", f"A{number}")
     cashier.request_withdrawal(player, 100)
     actions.request(controller, "sessions", days.today(), days.today(), "csv", table=table.slug)
+    croupier = User.objects.create(username=f"dealer{number}", role="dealer")
+    sign_ons.sign_on(croupier, cast.new_table(f"dealt{number}", terms, mode="dealer"))
+    raise_alert("unusual_win", player, dealer=croupier)
     add_books(days.today() - days.ONE_DAY * number, controller)
 
 

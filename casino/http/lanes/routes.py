@@ -51,7 +51,7 @@ _ROUTES = {
     "results": r"GET /tables/[^/]+/(own|pulse)/",
     "streams": r"GET .*/events/",
     "dealer": r"\w+ /tables/[^/]+/console/.*"
-    r"|POST /api/v1/(tables|rounds)/[^/]+/(new-shoe|open|close|cards|cut-card|void|correct)/",
+    r"|POST /api/v1/(tables|rounds)/[^/]+/(sign-on|sign-off|new-shoe|open|close|cards|cut-card|void|correct)/",
     "passwords": r"POST /accounts/(login|signup|reauthenticate|password/(change|set|reset/key/[^/]+))/"
     r"|POST /admin/(login|accounts/user/(add|[^/]+/password))/",
     "downloads": r"\w+ (/wallet/statement\.csv|.*/reports?/[^/]+/download/|/admin/accounts/auditevent/export/)",

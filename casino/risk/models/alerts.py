@@ -49,6 +49,10 @@ class Alert(models.Model):
     decided_day = models.DateField(null=True, blank=True)
 
     class Meta:
+        permissions = [
+            ("view_money_alert", "Can view alerts about money"),
+            ("note_alert", "Can add a note to an alert"),
+        ]
         indexes = [models.Index(name="alert_subject", fields=["kind", "subject"])]
         constraints = [
             models.UniqueConstraint(

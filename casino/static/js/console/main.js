@@ -5,6 +5,7 @@ import { gettext } from "../i18n.js";
 import { Countdown } from "./countdown.js";
 import { forgetHalfCard, onCard } from "./keypad.js";
 import { Outbox } from "./outbox.js";
+import { onSignOn, showSignOn } from "./sign-on.js";
 import { onPressed } from "./taps.js";
 import { showUnsent, takeLeftBehind } from "./unsent.js";
 import { control, render, showNotice } from "./view.js";
@@ -31,6 +32,7 @@ function answered(next) {
 function show() {
   burning &&= Boolean(state.shoe?.canBurn);
   render(state, { burning, offline, declineRead, cardsEntered: cardsEntered() });
+  showSignOn(state);
   showUnsent(outbox.waiting);
   byId("console").ariaBusy = outbox.isBusy;
 }
@@ -114,6 +116,7 @@ for (const [name, action] of Object.entries(actions)) {
 }
 onPressed(control("undo"), undo);
 
+onSignOn(ask);
 byId("choose-language").addEventListener("click", () => byId("language-dialog").showModal());
 byId("shoe-dialog").addEventListener("submit", startShoe);
 byId("void-dialog").addEventListener("submit", ({ target }) => {

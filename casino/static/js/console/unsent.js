@@ -6,6 +6,8 @@ const STORED = `unsent:${byId("console").dataset.table}`;
 const SUITS = { s: "♠", h: "♥", d: "♦", c: "♣" };
 const VERBS = {
   "new-shoe": pgettext("button", "New shoe"),
+  "sign-on": gettext("Sign on"),
+  "sign-off": gettext("Sign off"),
   open: gettext("Open betting"),
   close: gettext("Close betting"),
   undo: gettext("Undo card"),

@@ -1,0 +1,1 @@
+"""What people do with alerts, and who may know of each."""
