@@ -6,9 +6,12 @@ from dataclasses import replace
 from itertools import islice
 
 from baccarat.engine.notation import UnreadableCardsError, read_cards
-from baccarat.recordings import card_sheets, cells, outcome_sheets, rows, workbooks
+from baccarat.recordings import card_sheets, cells, outcome_sheets, rows
+from accounts.core.sheets import workbooks
+from accounts.core.sheets.text import decode
 from baccarat.recordings.headings import Kind
-from baccarat.recordings.recording import Reading, Recording, UnreadableError
+from baccarat.recordings.recording import Reading, Recording
+from accounts.core.sheets.errors import UnreadableError
 from baccarat.recordings.rows import SAMPLE_ROWS, Row
 from baccarat.recordings.sheet import Sheet
 
@@ -23,7 +26,7 @@ def read(data: bytes, encoding: str | None = None) -> Reading:
     """
     if workbooks.is_workbook(data):
         return _read_workbook(data)
-    text, guessed = rows.decode(data, encoding)
+    text, guessed = decode(data, encoding)
     if text.count("\n") > MAX_LINES:
         raise UnreadableError(f"it has more than {MAX_LINES:,} lines; split it into shoes")
     try:
@@ -94,9 +97,10 @@ def _no_play(found: list[Row]) -> UnreadableError:
 
 def _read_workbook(data: bytes) -> Reading:
     whole = Reading()
-    for name, found in workbooks.sheets(data):
+    for name, values in workbooks.sheets(data):
+        found = list(rows.of_values(enumerate((map(workbooks.text_of, row) for row in values or []), 1)))
         called = f"Sheet {cells.shown(name)}"
-        if found is None:
+        if values is None:
             whole.notes.append(f"{called} is hidden, and was not read.")
         elif any(cells.has_play(word) for row in found for cell in row.cells for word in cell.split()):
             try:

@@ -1,6 +1,5 @@
-"""From a file's bytes to rows of cells, whatever saved it."""
+"""From a file's text to rows of cells, whatever saved it."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,20 +9,17 @@ from functools import lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-import charset_normalizer
-
+from accounts.core.sheets.text import SEPARATORS, declared_separator
 from accounts.core.typed import numerals
 from baccarat.recordings import cells, headings
-from baccarat.recordings.recording import UnreadableError
+from accounts.core.sheets.errors import UnreadableError
 
 SAMPLE_ROWS = 50
 SAMPLE_CHARACTERS = 20_000
-_SEPARATORS = "\t;,|，；"
 _NOTHING = re.compile(r"-+|n/?a|none|null|```\w*", re.IGNORECASE)
 # Not the heading "#", the row number "#12", or a spreadsheet's error such as "#N/A".
 _COMMENT = re.compile(r"\s*#(?!\s*[,;\t|]|[0-9]|N/A|[A-Z/0]+[!?])(?=\s*\S)")
 _SHOE_TITLE = re.compile(r"shoe ?(?:no\.? ?)?#?([0-9]+)[.:]?", re.IGNORECASE)
-_LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 
 
 class Row(NamedTuple):
@@ -37,32 +33,9 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """Gives the text with plain line ends, and the name of its encoding if that had to be guessed.
-
-    Cards can look like noise to a detector, so it is asked only about a file that is not UTF-8 and has no mark.
-    """
-    guessed = ""
-    if not encoding and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-32" if data.startswith(codecs.BOM_UTF32_LE) else "utf-16"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeError:
-        text = "\0"
-    except LookupError:
-        raise UnreadableError(f"there is no encoding called {encoding!r}") from None
-    if "\0" in text and not encoding and (guess := charset_normalizer.from_bytes(data).best()):
-        text, guessed = str(guess), guess.encoding
-    if "\0" in text:
-        advice = "name its encoding with --encoding, or save it as UTF-8 text or as XLSX"
-        raise UnreadableError(f"this is not {encoding or 'readable'} text; {advice}")
-    return _LINE_END.sub("\n", text.removeprefix("\ufeff")), guessed
-
-
 def of_text(text: str) -> Iterator[Row]:
-    if declared := re.match(r'"?sep=([^\w"\s]|\t)"?\n', text):
-        return _split("\n" + text[declared.end() :], declared[1])
-    return _split(text, max(_SEPARATORS, key=lambda separator: _fit(text[:SAMPLE_CHARACTERS], separator)))
+    declared, text = declared_separator(text)
+    return _split(text, declared or max(SEPARATORS, key=lambda each: _fit(text[:SAMPLE_CHARACTERS], each)))
 
 
 def of_values(lines: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from baccarat.recordings import cells, headings
 from baccarat.recordings.headings import HANDS, Heading, Kind
-from baccarat.recordings.recording import Recording, UnreadableError
+from baccarat.recordings.recording import Recording
+from accounts.core.sheets.errors import UnreadableError
 from baccarat.recordings.rows import SAMPLE_ROWS, Row
 
 _RUN_OF_OUTCOMES = re.compile(r"\b[PBT] [PBT]\b|[PBT]{3}")

@@ -22,7 +22,7 @@ from baccarat.engine.notation import UnreadableCardsError, read_card, read_cards
 from baccarat.engine.proof import UnreadableProofError, read_proof
 from baccarat.engine.shoe import ShoePlan
 from baccarat.engine.verify import verify
-from baccarat.management.files import printable, read_bytes
+from accounts.management.files import printable, read_bytes
 from tests.support.proofs import honest
 
 SIGNS = str.maketrans("shdc", "♠♥♦♣")

@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from accounts.core.typed import numerals
 from baccarat.engine.proof import Proof, UnreadableProofError, is_digest, read_proof
 from baccarat.engine.verify import Fault, Problem, Subject, verify
-from baccarat.management.files import printable, read_bytes
+from accounts.management.files import printable, read_bytes
 
 MAX_FILE_MEGABYTES = 1
 

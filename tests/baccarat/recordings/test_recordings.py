@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from baccarat.engine.cards import DECK
 from baccarat.engine.coup import deal
 from baccarat.management.commands import replay
-from baccarat.recordings import reading, workbooks
-from baccarat.recordings.recording import UnreadableError
+from baccarat.recordings import reading
+from accounts.core.sheets import workbooks
+from accounts.core.sheets.errors import UnreadableError
 from tests.baccarat.engine.support import OUTCOME_CARDS
 
 HEADER = "Player 1,Player 2,Player 3,Banker 1,Banker 2,Banker 3\n"

@@ -1,0 +1,1 @@
+"""Opening the text files and workbooks that people save, whatever is in them."""

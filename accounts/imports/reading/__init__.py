@@ -1,0 +1,1 @@
+"""From a file of players to checked rows. Nothing here uses the database."""
