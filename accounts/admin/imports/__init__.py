@@ -1,0 +1,5 @@
+"""Importing players in the back office."""
+
+from accounts.admin.imports import pages
+
+__all__ = ["pages"]
