@@ -3,6 +3,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
 from accounts.core.rates import buckets
+from accounts.imports import drafts, job
 from accounts.models import CacheEntry
 
 
@@ -12,3 +13,9 @@ def sweep_expired() -> None:
     SessionStore.clear_expired()
     CacheEntry.objects.filter(expires__lt=timezone.now()).delete()
     buckets.delete_empty()
+    drafts.discard_forgotten()
+
+
+@shared_task  # type: ignore[untyped-decorator]
+def apply_imports() -> None:
+    job.run_waiting()

@@ -60,7 +60,10 @@ class Approve(_Decision):
         return super().obstacle(user, record) or own
 
     def perform(self, request: HttpRequest, record: Approval, values: dict[str, Any]) -> str:
-        return f"Approved and carried out: {approvals.approve(signed_in(request), record.pk)}."
+        approved = approvals.approve(signed_in(request), record.pk)
+        if follow_up := reviews.LEFT_TO_A_JOB.get(approved.kind):
+            return f"Approved: {approved}. A job now carries it out. {follow_up}"
+        return f"Approved and carried out: {approved}."
 
 
 class Decline(_Decision):

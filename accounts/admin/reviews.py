@@ -87,3 +87,5 @@ BY_KIND: dict[str, Callable[[User, int], Review]] = {
     players.APPROVAL_KIND: _of_test_player,
 }
 """Each takes the reader and the id of the approval's subject. An app that registers a kind adds its review here."""
+LEFT_TO_A_JOB: dict[str, str] = {}
+"""The kinds that approving only starts, each with a sentence that says where to follow it."""

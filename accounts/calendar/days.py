@@ -19,6 +19,11 @@ GATE_LOCK = 0x6361_7369_6E6F_0001
 _TRY_THE_GATE = (
     f"SELECT pg_try_advisory_xact_lock_shared({GATE_LOCK}), set_config('lock_timeout', '100ms', true)"
 )
+_WAITING_ALONE = f"""
+    SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ExclusiveLock' AND NOT granted
+        AND (classid::bigint << 32 | objid::bigint) = {GATE_LOCK}
+        AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+"""
 _CLOCK_AND_HOUSE = f"SELECT clock_timestamp(), {prepared.columns(House)} FROM accounts_house"
 
 
@@ -72,6 +77,11 @@ def enter_alone() -> Moment:
     """Take the gate exclusively. This waits for every transaction that has entered, and holds up new ones."""
     prepared.rows(f"SELECT pg_advisory_xact_lock({GATE_LOCK})")
     return read()
+
+
+def someone_waits_alone() -> bool:
+    """All play queues behind them, so a long transaction inside the gate should give way."""
+    return bool(prepared.rows(_WAITING_ALONE))
 
 
 def read() -> Moment:

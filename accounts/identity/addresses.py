@@ -83,9 +83,13 @@ def confirm(address: EmailAddress) -> None:
     address.set_as_primary()
 
 
-def _claim_mailbox(email: str, user: User) -> None:
+def lock_mailboxes() -> None:
     """A lock, because a unique index would refuse the accounts that already share a mailbox."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtext('mailboxes'), 0)")
+
+
+def _claim_mailbox(email: str, user: User) -> None:
+    lock_mailboxes()
     if is_taken(email, user):
         raise Refusal(Code.INVALID, "Another account has that address.", field="email")

@@ -4,4 +4,14 @@ from accounts.imports.drafts import APPROVAL_KIND, PERMISSION, ask, check, choos
 from accounts.imports.job import run_waiting
 from accounts.imports.reading.results import Choices
 
-__all__ = ["APPROVAL_KIND", "PERMISSION", "Choices", "ask", "check", "choose", "discard", "run_waiting", "upload"]
+__all__ = [
+    "APPROVAL_KIND",
+    "PERMISSION",
+    "Choices",
+    "ask",
+    "check",
+    "choose",
+    "discard",
+    "run_waiting",
+    "upload",
+]

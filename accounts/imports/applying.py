@@ -72,7 +72,11 @@ def apply(import_id: int, report: Report) -> None:
     done = drafts.lock(import_id)
     done.progress, done.gaming_day = 100, moment.day
     drafts.finish(done, PlayerImport.Status.DONE)
-    figures = {"players": done.player_count, "excluded": done.excluded_count, "total": money.to_text(done.total)}
+    figures = {
+        "players": done.player_count,
+        "excluded": done.excluded_count,
+        "total": money.to_text(done.total),
+    }
     audit.event(moment, None, "import_done", done, after=figures).save()
 
 

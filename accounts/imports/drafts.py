@@ -70,7 +70,9 @@ def choose(administrator: User, import_id: int, choices: Choices) -> None:
 
 
 @action
-def ask(administrator: User, import_id: int, reason: str, *, invite: bool = False, seen: str = "") -> Approval:
+def ask(
+    administrator: User, import_id: int, reason: str, *, invite: bool = False, seen: str = ""
+) -> Approval:
     """Asking again for the same players gives the request that is already under way.
 
     `seen` is the fingerprint of the preview that the administrator looked at.
@@ -170,7 +172,11 @@ def _with_clashes(reading: Reading) -> Reading:
 
 
 def _figures(reading: Reading) -> dict[str, int]:
-    return {"player_count": len(reading.players), "excluded_count": reading.excluded_count, "total": reading.total}
+    return {
+        "player_count": len(reading.players),
+        "excluded_count": reading.excluded_count,
+        "total": reading.total,
+    }
 
 
 def _stored(choices: Choices, reading: Reading) -> dict[str, Any]:

@@ -61,7 +61,10 @@ def _run(approved: PlayerImport, lock: psycopg.Connection[Any]) -> None:
             _fail(approved.pk, _CLASHED, problems)
         else:
             logger.exception("%s failed", approved)
-            _fail(approved.pk, f"An unexpected {type(error).__name__} stopped it. The worker's log has the details.")
+            _fail(
+                approved.pk,
+                f"An unexpected {type(error).__name__} stopped it. The worker's log has the details.",
+            )
 
 
 def _report(lock: psycopg.Connection[Any], import_id: int, percent: int) -> None:

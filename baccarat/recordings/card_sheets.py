@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from accounts.core.sheets.errors import UnreadableError
 from baccarat.engine.cards import Card
 from baccarat.engine.coup import Coup, OutOfCardsError, deal
 from baccarat.recordings import cells, headings
 from baccarat.recordings.headings import HANDS, Kind
 from baccarat.recordings.recording import Recording
-from accounts.core.sheets.errors import UnreadableError
 from baccarat.recordings.rows import SAMPLE_ROWS, Row
 from baccarat.recordings.sheet import Sheet
 

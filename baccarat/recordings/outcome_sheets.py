@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from accounts.core.sheets.errors import UnreadableError
 from baccarat.recordings import cells
 from baccarat.recordings.headings import HANDS, Kind
 from baccarat.recordings.recording import Recording
-from accounts.core.sheets.errors import UnreadableError
 from baccarat.recordings.rows import Row
 from baccarat.recordings.sheet import Sheet
 

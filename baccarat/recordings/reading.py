@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+from accounts.core.sheets import workbooks
+from accounts.core.sheets.errors import UnreadableError
+from accounts.core.sheets.text import decode
 from baccarat.engine.notation import UnreadableCardsError, read_cards
 from baccarat.recordings import card_sheets, cells, outcome_sheets, rows
-from accounts.core.sheets import workbooks
-from accounts.core.sheets.text import decode
 from baccarat.recordings.headings import Kind
 from baccarat.recordings.recording import Reading, Recording
-from accounts.core.sheets.errors import UnreadableError
 from baccarat.recordings.rows import SAMPLE_ROWS, Row
 from baccarat.recordings.sheet import Sheet
 

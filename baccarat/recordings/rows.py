@@ -9,10 +9,10 @@ from functools import lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from accounts.core.sheets.errors import UnreadableError
 from accounts.core.sheets.text import SEPARATORS, declared_separator
 from accounts.core.typed import numerals
 from baccarat.recordings import cells, headings
-from accounts.core.sheets.errors import UnreadableError
 
 SAMPLE_ROWS = 50
 SAMPLE_CHARACTERS = 20_000

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import pairwise
 
+from accounts.core.sheets.errors import UnreadableError
 from baccarat.recordings import cells, headings
 from baccarat.recordings.headings import HANDS, Heading, Kind
 from baccarat.recordings.recording import Recording
-from accounts.core.sheets.errors import UnreadableError
 from baccarat.recordings.rows import SAMPLE_ROWS, Row
 
 _RUN_OF_OUTCOMES = re.compile(r"\b[PBT] [PBT]\b|[PBT]{3}")

@@ -15,7 +15,7 @@ from accounts.admin.common.columns import admin_url, view_permission
 from accounts.calendar import days
 from accounts.cashier import drawers
 from accounts.core import money
-from accounts.models import Approval, CashMovement, Reconciliation, User, Wallet
+from accounts.models import Approval, CashMovement, PlayerImport, Reconciliation, User, Wallet
 from baccarat.play import voiding
 from casino.dashboard.tables import TableStatus
 from casino.reports.models import Report
@@ -65,6 +65,16 @@ def items(user: User, statuses: Sequence[TableStatus], now: datetime) -> Iterato
         "?status__exact=failed",
         is_fault=True,
         also_told="accounts.view_closedday",
+    )
+    yield from _listed(
+        user,
+        "Failed import",
+        PlayerImport.objects.filter(
+            status=PlayerImport.Status.FAILED, finished_at__gt=now - days.ONE_DAY
+        ).order_by("-pk"),
+        lambda failed: f"{failed} was approved, but nobody was imported",
+        "?status__exact=failed",
+        is_fault=True,
     )
     yield from _listed(
         user,

@@ -10,6 +10,7 @@ from django.http.cookie import parse_cookie
 from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 
+from accounts.core.actions import busy
 from casino.http import language
 from casino.http.errors import explain
 
@@ -18,6 +19,11 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 PATIENCE_SECONDS = 15.0
+UPLOAD_ROUTES = {"/admin/accounts/playerimport/add/"}
+"""Where staff send large files."""
+UPLOAD_PATIENCE_SECONDS = 120.0
+UPLOADS_AT_ONCE = 8
+"""Nobody's login has been checked yet, so the memory that large bodies can take needs a bound."""
 
 
 class _TooLarge(Exception):
@@ -28,17 +34,32 @@ class WithWholeBodies:
     def __init__(self, site: Callable[[Any, Any, Any], Awaitable[None]]) -> None:
         self.site = site
         self.limit: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        self.uploads = 0
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"])
         declared = int(headers.get(b"content-length", 0))
         if not declared and b"transfer-encoding" not in headers:
             return await self.site(scope, receive, send)
+        if not _is_upload(scope) or 0 < declared <= self.limit:
+            return await self._pass_on(scope, receive, send, declared, self.limit, PATIENCE_SECONDS)
+        if self.uploads >= UPLOADS_AT_ONCE:
+            return await refuse(scope, send, 503, "overloaded", busy().message)
+        self.uploads += 1
         try:
-            body = await self._read(declared, receive)
+            limit = settings.FILE_UPLOAD_MAX_MEMORY_SIZE
+            return await self._pass_on(scope, receive, send, declared, limit, UPLOAD_PATIENCE_SECONDS)
+        finally:
+            self.uploads -= 1
+
+    async def _pass_on(
+        self, scope: Message, receive: Receive, send: Send, declared: int, limit: int, patience: float
+    ) -> None:
+        try:
+            body = await self._read(declared, receive, limit, patience)
         except _TooLarge:
             detail = gettext_noop("The request is too large: the limit is {size} KiB.")
-            return await refuse(scope, send, 413, "too_large", detail, size=self.limit // 1024)
+            return await refuse(scope, send, 413, "too_large", detail, size=limit // 1024)
         except TimeoutError:
             detail = gettext_noop("The request took too long to arrive.")
             return await refuse(scope, send, 408, "too_slow", detail)
@@ -54,19 +75,26 @@ class WithWholeBodies:
 
         return await self.site(scope, replay, send)
 
-    async def _read(self, declared: int, receive: Receive) -> bytes | None:
+    async def _read(self, declared: int, receive: Receive, limit: int, patience: float) -> bytes | None:
         """None if the client hung up. Part of a form must not be used: it could hold a shortened amount."""
-        if declared > self.limit:
+        if declared > limit:
             raise _TooLarge
         body = bytearray()
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(patience):
             while (message := await receive())["type"] == "http.request":
                 body += message.get("body", b"")
-                if len(body) > self.limit:
+                if len(body) > limit:
                     raise _TooLarge
                 if not message.get("more_body"):
                     return bytes(body)
         return None
+
+
+def _is_upload(scope: Message) -> bool:
+    if scope["method"] != "POST" or scope["path"] not in UPLOAD_ROUTES:
+        return False
+    cookies = b";".join(value for name, value in scope["headers"] if name == b"cookie")
+    return settings.SESSION_COOKIE_NAME in parse_cookie(cookies.decode("latin-1"))
 
 
 async def refuse(scope: Message, send: Send, status: int, code: str, detail: str, **values: object) -> None:

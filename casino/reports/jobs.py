@@ -5,7 +5,7 @@ import secrets
 import shutil
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import Any
 
@@ -61,21 +61,8 @@ def run(report_id: int) -> None:
             _fail(report, _explain(error))
 
 
-@contextmanager
-def hold(report_id: int) -> Iterator[LockConnection | None]:
-    """A connection that holds the report's lock, or None if a living worker has it.
-
-    The connection is outside the pool and the snapshot. The lock is therefore freed as soon as the process
-    dies, even during a long query, and progress written through it is visible at once.
-    """
-    with closing(databases.direct()) as database:
-        database.ensure_connection()
-        lock: LockConnection = database.connection
-        [(locked,)] = lock.execute("SELECT pg_try_advisory_lock(%s)", [_LOCK_BASE + report_id])
-        yield lock if locked else None
-        # Closing would free it too, but only a moment later.
-        if not lock.broken:
-            lock.execute("SELECT pg_advisory_unlock_all()")
+def hold(report_id: int) -> AbstractContextManager[LockConnection | None]:
+    return databases.holding(_LOCK_BASE + report_id)
 
 
 def _own(report: Report) -> QuerySet[Report]:

@@ -40,6 +40,7 @@ _MENU = {
         ("accounts.wallet", "Players", "person_search"),
         ("accounts.tier", "Tiers", "workspace_premium"),
         ("accounts.user", "Users", "group"),
+        ("accounts.playerimport", "Imports", "upload_file"),
         ("accounts.outgoingmail", "Outgoing mail", "outgoing_mail"),
     ],
     "House": [("accounts.house", "House settings", "tune"), ("accounts.brand", "Branding", "palette")],

@@ -7,7 +7,7 @@ def _view(app: str, models: str) -> set[str]:
 
 _PLAY = _view("baccarat", "table ruleset shoe round bet session shiftplan signon")
 _MONEY = _view("accounts", "wallet entry cashmovement drawer drawerentry house")
-_BOOKS = _view("accounts", "closedday reconciliation auditevent")
+_BOOKS = _view("accounts", "closedday reconciliation auditevent playerimport")
 _APPROVING = {"accounts.view_approval", "accounts.change_approval"}
 _SUPERVISING_DRAWERS = {"accounts.change_drawer", "accounts.add_drawercount"}
 _PLAY_ALERTS = {"risk.view_alert", "risk.note_alert"}

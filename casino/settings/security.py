@@ -19,6 +19,8 @@ SECURE_HSTS_SECONDS = 0 if LOCAL else 365 * 24 * 60 * 60
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = not LOCAL
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
+# A whole request to one of staff's upload routes: see casino.http.bodies. No such file is written to disk.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024 + DATA_UPLOAD_MAX_MEMORY_SIZE
 
 CSRF_FAILURE_VIEW = "casino.http.errors.stale_form"
 

@@ -73,6 +73,7 @@ CELERY_BEAT_SCHEDULE = {
     "close-days": {"task": "casino.books.tasks.close_days", "schedule": 30},
     "reconcile-waiting": {"task": "casino.books.tasks.reconcile_waiting", "schedule": 10},
     "sweep-expired": {"task": "accounts.tasks.sweep_expired", "schedule": 600},
+    "apply-imports": {"task": "accounts.tasks.apply_imports", "schedule": 5},
     "end-idle-sessions": {"task": "baccarat.tasks.end_idle_sessions", "schedule": 60},
     "summarise": {"task": "baccarat.tasks.summarise", "schedule": 10},
     "requeue-stale-reports": {"task": "casino.reports.tasks.requeue_stale", "schedule": 5},

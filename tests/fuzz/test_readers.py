@@ -17,12 +17,12 @@ from hypothesis import strategies as st
 
 from accounts.core import money
 from accounts.core.refusals import Refusal
+from accounts.management.files import printable, read_bytes
 from baccarat.engine.cards import DECK
 from baccarat.engine.notation import UnreadableCardsError, read_card, read_cards
 from baccarat.engine.proof import UnreadableProofError, read_proof
 from baccarat.engine.shoe import ShoePlan
 from baccarat.engine.verify import verify
-from accounts.management.files import printable, read_bytes
 from tests.support.proofs import honest
 
 SIGNS = str.maketrans("shdc", "♠♥♦♣")

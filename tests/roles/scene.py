@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.contrib.contenttypes.models import ContentType
 from django.core.files.base import ContentFile
 
-from accounts import cashier
+from accounts import cashier, imports
 from accounts.calendar import days
 from accounts.cashier import drawers
 from accounts.controls import approvals
@@ -82,6 +82,7 @@ def build(cast):
         "report": _report(cast, "done"),
         "failed_report": _report(cast, "failed"),
         "token": ApiToken.objects.create(cast.player)[0].pk,
+        "draft_import": imports.upload(cast.admin, "players.csv", b"username\nimported").pk,
         "today": days.today(),
     }
     branding.dress(cast.admin)

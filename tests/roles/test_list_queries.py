@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import cashier
+from accounts import cashier, imports
 from accounts.admin.common.columns import admin_url
 from accounts.calendar import days
 from accounts.models import Brand, House, User
@@ -34,6 +34,7 @@ def add_a_row_to_each_list(cast, number):
     croupier = User.objects.create(username=f"dealer{number}", role="dealer")
     sign_ons.sign_on(croupier, cast.new_table(f"dealt{number}", terms, mode="dealer"))
     raise_alert("unusual_win", player, dealer=croupier)
+    imports.upload(User.objects.create(username=f"admin{number}", role="admin"), "players.csv", b"username")
     add_books(days.today() - days.ONE_DAY * number, controller)
 
 

@@ -45,13 +45,17 @@ class ColumnsForm(forms.Form):
         super().__init__(data)
         self.chosen = chosen
         # Named by heading, so that a form opened on another sheet cannot set the wrong column.
-        self.headings = {f"column-{headings.key(each.heading).encode().hex()}": each for each in reading.columns}
+        self.headings = {
+            f"column-{headings.key(each.heading).encode().hex()}": each for each in reading.columns
+        }
         if len(reading.sheets) > 1:
             self._add("sheet", "Sheet", {name: name for name in reading.sheets}, chosen.sheet)
         for field in headings.DATES:
             if field in reading.questions or field in chosen.date_orders:
                 orders = {order: words.capitalize() for order, words in dates.ORDERS.items()}
-                self._add(field, f"{headings.FIELDS[field]}: order", orders, chosen.date_orders.get(field, ""))
+                self._add(
+                    field, f"{headings.FIELDS[field]}: order", orders, chosen.date_orders.get(field, "")
+                )
         if "decimal_mark" in reading.questions or chosen.decimal_mark:
             marks = {mark: f"A {name}: 1200{mark}50" for mark, name in amounts.MARKS.items()}
             self._add("decimal_mark", "Decimals follow", marks, chosen.decimal_mark)

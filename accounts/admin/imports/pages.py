@@ -93,7 +93,8 @@ class PlayerImportAdmin(ReadOnlyAdmin):
             "sees_all": sees_all,
             "file_name": stored.name if stored and sees_all else "",
             "errors": may_read and Paginator(reading.errors, PAGE_ROWS).get_page(request.GET.get("errors")),
-            "players": may_read and Paginator(reading.players, PAGE_ROWS).get_page(request.GET.get("players")),
+            "players": may_read
+            and Paginator(reading.players, PAGE_ROWS).get_page(request.GET.get("players")),
             "notes": reading.notes if may_read else [],
         }
 

@@ -70,7 +70,10 @@ def _unpack(data: bytes) -> Parts:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         listed = archive.infolist()
         methods = {part.compress_type for part in listed}
-        if "xl/workbook.xml" not in archive.namelist() or methods - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        if "xl/workbook.xml" not in archive.namelist() or methods - {
+            zipfile.ZIP_STORED,
+            zipfile.ZIP_DEFLATED,
+        }:
             raise UnreadableError(_NOT_XLSX)
         if sum(part.file_size for part in listed) > most:
             raise too_large
@@ -107,4 +110,6 @@ def _span(sheet: bytes) -> int:
 def _size_of_shared_text(table: bytes, worksheets: list[bytes]) -> int:
     """A text is stored once, but every cell that uses it gets a copy."""
     sizes = dict(enumerate(map(len, _SHARED_TEXT.split(table)[1:])))
-    return sum(sizes.get(int(use[1]), 0) for sheet in worksheets for use in _USE_OF_SHARED_TEXT.finditer(sheet))
+    return sum(
+        sizes.get(int(use[1]), 0) for sheet in worksheets for use in _USE_OF_SHARED_TEXT.finditer(sheet)
+    )

@@ -4,7 +4,7 @@ A round touches seven tables. Written one by one through the ORM, the round trip
 cost several times what the database does. The SQL here depends only on which columns are written, never
 on how many rows, so settling a thousand bets takes the same statement as settling one.
 
-Only play uses this. Everything else saves its rows through the ORM.
+Only play and imports use this. Everything else saves its rows through the ORM.
 """
 
 from collections import Counter

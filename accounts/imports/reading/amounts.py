@@ -7,9 +7,9 @@ from decimal import Decimal
 
 from accounts.core import money
 from accounts.core.refusals import Refusal
+from accounts.core.sheets.workbooks import text_of
 from accounts.core.typed import numerals
 from accounts.imports.reading.grids import Cell
-from accounts.core.sheets.workbooks import text_of
 from accounts.imports.reading.results import CellError, shown
 
 MARKS = {".": "point", ",": "comma"}
@@ -62,7 +62,9 @@ class Amounts:
         elif _EITHER_WAY.fullmatch(digits) and self._mark:
             text = text.replace(digits, digits.replace(_OTHER[self._mark], ""))
         elif _EITHER_WAY.fullmatch(digits) and self._is_mixed:
-            raise CellError(f"{shown(text)} is ambiguous, since the column has decimal points and decimal commas.")
+            raise CellError(
+                f"{shown(text)} is ambiguous, since the column has decimal points and decimal commas."
+            )
         return money.from_typed(text)
 
 

@@ -10,9 +10,9 @@ from functools import cache
 
 from babel.dates import get_month_names
 
+from accounts.core.sheets.workbooks import text_of
 from accounts.core.typed import numerals
 from accounts.imports.reading.grids import Cell
-from accounts.core.sheets.workbooks import text_of
 from accounts.imports.reading.results import CellError, shown
 
 ORDERS = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}
@@ -20,7 +20,9 @@ _EXCEL_DAY_ZERO = date(1899, 12, 30)
 # A smaller number could be a year alone.
 _SERIAL = re.compile(r"([1-9][0-9]{4}|[3-9][0-9]{3}|2958465)(?:[.,][0-9]+)?")
 _TIME = re.compile(r"(?:t|,? )[0-9]{1,2}:[0-9]{2}(?::[0-9.]+)? ?(?:[ap]m)? ?(?:z|utc|gmt|[-+][0-9:]{2,5})?$")
-_FILLER = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|(?<=[0-9])(?:st|nd|rd|th)\b|\b(?:of|de)\b")
+_FILLER = re.compile(
+    r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|(?<=[0-9])(?:st|nd|rd|th)\b|\b(?:of|de)\b"
+)
 _THREE_PARTS = re.compile(r"[ ,]*([0-9]{1,4}|[^\W\d]+)[-/., ]+([0-9]{1,2}|[^\W\d]+)[-/., ]+([0-9]{1,4})\.?")
 _WITH_UNITS = re.compile(r"([0-9]{4}) ?[年년] ?([0-9]{1,2}) ?[月월] ?([0-9]{1,2}) ?[日일号號]?")
 _LONGEST = 60
@@ -44,7 +46,9 @@ class Dates:
         meanings, text = self._meanings(cell), shown(text_of(cell))
         if len(meanings) > 1:
             either = " or ".join(f"{day.day} {day:%B %Y}" for day in sorted(meanings))
-            raise CellError(f"{text} is ambiguous: it could be {either}. Choose the order of the column's dates.")
+            raise CellError(
+                f"{text} is ambiguous: it could be {either}. Choose the order of the column's dates."
+            )
         if meanings:
             return meanings.pop()
         if self.can_read(cell):

@@ -9,11 +9,11 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from accounts.core import money
+from accounts.core.sheets.workbooks import text_of
 from accounts.identity import addresses, signup
 from accounts.imports.reading.amounts import Amounts
 from accounts.imports.reading.dates import Dates
 from accounts.imports.reading.grids import Cell
-from accounts.core.sheets.workbooks import text_of
 from accounts.imports.reading.layout import Layout, is_empty
 from accounts.imports.reading.results import CellError, Choices, shown
 from accounts.models import PlayerRecord, User
@@ -43,7 +43,9 @@ class Fields:
         if field != "username" and is_empty(cell):
             return None
         if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell):
-            raise CellError(f"The cell has a spreadsheet's error, or a formula with no result: {shown(cell)}.")
+            raise CellError(
+                f"The cell has a spreadsheet's error, or a formula with no result: {shown(cell)}."
+            )
         match field:
             case "username":
                 return _username(cell)
@@ -65,7 +67,9 @@ class Fields:
         if not 0 <= years <= signup.OLDEST:
             raise CellError(f"{born} cannot be a date of birth. Check the year.")
         if years < settings.CASINO_MINIMUM_AGE:
-            raise CellError(f"Born on {born}, this person is under the minimum age of {settings.CASINO_MINIMUM_AGE}.")
+            raise CellError(
+                f"Born on {born}, this person is under the minimum age of {settings.CASINO_MINIMUM_AGE}."
+            )
         return born
 
     def _balance(self, cell: Cell) -> int:

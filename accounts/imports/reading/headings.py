@@ -49,7 +49,9 @@ def field_of(heading: str) -> str:
 
 
 def hints_at_exclusion(heading: str) -> bool:
-    return bool(re.search(r"exclu|\bban(ned)?\b|barred|block|suspen|排除|禁", heading.lower().replace("_", " ")))
+    return bool(
+        re.search(r"exclu|\bban(ned)?\b|barred|block|suspen|排除|禁", heading.lower().replace("_", " "))
+    )
 
 
 def hints_at_money(heading: str) -> bool:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from accounts.core.sheets.workbooks import text_of
 from accounts.imports.reading import amounts, dates, headings
 from accounts.imports.reading.grids import TOP_ROWS, Cell, Grid, Row
-from accounts.core.sheets.workbooks import text_of
 from accounts.imports.reading.results import Column, Problem, shown
 
 _NOTHING = re.compile(r"[-–—]*|n/a|null|\\N", re.IGNORECASE)
@@ -53,7 +53,9 @@ class Layout:
             yield Problem(row, "username", "No column is headed username. Choose the one that holds it.")
         for field, count in Counter(filter(None, self._fields)).items():
             if count > 1:
-                yield Problem(row, field, f"{count} columns hold {field}. Choose one, and leave the rest out.")
+                yield Problem(
+                    row, field, f"{count} columns hold {field}. Choose one, and leave the rest out."
+                )
         for at, heading in enumerate(self.headings):
             is_unknown = not self._fields[at] and headings.key(heading) not in self._chosen
             if is_unknown and (what := self._might_hold(at)):

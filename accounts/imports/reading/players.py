@@ -8,10 +8,10 @@ from typing import Any
 
 from accounts.core import money
 from accounts.core.sheets.errors import UnreadableError
+from accounts.core.sheets.workbooks import text_of
 from accounts.imports.reading import dates, grids, headings
 from accounts.imports.reading.fields import Fields, legal_name
 from accounts.imports.reading.grids import Row
-from accounts.core.sheets.workbooks import text_of
 from accounts.imports.reading.layout import Layout
 from accounts.imports.reading.results import CellError, Choices, Player, Problem, Reading, shown
 from accounts.models.people import name_key
@@ -60,7 +60,9 @@ def _layout(data: bytes, choices: Choices, reading: Reading) -> Layout:
     if guessed := layout.grid.guessed_encoding:
         reading.questions.append("encoding")
         name = grids.ENCODINGS.get(guessed, guessed)
-        reading.notes.append(f"The file's encoding was guessed to be {name}. Check that the names look right.")
+        reading.notes.append(
+            f"The file's encoding was guessed to be {name}. Check that the names look right."
+        )
     return layout
 
 
@@ -75,7 +77,9 @@ def _read_rows(layout: Layout, fields: Fields, reading: Reading) -> None:
             if field in values:
                 first = first_rows.setdefault((field, name_key(values[field])), row.number)
                 if first != row.number:
-                    problems.append(Problem(row.number, field, f"Row {first} has {shown(values[field])} too."))
+                    problems.append(
+                        Problem(row.number, field, f"Row {first} has {shown(values[field])} too.")
+                    )
         if values.get("excluded_until", fields.today) < fields.today:
             del values["excluded_until"]
             ended += 1
@@ -123,7 +127,9 @@ def _check_total(row: Row, layout: Layout, fields: Fields, reading: Reading) -> 
         if fields.amounts.read(row.at(layout.places["balance"])) == reading.total:
             reading.notes.append(f"Row {row.number} is a total, and the balances add up to it.")
             return
-    message = f"This row looks like a total, but the balances above it add up to {money.display(reading.total)}."
+    message = (
+        f"This row looks like a total, but the balances above it add up to {money.display(reading.total)}."
+    )
     reading.errors.append(Problem(row.number, "balance", message))
 
 

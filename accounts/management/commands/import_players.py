@@ -88,12 +88,16 @@ def _read(file: str, choices: Choices) -> tuple[bytes, Reading]:
     reading = imports.check(data, choices)
     known = {headings.key(column.heading) for column in reading.columns}
     if known and (lost := [heading for heading in choices.columns if headings.key(heading) not in known]):
-        reading.refuse([Problem(None, heading, "--map names a column that the file lacks.") for heading in lost])
+        reading.refuse(
+            [Problem(None, heading, "--map names a column that the file lacks.") for heading in lost]
+        )
     return data, reading
 
 
 @action
-def _ask(administrator: User, name: str, data: bytes, choices: Choices, reason: str, invite: bool) -> Approval:
+def _ask(
+    administrator: User, name: str, data: bytes, choices: Choices, reason: str, invite: bool
+) -> Approval:
     """One transaction, so that a refusal leaves no draft behind."""
     draft = imports.upload(administrator, name, data, choices)
     return imports.ask(administrator, draft.pk, reason, invite=invite)
@@ -118,7 +122,9 @@ def _require_no_errors(reading: Reading) -> None:
         options = {_OPTIONS[question] for question in reading.questions}
         options |= {"--map" for column in reading.columns if not column.field}
         advice = f" See whether {' or '.join(sorted(options))} helps." if options else ""
-        raise CommandError(f"The file has {count:,} error{pluralize(count)}, and nothing was changed.{advice}")
+        raise CommandError(
+            f"The file has {count:,} error{pluralize(count)}, and nothing was changed.{advice}"
+        )
 
 
 def _as_json(reading: Reading) -> dict[str, object]:

@@ -6,13 +6,13 @@ from django.core.management.base import CommandError, CommandParser
 
 from accounts.core import money
 from accounts.core.refusals import Refusal
+from accounts.core.sheets.errors import UnreadableError
 from accounts.core.typed import numerals
-from baccarat.engine.rules import Rules
 from accounts.management.files import printable, read_bytes
+from baccarat.engine.rules import Rules
 from baccarat.management.offline import OfflineCommand
 from baccarat.recordings import reading
 from baccarat.recordings.recording import Reading, Recording
-from accounts.core.sheets.errors import UnreadableError
 from baccarat.recordings.replay import Bets, Replay
 from baccarat.terminal.painter import Painter
 from baccarat.terminal.replay import replay_report

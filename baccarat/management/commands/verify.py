@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from accounts.core.typed import numerals
+from accounts.management.files import printable, read_bytes
 from baccarat.engine.proof import Proof, UnreadableProofError, is_digest, read_proof
 from baccarat.engine.verify import Fault, Problem, Subject, verify
-from accounts.management.files import printable, read_bytes
 
 MAX_FILE_MEGABYTES = 1
 

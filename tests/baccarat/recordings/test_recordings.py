@@ -10,12 +10,12 @@ from django.core.management import CommandError, call_command
 from hypothesis import given
 from hypothesis import strategies as st
 
+from accounts.core.sheets import workbooks
+from accounts.core.sheets.errors import UnreadableError
 from baccarat.engine.cards import DECK
 from baccarat.engine.coup import deal
 from baccarat.management.commands import replay
 from baccarat.recordings import reading
-from accounts.core.sheets import workbooks
-from accounts.core.sheets.errors import UnreadableError
 from tests.baccarat.engine.support import OUTCOME_CARDS
 
 HEADER = "Player 1,Player 2,Player 3,Banker 1,Banker 2,Banker 3\n"

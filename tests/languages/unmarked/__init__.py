@@ -16,7 +16,7 @@ ONLY_IN_ENGLISH = """
     accounts/admin accounts/audit accounts/management accounts/migrations
     accounts/core/api/schema.py accounts/core/counters.py accounts/core/rates/buckets.py accounts/core/sql
     accounts/core/typed/number_customs.py accounts/core/typed/numerals.py
-    accounts/identity/failed_logins.py
+    accounts/core/sheets accounts/identity/failed_logins.py accounts/imports
     baccarat/admin baccarat/management baccarat/migrations baccarat/recordings baccarat/terminal
     casino/books casino/cli.py casino/dashboard casino/management casino/monitoring casino/ops casino/reports
     casino/settings templates/admin
