@@ -6,6 +6,10 @@ from baccarat import summaries
 from baccarat.betting import sessions
 from tests.casino.books.history import open_round, void
 from tests.support.cast import play
+from baccarat.play import dealer
+from baccarat.terms import Terms
+from tests.support.corrections import BANKER_WINS, PLAYER_WINS, correct, settled
+from tests.support.floor import bet
 from tests.support.sql import by, check_guards, copy, frozen, undeletable
 
 ROUND, BET, SESSION = "baccarat_round", "baccarat_bet", "baccarat_session"
@@ -71,10 +75,41 @@ def other_cases():
     yield from frozen("baccarat_table", "mode_is_fixed", mode="'dealer'")
 
 
+def correction_cases():
+    request, correction, row = "baccarat_correctionrequest", "baccarat_correction", "baccarat_correctedbet"
+    yield from undeletable(request, correction, row)
+    for table in request, correction, row:
+        yield from frozen(table, "no_update", gaming_day=LONG_AGO)
+    software = f"(SELECT min(id) FROM {ROUND} WHERE status = 'settled' AND dealer_id IS NULL)"
+    for table in request, correction:
+        yield by(table, "only_a_dealers_round"), copy(table, round_id=software)
+    for table in correction, row:
+        closing = f"UPDATE accounts_house SET closed_through = (SELECT gaming_day FROM {correction})"
+        yield by(table, "only_on_an_open_day"), f"{closing}; {copy(table)}"
+    follows = {"number": 2, "previous_cards": "cards"}
+    yield by(correction, "replaces_what_stands"), copy(correction, number=2)
+    yield by(correction, "replaces_what_stands"), copy(correction, previous_cards="cards")
+    yield "correction_changes_cards", copy(correction, **follows)
+    yield "correction_takes_two_people", copy(correction, **follows, cards="''", approved_by_id="requested_by_id")
+    # Only two transactions at once could get past the trigger to this one.
+    untriggered = f"ALTER TABLE {correction} DISABLE TRIGGER USER"
+    yield "corrections_in_turn", f"{untriggered}; {copy(correction, approval_id=0)}"
+    replaces = {"previous_returned": "returned", "previous_commission": "commission"}
+    yield by(row, "replaces_what_stands"), copy(row)
+    yield "one_row_per_bet_and_correction", copy(row, **replaces)
+    yield "corrected_return_fits_result", copy(row, **replaces, result="'no_win'")
+    yield from frozen(SHOE, "recounted_only_by_corrections", "extra_cards = 2", extra_cards=0)
+    yield by(SHOE, "cards_stay_used"), f"UPDATE {SHOE} SET extra_cards = 1, ended_at = NULL WHERE ended_at IS NOT NULL"
+
+
 def test_every_guard_refuses(cast, subtests):
     void(cast, play(cast.player, cast.signature, banker="10.00").round)
     sessions.leave(cast.player, cast.signature)
     play(cast.player, cast.super_six, banker="10.00")
     open_round(cast, cast.player, banker="10.00")
+    dealt = cast.new_table("dealt", Terms.preset("commission"), mode="dealer")
+    dealer.start_shoe(cast.dealer, dealt.pk)
+    bet(cast.rival, dealt, banker="10.00")
+    correct(cast, settled(cast, PLAYER_WINS, dealt), BANKER_WINS)
     summaries.catch_up()
-    check_guards(subtests, apps.get_app_config("baccarat"), [*round_cases(), *bet_cases(), *other_cases()])
+    check_guards(subtests, apps.get_app_config("baccarat"), [*round_cases(), *bet_cases(), *other_cases(), *correction_cases()])
