@@ -33,11 +33,16 @@ def test_rival_requests_approvals_and_a_void_each_count_once(cast, round):
     outcomes = race(partial(ask, cast, round, TIE), partial(ask, cast, round, BANKER_WINS))
     asked = Approval.objects.get()
     assert set(outcomes) == {asked, "wrong_state"}
-    assert race(*(partial(approvals.approve, staff, asked.pk) for staff in (cast.finance, cast.admin))) == [asked] * 2
+    assert (
+        race(*(partial(approvals.approve, staff, asked.pk) for staff in (cast.finance, cast.admin)))
+        == [asked] * 2
+    )
     assert balance(cast.player) == {"tie": "1000.00", "banker": "1095.00"}[Correction.objects.get().winner]
 
     again, voiding = ask(cast, round, ["Ks", "4d", "Kh", "5c"]), ask_void(cast, round)
-    corrected, voided = race(*(partial(approvals.approve, cast.finance, each.pk) for each in (again, voiding)))
+    corrected, voided = race(
+        *(partial(approvals.approve, cast.finance, each.pk) for each in (again, voiding))
+    )
     assert (corrected, Correction.objects.count()) in [(again, 2), ("wrong_state", 1)]
     assert (voided, balance(cast.player)) == (voiding, "1000.00")
     assert books.reconcile() == []

@@ -4,10 +4,10 @@ from django.apps import apps
 
 from baccarat import summaries
 from baccarat.betting import sessions
-from tests.casino.books.history import open_round, void
-from tests.support.cast import play
 from baccarat.play import dealer
 from baccarat.terms import Terms
+from tests.casino.books.history import open_round, void
+from tests.support.cast import play
 from tests.support.corrections import BANKER_WINS, PLAYER_WINS, correct, settled
 from tests.support.floor import bet
 from tests.support.sql import by, check_guards, copy, frozen, undeletable
@@ -90,7 +90,10 @@ def correction_cases():
     yield by(correction, "replaces_what_stands"), copy(correction, number=2)
     yield by(correction, "replaces_what_stands"), copy(correction, previous_cards="cards")
     yield "correction_changes_cards", copy(correction, **follows)
-    yield "correction_takes_two_people", copy(correction, **follows, cards="''", approved_by_id="requested_by_id")
+    yield (
+        "correction_takes_two_people",
+        copy(correction, **follows, cards="''", approved_by_id="requested_by_id"),
+    )
     # Only two transactions at once could get past the trigger to this one.
     untriggered = f"ALTER TABLE {correction} DISABLE TRIGGER USER"
     yield "corrections_in_turn", f"{untriggered}; {copy(correction, approval_id=0)}"
@@ -99,7 +102,10 @@ def correction_cases():
     yield "one_row_per_bet_and_correction", copy(row, **replaces)
     yield "corrected_return_fits_result", copy(row, **replaces, result="'no_win'")
     yield from frozen(SHOE, "recounted_only_by_corrections", "extra_cards = 2", extra_cards=0)
-    yield by(SHOE, "cards_stay_used"), f"UPDATE {SHOE} SET extra_cards = 1, ended_at = NULL WHERE ended_at IS NOT NULL"
+    yield (
+        by(SHOE, "cards_stay_used"),
+        f"UPDATE {SHOE} SET extra_cards = 1, ended_at = NULL WHERE ended_at IS NOT NULL",
+    )
 
 
 def test_every_guard_refuses(cast, subtests):
@@ -112,4 +118,8 @@ def test_every_guard_refuses(cast, subtests):
     bet(cast.rival, dealt, banker="10.00")
     correct(cast, settled(cast, PLAYER_WINS, dealt), BANKER_WINS)
     summaries.catch_up()
-    check_guards(subtests, apps.get_app_config("baccarat"), [*round_cases(), *bet_cases(), *other_cases(), *correction_cases()])
+    check_guards(
+        subtests,
+        apps.get_app_config("baccarat"),
+        [*round_cases(), *bet_cases(), *other_cases(), *correction_cases()],
+    )

@@ -26,7 +26,9 @@ from tests.support.floor import bet, closed, in_play
 
 
 def entries(player):
-    return list(Entry.objects.filter(wallet=player.pk, book="game").order_by("pk").values_list("kind", "amount"))
+    return list(
+        Entry.objects.filter(wallet=player.pk, book="game").order_by("pk").values_list("kind", "amount")
+    )
 
 
 def news(player, since=0):
@@ -67,7 +69,10 @@ def test_a_correction_pays_the_true_winner_today_and_leaves_the_round_as_it_was(
         ("payout", 195_00, today),
         ("reversal", -200_00, today),
     ]
-    assert dict(Session.objects.values_list("player", "net")) == {cast.player.pk: -100_00, cast.rival.pk: 95_00}
+    assert dict(Session.objects.values_list("player", "net")) == {
+        cast.player.pk: -100_00,
+        cast.rival.pk: 95_00,
+    }
     event = AuditEvent.objects.get(action="round_corrected")
     assert (event.before["cards"], event.after["approved_by"]) == ("4s Kd 5h Kc", "finance")
 
@@ -108,7 +113,10 @@ def test_a_void_after_two_corrections_reverses_only_what_stands(cast):
     ]
     balances = history.balances(history.own_round(cast.player, round.pk))
     assert (balances.after, balances.after_void, balances.until_void) == (1090_00, 1000_00, 0)
-    assert [step[1:] for step in balances.corrected] == [(190_00, 200_00, 1080_00, 0), (200_00, 190_00, 1090_00, 0)]
+    assert [step[1:] for step in balances.corrected] == [
+        (190_00, 200_00, 1080_00, 0),
+        (200_00, 190_00, 1090_00, 0),
+    ]
     with pytest.raises(Refusal, match="already void"):
         ask(cast, round, TIE)
     assert books.reconcile() == []
@@ -158,7 +166,9 @@ def test_the_roads_the_count_of_cards_and_the_edges_follow_the_right_cards(cast,
 
 
 def test_cards_and_rounds_that_cannot_be_corrected_are_refused(cast, api, clock):
-    table = cast.new_table("one-deck", Terms.preset("commission", ("player", "banker", "tie"), ShoePlan(decks=1)), mode="dealer")
+    table = cast.new_table(
+        "one-deck", Terms.preset("commission", ("player", "banker", "tie"), ShoePlan(decks=1)), mode="dealer"
+    )
     dealer.start_shoe(cast.dealer, table.pk)
     round, manager = settled(cast, PLAYER_WINS, table), api(cast.manager)
     settled(cast, BANKER_WINS, table)
