@@ -13,6 +13,7 @@ from accounts.calendar import days
 from accounts.controls import approvals
 from accounts.identity import players
 from accounts.models import Reconciliation
+from baccarat import summaries
 from baccarat.play import dealer, shared, voiding
 from baccarat.tables import stopping
 from casino.dashboard import attention, takings
@@ -20,7 +21,7 @@ from casino.reports import actions
 from casino.reports.models import Report
 from tests.support.admin import office
 from tests.support.cast import play_to
-from tests.support.floor import bet, in_play
+from tests.support.floor import NATURAL, bet, closed, in_play
 
 REFRESH = "/admin/floor/refresh/"
 
@@ -199,3 +200,32 @@ def test_test_money_is_no_part_of_a_tables_open_stakes(cast):
     bet(robot, cast.studio, banker="100.00")
     (studio,) = office(cast.manager).get("/admin/").context["table_statuses"]
     assert (studio.activity, studio.staked, studio.worst_case) == ("Betting", 0, 0)
+
+
+def test_every_kind_of_table_shows_today_beside_yesterday_and_the_month(cast, clock):
+    def lose(stake):
+        bet(cast.player, cast.studio, banker=stake)
+        dealer.submit_cards(cast.dealer, closed(cast).pk, NATURAL)
+        return play_to("player", cast.player, cast.signature, banker=stake).round
+
+    clock.set(datetime(2026, 6, 30, 12, tzinfo=UTC))
+    lose("1.00")
+    clock.advance(timedelta(days=1))
+    first = lose("2.00")
+    assert (floor(cast.manager)["yesterday"].turnover, floor(cast.manager)["month"].turnover) == (2_00, 4_00)
+    clock.advance(timedelta(days=1))
+    lose("10.00")
+    summaries.catch_up()
+    clock.advance(timedelta(days=1))
+    lose("100.00")
+    void(cast, first)
+
+    shown = floor(cast.manager)
+
+    assert {
+        each.table.slug: [
+            sums.house_win for sums in (each.today, each.yesterday, each.month, each.corrections)
+        ]
+        for each in shown["table_statuses"]
+    } == {"studio": [100_00, 10_00, 112_00, 0], "signature": [100_00, 10_00, 110_00, -2_00]}
+    assert (shown["yesterday"].turnover, shown["month"].turnover) == (20_00, 222_00)
