@@ -126,7 +126,8 @@ class DrawerAdmin(ReadOnlyAdmin):
         in_day = Q(desk_day=today) | Q(handover__done_at__gte=days.start_of(today))
         recent = Q(requested_day=today) | Q(decided_day=today) | Q(decided_day=None)
         unchecked = CashMovement.objects.filter(in_day, recent, drawers.in_no_drawer()).count()
-        return super().changelist_view(request, own_drawer(signed_in(request)) | {"unchecked": unchecked})
+        context: Any = own_drawer(signed_in(request)) | {"unchecked": unchecked}
+        return super().changelist_view(request, context)
 
     def get_details(self, request: HttpRequest, record: Drawer) -> Sequence[Any]:
         details = [Column("cashier"), Column(_state, "state"), Time("opened_at", "opened"), "gaming_day"]
