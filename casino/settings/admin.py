@@ -24,6 +24,7 @@ _MENU = {
         ("cash_queue", "Cashier's queue", "point_of_sale"),
         ("accounts.drawer", "Drawers", "inbox"),
         ("accounts.cashmovement", "Cash movements", "payments"),
+        ("accounts.drawerentry", "Drawer entries", "move_to_inbox"),
         ("accounts.entry", "Entries", "receipt_long"),
     ],
     "Risk": [
