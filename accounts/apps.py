@@ -10,14 +10,16 @@ class AccountsConfig(AppConfig):
         from accounts.cashier import movements
         from accounts.controls import approvals
         from accounts.core.rates import buckets
-        from accounts.identity import players, tokens, users
+        from accounts.identity import invitations, players, tokens, users
         from accounts.identity.login import receivers
         from accounts.imports import drafts
+        from accounts.mail import outbox
         from accounts.models.people import superuser_created
 
         approvals.register(movements.APPROVAL_KIND, movements.decide)
         approvals.register(players.APPROVAL_KIND, players.decide)
         approvals.register(drafts.APPROVAL_KIND, drafts.decide)
+        outbox.register(invitations.KIND, invitations.write)
         post_migrate.connect(adopt_settings, sender=self)
         post_migrate.connect(buckets.stop_logging, sender=self)
         post_save.connect(tokens.revoke_on_new_password, sender="accounts.User")

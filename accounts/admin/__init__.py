@@ -7,9 +7,9 @@ from allauth.mfa.models import Authenticator
 from django.contrib import admin
 from django.contrib.auth.models import Group
 
-from accounts.admin import approvals, audit, branding, cash, house, imports, users, wallets
+from accounts.admin import approvals, audit, branding, cash, house, imports, mail, tiers, users, wallets
 
-__all__ = ["approvals", "audit", "branding", "cash", "house", "imports", "users", "wallets"]
+__all__ = ["approvals", "audit", "branding", "cash", "house", "imports", "mail", "tiers", "users", "wallets"]
 
 # Rights follow from the role alone.
 import_module("django.contrib.auth.admin")

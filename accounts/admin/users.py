@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm
 from django.db.models import Q
@@ -12,9 +12,10 @@ from django.http import HttpRequest
 
 from accounts import audit
 from accounts.admin.common.actions import FormAction
-from accounts.admin.common.columns import Time
+from accounts.admin.common.columns import Column, Time
 from accounts.admin.common.editable import EditableAdmin
 from accounts.admin.common.stale import EditForm, Values
+from accounts.admin.invitations import Invite
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
@@ -26,8 +27,31 @@ from accounts.models.people import name_key
 class NewUserForm(BaseUserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = User
-        fields = ("username", "role", "email")
-        help_texts = {"role": "A player gets an empty wallet. Staff cannot play."}
+        fields = ("username", "role", *users.NAMES, "email")
+        help_texts = {
+            "role": "A player gets an empty wallet. Staff cannot play.",
+            "last_name": "For staff. A player's name goes on their page under Players.",
+        }
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.fields["password1"].required = self.fields["password2"].required = False
+        self.fields["password1"].help_text = "Leave it empty to invite them by mail to choose their own."
+
+    def clean(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        if values.get("password1", "") != values.get("password2", ""):
+            self.add_error("password2", self.error_messages["password_mismatch"])
+        elif not values.get("password1") and values.get("email") == "":
+            self.add_error("email", "Give an address for the invitation, or set a password.")
+        return values
+
+    def set_password_and_save(
+        self, user: User, password_field_name: str = "password1", commit: bool = True
+    ) -> User:
+        """With no password, the user gets one that cannot be used."""
+        user.set_password(self.cleaned_data[password_field_name] or None)
+        return user
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
@@ -54,6 +78,9 @@ class UserForm(forms.ModelForm[User], EditForm):
     def __init__(self, data: Any, instance: User) -> None:
         super().__init__(data, instance=instance)
         self.opened_on(_editable(instance))
+        if instance.is_player:
+            for name in users.NAMES:
+                del self.fields[name]
         role: Any = self.fields["role"]
         role.choices = [each for each in Role.choices if (each[0] == Role.PLAYER) == instance.is_player]
 
@@ -102,19 +129,38 @@ class ResetTwoFactor(FormAction):
         return f"{record} can set up a new authenticator app."
 
 
+class InviteUser(Invite):
+    permission = "accounts.change_user"
+
+
 @admin.register(User)
 class UserAdmin(EditableAdmin):
-    list_display = ("username", "role", "email", "is_active", Time("last_login", "last sign-in"))
+    list_display = (
+        "username",
+        Column(User.get_full_name, "name"),
+        "role",
+        "email",
+        "is_active",
+        Time("last_login", "last sign-in"),
+    )
     list_filter = ("role", "is_active")
-    search_help_text = "Id, or start of a name"
-    form_actions = (SetPassword(), ResetTwoFactor())
+    search_help_text = "Name, email or id"
+    form_actions = (InviteUser(), SetPassword(), ResetTwoFactor())
+    related = {"accounts.outgoingmail": "recipient"}
 
     def matches(self, term: str) -> Iterator[Q]:
         yield from super().matches(term)
         yield Q(username_key__startswith=name_key(term))
+        yield Q(email__iexact=term)
+        yield Q(*(Q(first_name__icontains=word) | Q(last_name__icontains=word) for word in term.split()))
 
     def build_form(self, request: HttpRequest, record: User | None, data: Any) -> forms.BaseForm:
         return UserForm(data, record) if record else NewUserForm(data)
+
+    def response_add(self, request: HttpRequest, obj: User, post_url_continue: str | None = None) -> Any:
+        if not obj.has_usable_password():
+            messages.success(request, f"An invitation is on its way to {obj}.")
+        return super().response_add(request, obj, post_url_continue)
 
     @action
     def store(self, user: User, form: NewUserForm | UserForm) -> User:

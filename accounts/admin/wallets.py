@@ -4,31 +4,62 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import BooleanField, Q, QuerySet
+from django.db.models import BooleanField, Q, QuerySet, Value
 from django.db.models.expressions import RawSQL
 from django.http import HttpRequest
 
 from accounts.admin.branding import TERMS_ACCEPTED
 from accounts.admin.cash import PLAYER, Adjust, Deposit, PayOut
+from accounts.admin.common.actions import FormAction
 from accounts.admin.common.base import ReadOnlyAdmin, Section
 from accounts.admin.common.columns import Amount, Column, Link, Time
+from accounts.admin.invitations import Invite
 from accounts.admin.player_status import Block, FlagTest, Unblock, UnflagTest
+from accounts.admin.players import editing, finding, leaving, panels, sections
 from accounts.admin.protection import ImposeLimits, StartBreak, limits_section
+from accounts.calendar import days
 from accounts.core.web import signed_in
+from accounts.identity import records
 from accounts.ledger import descriptions, game, statement
 from accounts.models import Entry, Wallet
-from accounts.models.people import name_key
 from accounts.protection import breaks
 
 STATEMENT_ROWS = 20
 
+# These buttons stand beside what they change. The others are at the top of the page.
+_IN_PANELS: dict[str, Sequence[FormAction]] = {
+    "identity": (editing.EditDetails(), editing.SetVerification()),
+    "account": (
+        editing.SetTier(),
+        editing.SetTags(),
+        Invite(),
+        leaving.Export(),
+        leaving.Close(),
+        leaving.Reopen(),
+        leaving.Erase(),
+    ),
+    "notes": (editing.AddNote(),),
+}
+
 
 def _status(wallet: Wallet) -> str:
     if not wallet.player.is_active:
-        return "Cannot sign in"
+        return "Erased" if records.of(wallet.player).erased_at else "Closed"
     if getattr(wallet, "is_on_break", False):
         return wallet.get_break_kind_display()
     return "Blocked" if wallet.blocked_reason else "In debt" if wallet.balance < 0 else "Active"
+
+
+def _verification(wallet: Any) -> str:
+    return panels.verification(records.of(wallet.player), wallet.today)
+
+
+_RECORD_COLUMNS = (
+    Column(lambda wallet: records.of(wallet.player).legal_name, "legal name"),
+    Column(lambda wallet: records.of(wallet.player).member_number, "member number"),
+    Column(lambda wallet: records.of(wallet.player).tier, "tier"),
+    Column(_verification, "verification"),
+)
 
 
 @admin.register(Wallet)
@@ -45,10 +76,10 @@ class WalletAdmin(ReadOnlyAdmin):
         Time("player.last_login", "last sign-in"),
         TERMS_ACCEPTED,
     )
-    record_template = "admin/cash/player.html"
-    list_select_related = ("player",)
+    record_template = "admin/players/player.html"
+    list_select_related = ("player__record__tier",)
     list_filter = ("is_test",)
-    search_help_text = "Id, or start of a name"
+    search_help_text = "Name, member number, email or id"
     related = {"accounts.cashmovement": "wallet"}
     form_actions = (
         Deposit(),
@@ -60,24 +91,51 @@ class WalletAdmin(ReadOnlyAdmin):
         Unblock(),
         FlagTest(),
         UnflagTest(),
+        *(action for actions in _IN_PANELS.values() for action in actions),
     )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         is_on_break = RawSQL("break_until > clock_timestamp()", (), BooleanField())
-        wallets: QuerySet[Any] = super().get_queryset(request).annotate(is_on_break=is_on_break)
+        wallets: QuerySet[Any] = (
+            super().get_queryset(request).annotate(is_on_break=is_on_break, today=Value(days.today()))
+        )
         return wallets
 
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        player, *rest = super().get_list_display(request)
+        return [player, *_RECORD_COLUMNS, *rest]
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        return [*self._record_filters(request), *super().get_list_filter(request)]
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        names = {each.parameter_name for each in self._record_filters(request)}
+        return value.isprintable() if lookup in names else super().lookup_allowed(lookup, value, request)
+
+    def _record_filters(self, request: HttpRequest | None) -> list[Any]:
+        sees_tags = request and request.user.has_perm(panels.WHOLE_RECORD)
+        return [finding.VerificationFilter, finding.TierFilter, *([finding.TagFilter] if sees_tags else [])]
+
     def get_sections(self, request: HttpRequest, record: Wallet) -> Iterator[Section | None]:
+        yield from sections.registered(request, record)
         yield limits_section(record)
         yield from super().get_sections(request, record)
+        yield sections.sign_ins(request, record)
 
     def matches(self, term: str) -> Iterator[Q]:
         yield from super().matches(term)
-        yield Q(player__username_key__startswith=name_key(term))
+        yield from finding.matches(term)
 
     def record_context(self, request: HttpRequest, record: Wallet) -> dict[str, Any]:
         shown = statement.page_context(signed_in(request), record.pk, request.GET, STATEMENT_ROWS)
-        return super().record_context(request, record) | shown
+        context = super().record_context(request, record)
+        buttons = dict(context["buttons"])
+        context["panel_buttons"] = {
+            panel: [(each.label, buttons.pop(each.label)) for each in actions if each.label in buttons]
+            for panel, actions in _IN_PANELS.items()
+        }
+        context["buttons"] = list(buttons.items())
+        return context | shown | panels.context(signed_in(request), record.player)
 
 
 class _BetLink(Column):

@@ -25,3 +25,10 @@ def queue(kind: str, recipients: Iterable[User], **values: object) -> int:
         for user in recipients
     ]
     return len(OutgoingMail.objects.bulk_create(mails))
+
+
+def hurry(kind: str, recipient: User) -> bool:
+    """Make a mail that is waiting to be tried again due now. Returns whether there was one."""
+    waiting = recipient.mails.filter(kind=kind, status=OutgoingMail.Status.WAITING)
+    waiting.exclude(problem="").update(due_at=days.now())
+    return waiting.exists()

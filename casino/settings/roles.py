@@ -25,11 +25,30 @@ _FLOOR = {
     "baccarat.correct_round",
     "baccarat.end_shoe",
 }
+# Whoever sees a player's page sees their name, member number, tier and verification. These rights show more.
+_AT_THE_DESK = {"accounts.view_identity"}
+_RECORD = (
+    _AT_THE_DESK
+    | _view("accounts", "playerrecord playernote tier")
+    | {"accounts.change_playerrecord", "accounts.add_playernote", "accounts.close_account"}
+)
+_HOSTING = {"accounts.add_tier", "accounts.change_tier", "accounts.invite_player"}
+_PRIVACY = {"accounts.view_signin", "accounts.export_player", "accounts.erase_player"}
 
 ROLE_PERMISSIONS: dict[str, set[str]] = {
     "dealer": _view("baccarat", "table ruleset shoe round shiftplan") | {"baccarat.deal_round"},
-    "cashier": _MONEY | {"accounts.add_cashmovement", "accounts.add_drawer", "accounts.add_drawercount"},
-    "manager": _PLAY | _PLAY_ALERTS | _BOOKS | _MONEY | _APPROVING | _SUPERVISING_DRAWERS | _FLOOR,
+    "cashier": _AT_THE_DESK
+    | _MONEY
+    | {"accounts.add_cashmovement", "accounts.add_drawer", "accounts.add_drawercount"},
+    "manager": _RECORD
+    | _HOSTING
+    | _PLAY
+    | _PLAY_ALERTS
+    | _BOOKS
+    | _MONEY
+    | _APPROVING
+    | _SUPERVISING_DRAWERS
+    | _FLOOR,
     "finance": _PLAY
     | _BOOKS
     | {"accounts.add_reconciliation"}
@@ -37,6 +56,6 @@ ROLE_PERMISSIONS: dict[str, set[str]] = {
     | _APPROVING
     | _SUPERVISING_DRAWERS
     | {"reports.view_report", "reports.add_report", "accounts.change_house"},
-    "compliance": _PLAY | _ALL_ALERTS | _BOOKS | _MONEY | {"accounts.view_approval"},
+    "compliance": _RECORD | _PRIVACY | _PLAY | _ALL_ALERTS | _BOOKS | _MONEY | {"accounts.view_approval"},
     "auditor": _PLAY | _BOOKS | _MONEY | {"reports.view_report", "accounts.view_approval"},
 }

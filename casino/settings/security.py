@@ -1,5 +1,9 @@
 """Secrets, hosts and what a browser may load."""
 
+import re
+
+from django.core.exceptions import ImproperlyConfigured
+
 from casino.ops import home
 from casino.settings.environment import LOCAL, env
 
@@ -10,6 +14,13 @@ def _listed(name: str, default: str = "") -> list[str]:
 
 SECRET_KEY = env.str("CASINO_SECRET_KEY", "") or (home.stored(home.SECRET_KEY_FILE) if LOCAL else "")
 ALLOWED_HOSTS = _listed("CASINO_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]" if LOCAL else "")
+# A job has no request to take the site's address from, for the links in its mail.
+_site = "http://127.0.0.1:8000" if LOCAL else f"https://{next(iter(ALLOWED_HOSTS), '').lstrip('.')}"
+CASINO_SITE_URL = (env.str("CASINO_SITE_URL", "") or _site).rstrip("/")
+if not re.fullmatch(r"https?://[^\s/?#]*", CASINO_SITE_URL):
+    raise ImproperlyConfigured(
+        "CASINO_SITE_URL must be an address with no path, such as https://casino.example."
+    )
 CSRF_TRUSTED_ORIGINS = _listed("CASINO_TRUSTED_ORIGINS")
 # The server takes X-Forwarded-Proto and -For from these alone. SECURE_PROXY_SSL_HEADER would believe anyone.
 CASINO_TRUSTED_PROXIES = _listed("CASINO_TRUSTED_PROXIES", "127.0.0.1,::1")

@@ -8,8 +8,8 @@ from accounts import cashier, imports
 from accounts.calendar import days
 from accounts.cashier import drawers
 from accounts.controls import approvals
-from accounts.identity import players
-from accounts.models import ApiToken, Approval, ClosedDay, House, Limit, Reconciliation, User
+from accounts.identity import invitations, players
+from accounts.models import ApiToken, Approval, ClosedDay, House, Limit, Reconciliation, Tier, User
 from accounts.protection import limits
 from baccarat.betting import sessions
 from baccarat.play import dealer, voiding
@@ -52,8 +52,13 @@ def build(cast):
 
     sign_ons.sign_on(cast.dealer, dealing)
     raise_alert("opposite_betting", cast.player, cast.rival)
+    invited = User.objects.create_user("invited", "invited@example.com")
+    invitations.invite(invited)
+    Tier.objects.get_or_create(rank=1, defaults={"name": "Gold"})
 
     names = {
+        "invited": invited.pk,
+        "departed": User.objects.create_user("departed", is_active=False).pk,
         "money_alert": raise_alert("structuring", cast.player, at=days.now() + days.ONE_DAY).pk,
         "officer": cast.compliance.pk,
         "player": cast.player.pk,

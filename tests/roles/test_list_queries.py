@@ -7,7 +7,8 @@ from django.test.utils import CaptureQueriesContext
 from accounts import cashier, imports
 from accounts.admin.common.columns import admin_url
 from accounts.calendar import days
-from accounts.models import Brand, House, User
+from accounts.mail import outbox
+from accounts.models import Brand, House, PlayerRecord, Tier, User
 from baccarat.models.tables import RuleSet, rule_set
 from baccarat.staffing import sign_ons
 from baccarat.terms import Terms
@@ -25,6 +26,8 @@ def add_a_row_to_each_list(cast, number):
     teller, controller = (
         User.objects.create(username=f"{role}{number}", role=role) for role in ("cashier", "finance")
     )
+    PlayerRecord.objects.create(user=player, tier=Tier.objects.create(name=f"Tier {number}", rank=number))
+    outbox.queue("invitation", [player])
     table = cast.new_table(f"private{number}", terms)
     play(player, table, banker="10")
     floor.bet(player, cast.new_table(f"shared{number}", terms, mode="shared"), banker="10")

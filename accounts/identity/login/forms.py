@@ -58,15 +58,8 @@ class TermsBox(forms.CheckboxInput):
         return data.get(name)
 
 
-class SignupForm(allauth.SignupForm):
-    username = UsernameField(label=gettext_lazy("Username"), max_length=150)
-    date_of_birth = forms.DateField(
-        label=gettext_lazy("Date of birth"), widget=forms.DateInput({"type": "date", "autocomplete": "bday"})
-    )
-    field_order = ["username", "email", "date_of_birth", "password1", "password2"]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+class AcceptsTerms(forms.Form):
+    def ask_for_terms(self) -> None:
         if version := brand.current().terms_version:
             label = gettext('I accept the <a href="{address}" target="_blank">terms and conditions</a>.')
             self.fields[terms.FIELD] = forms.IntegerField(
@@ -82,6 +75,18 @@ class SignupForm(allauth.SignupForm):
         except Refusal as refusal:
             raise forms.ValidationError(refusal.detail) from None
         return ticked
+
+
+class SignupForm(AcceptsTerms, allauth.SignupForm):
+    username = UsernameField(label=gettext_lazy("Username"), max_length=150)
+    date_of_birth = forms.DateField(
+        label=gettext_lazy("Date of birth"), widget=forms.DateInput({"type": "date", "autocomplete": "bday"})
+    )
+    field_order = ["username", "email", "date_of_birth", "password1", "password2"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.ask_for_terms()
 
     def clean_date_of_birth(self) -> date:
         born: date = self.cleaned_data["date_of_birth"]

@@ -9,7 +9,7 @@ from django.contrib.auth.signals import user_logged_in, user_login_failed
 from django.http import HttpRequest
 
 from accounts import audit
-from accounts.identity import failed_logins, two_factor
+from accounts.identity import failed_logins, sign_ins, two_factor
 from accounts.identity.login import language, unsent
 from accounts.identity.login.middleware import ACTIVE_AT, PROVEN_APP
 from accounts.models import User
@@ -17,6 +17,7 @@ from accounts.models import User
 
 def connect() -> None:
     user_logged_in.connect(_start_idle_clock)
+    user_logged_in.connect(sign_ins.record)
     user_logged_in.connect(language.adopt)
     user_logged_in.connect(unsent.remind)
     user_login_failed.connect(failed_logins.record)

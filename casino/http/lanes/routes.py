@@ -53,9 +53,11 @@ _ROUTES = {
     "dealer": r"\w+ /tables/[^/]+/console/.*"
     r"|POST /api/v1/(tables|rounds)/[^/]+/(sign-on|sign-off|new-shoe|open|close|cards|cut-card|void|correct)/",
     "passwords": r"POST /accounts/(login|signup|reauthenticate|password/(change|set|reset/key/[^/]+))/"
+    r"|POST /accounts/invitation/[^/]+/"
     r"|POST /admin/(login|accounts/user/(add|[^/]+/password))/",
     "downloads": r"\w+ (/wallet/statement\.csv|.*/reports?/[^/]+/download/|/admin/accounts/auditevent/export/)"
-    r"|POST /admin/accounts/playerimport/.*",
+    r"|POST /admin/accounts/playerimport/.*"
+    r"|POST /admin/accounts/wallet/[^/]+/export/",
     "probes": r"\w+ /(healthz|metrics)",
 }
 _ROUTER = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _ROUTES.items()))

@@ -91,6 +91,7 @@ class Launcher:
         self._run_to_end("prepare", lock)
         if self._demo:
             self._run_to_end("demo", lock)
+        os.environ.setdefault("CASINO_SITE_URL", self._address)  # For the links in the worker's mail.
         self._cleanup.callback(stop_all, self._services)
         self._services.append(Service(["web", "--port", str(self._port)], lock))
         self._services.extend(Service([name], lock) for name in BACKGROUND_COMMANDS)

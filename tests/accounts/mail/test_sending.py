@@ -1,0 +1,67 @@
+"""The outbox against a real SMTP server on loopback."""
+
+import socket
+from datetime import timedelta
+
+import pytest
+from aiosmtpd.controller import Controller
+
+from accounts import tasks
+from accounts.identity import invitations
+from accounts.mail import outbox, sending
+from accounts.models import OutgoingMail, User
+
+
+class Inbox:
+    def __init__(self):
+        self.delivered, self.refusals = [], {}
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.refusals.get(address, "250 OK")
+
+    async def handle_DATA(self, server, session, envelope):
+        self.delivered += envelope.rcpt_tos
+        return "250 OK"
+
+
+@pytest.fixture
+def inbox(settings):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    server = Controller(Inbox(), hostname="127.0.0.1", port=port, server_hostname="localhost")
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
+    server.start()
+    yield server.handler
+    server.stop()
+
+
+def test_mail_is_tried_again_until_it_is_taken_or_refused_for_good(clock, inbox, monkeypatch):
+    full, gone, fine = (
+        User.objects.create_user(name, f"{name}@example.com") for name in ("full", "gone", "fine")
+    )
+    inbox.refusals = {full.email: "452 full@example.com is full", gone.email: "550 No gone@example.com"}
+    outbox.queue("unknown", [fine])
+    invitations.invite(full, gone, fine)
+
+    def run():
+        for _ in range(3):
+            tasks.send_mail()
+        return list(OutgoingMail.objects.order_by("pk").values_list("status", "attempts", "problem"))
+
+    assert run() == [
+        ("waiting", 1, "KeyError"),
+        ("waiting", 1, "SMTPRecipientsRefused 452"),
+        ("failed", 1, "SMTPRecipientsRefused 550"),
+        ("sent", 1, ""),
+    ]
+    inbox.refusals = {}
+    monkeypatch.setattr(sending, "MOST_ATTEMPTS", 2)
+    clock.advance(timedelta(seconds=61))
+    assert run()[:2] == [("failed", 2, "KeyError"), ("sent", 2, "")]
+    assert inbox.delivered == [fine.email, full.email]
+
+    clock.advance(sending.KEPT_FOR + timedelta(minutes=1))
+    tasks.sweep_expired()
+    assert not OutgoingMail.objects.exists()
