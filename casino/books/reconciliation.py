@@ -1,7 +1,17 @@
 from collections.abc import Iterator
 
 from accounts.core.sql.snapshots import snapshot
-from casino.books import closed_days, corrections, entries, imports, player_days, rounds, shoes, summaries
+from casino.books import (
+    closed_days,
+    corrections,
+    drawers,
+    entries,
+    imports,
+    player_days,
+    rounds,
+    shoes,
+    summaries,
+)
 from casino.books.differences import Difference
 
 
@@ -17,6 +27,7 @@ def differences() -> Iterator[Difference]:
     yield from entries.check_bets()
     yield from entries.check_cash()
     yield from imports.check_imports()
+    yield from drawers.check_drawers()
     yield from player_days.check_totals()
     yield from closed_days.check_days()
     yield from summaries.check_summaries()

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 
 from django.db import transaction
+from django.db.models import Model
 
 from accounts import audit
 from accounts.calendar import days
@@ -18,6 +19,15 @@ from casino.books.reconciliation import differences
 START = "accounts.add_reconciliation"
 
 Origin = Reconciliation.Origin
+
+# Programs may read these names in the command's output, so they do not follow the back office's.
+_COUNTED: dict[str, type[Model]] = {
+    "wallets": Wallet,
+    "entries": Entry,
+    "bets": Bet,
+    "rounds": Round,
+    "shoes": Shoe,
+}
 
 logger = logging.getLogger(__name__)
 
@@ -79,10 +89,7 @@ def _check(run: Reconciliation, tell: Callable[[Difference], object]) -> None:
         run.difference_count += 1
         if len(run.differences) < Reconciliation.MAX_KEPT:
             run.differences.append(str(difference))
-    run.checked = ", ".join(
-        f"{model._meta.verbose_name_plural} {model._default_manager.count():,}"
-        for model in (Wallet, Entry, Bet, Round, Shoe)
-    )
+    run.checked = ", ".join(f"{name} {model._default_manager.count():,}" for name, model in _COUNTED.items())
 
 
 def _finish(run: Reconciliation) -> Reconciliation:

@@ -14,7 +14,9 @@ from baccarat.play import voiding
 from casino.books import closing
 from casino.reports.tasks import make_report
 from tests.browser.looks import assert_accessible
+from tests.casino.books.history import bring_in, correct, deal
 from tests.casino.reports.support import records
+from tests.support import floor
 from tests.support.cast import play_to
 
 
@@ -95,3 +97,25 @@ def test_approve_check_yesterday_and_tie_the_month(cast, visit, clock, work):
     assert_accessible(page)
     page.get_by_role("row").filter(has_text="Disputed").get_by_role("link").click()
     expect(page).to_have_url(f"/admin/baccarat/round/{disputed.pk}/change/")
+
+
+def test_a_correction_and_an_import_stand_out_among_the_exceptions(cast, visit, clock, work):
+    clock.set(datetime(2026, 7, 9, 12, tzinfo=UTC))
+    floor.bet(cast.player, cast.studio, banker="100.00")
+    misread = deal(cast, "4s Kd 5h Kc")
+    clock.advance(timedelta(days=1))
+    correct(cast, misread, "Kh 4d Qh 5d")
+    bring_in(cast, {"ann": "12.50"})
+
+    page = visit(cast.finance, "/admin/")
+    ask_for_the_month(page, "exceptions")
+    work()
+    page.reload()
+    expect(page.get_by_role("row").filter(has_text="corrected cards")).to_contain_text("195.00")
+    expect(page.get_by_role("row").filter(has_text="opening balance").last).to_contain_text("12.50")
+    with download(page, "CSV").open(encoding="utf-8-sig") as file:
+        rows = [(row["type"], row["cause"], row["amount"], row["cards"]) for row in csv.DictReader(file)]
+    assert rows == [
+        ("correction", "corrected_cards", "195.00", "Kh 4d Qh 5d"),
+        ("adjustment", "opening_balance", "12.50", ""),
+    ]

@@ -45,7 +45,11 @@ COLUMNS = [
     amount("large_wins", "The amount, if this is a large win. A void or correction of it has its own row."),
     CURRENCY,
     TEST_PLAYER,
-    Column("cause", Type.TEXT, "void, corrected_cards or opening_balance; empty for anything else."),
+    Column(
+        "cause",
+        Type.TEXT,
+        "void, corrected_cards (also on a large win that they gave), opening_balance or empty.",
+    ),
     amount("corrections", "The amount, if this is a correction."),
     amount("opening_balances", "The amount, if this adjustment is a balance that an import brought in."),
     Column("import", Type.ID, "That import's number."),

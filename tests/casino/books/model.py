@@ -4,8 +4,9 @@ The product sums each day's flows from its rows. This keeps who is owed what, an
 """
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 
 FLOWS = ("deposits", "paid_withdrawals", "adjustments", "house_win")
 BANKER_DRAWS_AGAINST = {3: "012345679", 4: "234567", 5: "4567", 6: "67"}
@@ -27,6 +28,16 @@ def totals(cards):
     return player, banker
 
 
+def any_cards(rng):
+    """One complete round."""
+    cards = [rng.choice("A23456789TJQK") + rng.choice("shdc") for _ in range(6)]
+    for count in (4, 5):
+        with suppress(IndexError):
+            totals(" ".join(cards[:count]))
+            return " ".join(cards[:count])
+    return " ".join(cards)
+
+
 def returned(spot, stake, cards, commission):
     player, banker = totals(cards)
     if player == banker:
@@ -38,13 +49,22 @@ def returned(spot, stake, cards, commission):
     return stake + (stake // 2 if spot == "banker" and banker == 6 else stake)
 
 
+def _gain(bet, cards):
+    """From a correction to these cards, which only the commission table has, or else from a void."""
+    due = returned(bet.spot, bet.stake, cards, commission=True) if cards else bet.stake
+    return due - (bet.returned or 0)
+
+
 @dataclass
 class Bet:
     who: str
     line: str
     spot: str
     stake: int
+    placed_on: date
     returned: int | None = None
+    settled_on: date | None = None
+    cards: str = ""
 
 
 @dataclass
@@ -63,7 +83,9 @@ class Books:
         self.rounds = defaultdict(list)
         self.pending = {}
         self.past = {}
-        self._flows = Counter()
+        self.exceptions = Counter()  # By day, line, cause and the report's column.
+        self.play = {}  # By day: what it added to the play that stands.
+        self._flows, self._stood = Counter(), Counter()
         self._opening = {line: self._holdings(line) for line in ("real", "test")}
 
     def balance(self, who):
@@ -78,39 +100,50 @@ class Books:
 
     def stake(self, round, who, stakes):
         for spot, stake in stakes.items():
-            self.rounds[round].append(Bet(who, self.line[who], spot, stake))
+            self.rounds[round].append(Bet(who, self.line[who], spot, stake, self.day))
             self.money[who, self.line[who]] -= stake
 
     def settle(self, round, cards, *, commission):
         for bet in self.rounds[round]:
             bet.returned = returned(bet.spot, bet.stake, cards, commission)
+            bet.settled_on, bet.cards = self.day, cards
             self.money[bet.who, bet.line] += bet.returned
             self._flows[bet.line, "house_win"] += bet.stake - bet.returned
 
-    def crossing(self, round):
-        """By player: what a void would give them from the line that they are no longer on."""
-        gains = Counter()
-        for bet in self.rounds[round]:
-            if bet.line != self.line[bet.who]:
-                gains[bet.who] += bet.stake - bet.returned
-        return {who: gain for who, gain in gains.items() if gain}
-
-    def can_void(self, round):
+    def can_change(self, round, cards=None):
+        """Whether a round may be corrected to these cards or, with none, voided."""
         return all(
             self.line[who] == "real" and (gain < 0 or self.balance(who) >= 0)
-            for who, gain in self.crossing(round).items()
+            for who, gain in self._crossing(round, cards).items()
         )
+
+    def correct(self, round, cards):
+        self._write_off(round, cards)
+        for bet in self.rounds[round]:
+            gain = _gain(bet, cards)
+            self._give(bet, gain, "corrected_cards")
+            bet.returned, bet.cards = bet.returned + gain, cards
 
     def undo(self, round, who=None):
         """Void a round, or take back one player's bets."""
-        for tester, gain in self.crossing(round).items():
-            self.money[tester, "test"] -= gain
-            self._flows["test", "adjustments"] -= gain
+        self._write_off(round, None)
         for bet in [bet for bet in self.rounds[round] if who in (None, bet.who)]:
             self.rounds[round].remove(bet)
-            self.money[bet.who, bet.line] += bet.stake - (bet.returned or 0)
-            if bet.returned is not None:
-                self._flows[bet.line, "house_win"] -= bet.stake - bet.returned
+            self._give(bet, _gain(bet, None), "void" if who is None else "taken back")
+
+    def bring_in(self, who, balance):
+        self.money[who, "real"] += balance
+        self._flows["real", "adjustments"] += balance
+        self.exceptions[self.day, "real", "opening_balance", "amount"] += balance
+
+    def spending(self):
+        """By player and day placed, as limits count it: what is staked, and what has come back."""
+        sums = Counter()
+        for bets in self.rounds.values():
+            for bet in bets:
+                sums[bet.who, bet.placed_on, "staked"] += bet.stake
+                sums[bet.who, bet.placed_on, "returned"] += bet.returned or 0
+        return sums
 
     def ask(self, key, who, kind, amount):
         self.pending[key] = Cash(who, self.line[who], kind, amount)
@@ -128,6 +161,8 @@ class Books:
         self._flows[cash.line, cash.kind] += cash.amount
         if cash.kind != "paid_withdrawals":
             self.money[cash.who, cash.line] += cash.amount
+        if cash.kind == "adjustments":
+            self.exceptions[self.day, cash.line, "adjustment", "amount"] += cash.amount
 
     def drop(self, key):
         cash = self.pending.pop(key)
@@ -142,7 +177,49 @@ class Books:
                 | {name: self._flows[line, name] for name in FLOWS}
                 for line in closing
             }
+            stands = self._standing()
+            self.play[self.day] = {key: stands[key] - self._stood[key] for key in {*stands, *self._stood}}
+            self._stood = stands
             self.day, self._opening, self._flows = self.day + timedelta(days=1), closing, Counter()
+
+    def _give(self, bet, gain, cause):
+        self.money[bet.who, bet.line] += gain
+        if cause != "taken back":
+            self.exceptions[self.day, bet.line, cause, "amount"] += gain
+        if bet.settled_on:
+            self._flows[bet.line, "house_win"] -= gain
+            if bet.settled_on < self.day:
+                self.exceptions[self.day, bet.line, cause, "house_win_correction"] -= gain
+
+    def _crossing(self, round, cards):
+        """By player: what the change would give them from the line that they are no longer on."""
+        gains = Counter()
+        for bet in self.rounds[round]:
+            if bet.line != self.line[bet.who]:
+                gains[bet.who] += _gain(bet, cards)
+        return {who: gain for who, gain in gains.items() if gain}
+
+    def _write_off(self, round, cards):
+        for tester, gain in self._crossing(round, cards).items():
+            self.money[tester, "test"] -= gain
+            self._flows["test", "adjustments"] -= gain
+            self.exceptions[self.day, "test", "adjustment", "amount"] -= gain
+
+    def _standing(self):
+        """All play so far, as if each round had been dealt right and no void round had happened."""
+        sums = Counter()
+        for bets in self.rounds.values():
+            settled = [bet for bet in bets if bet.settled_on]
+            for bet in settled:
+                sums[bet.line, "staked"] += bet.stake
+                sums[bet.line, "returned"] += bet.returned
+                sums[bet.line, "pushes"] += bet.returned == bet.stake
+            for _, line, cards in {(bet.who, bet.line, bet.cards) for bet in settled}:
+                player, banker = totals(cards)
+                sums[line, "rounds"] += 1
+                sums[line, "banker_wins"] += banker > player
+                sums[line, "ties"] += banker == player
+        return sums
 
     def _holdings(self, line):
         held = [cash for cash in self.pending.values() if cash.kind == "paid_withdrawals"]

@@ -5,6 +5,7 @@ from django.core.management import CommandError, call_command
 from django.db import transaction
 
 from accounts import cashier
+from accounts.cashier import drawers
 from baccarat import shoes
 from baccarat.models import Round, ShoeSeed
 from baccarat.play import dealer
@@ -115,6 +116,19 @@ def test_a_physical_shoe_needs_no_seed_and_may_hold_a_misdeal(cast):
     dealer.close_betting(cast.dealer, dealt.pk)
     dealer.submit_cards(cast.dealer, dealt.pk, ["9s", "Kh", "Kd", "Kh"])
     assert reconcile() == []
+
+
+def test_a_short_drawer_balances_but_an_altered_one_is_named(cast):
+    player, drawer = cast.player, drawers.open_drawer(cast.cashier, 100_00)
+    cashier.deposit(cast.cashier, player.pk, 30_00, "Cash", "R1", "cash")
+    cashier.pay(cast.cashier, cashier.request_withdrawal(player, 5_00).pk, "R2", "cash")
+    drawers.close(cast.cashier, drawer.pk, 120_00)
+    assert reconcile() == []
+    tamper("UPDATE accounts_drawerentry SET amount = -1000 WHERE kind = 'pay_out'")
+    assert list(map(str, reconcile())) == [
+        f"{drawer}: was counted against 125.00, but its float and entries come to 120.00",
+        f"{drawer}: its entry {drawer.entries.get(kind='pay_out').pk} does not match a cash movement",
+    ]
 
 
 def test_the_command_sums_up_or_names_the_differences(history, capsys):

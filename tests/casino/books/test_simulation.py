@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from datetime import UTC, datetime, time, timedelta
+from itertools import product
 from unittest import mock
 from zoneinfo import ZoneInfo
 
@@ -14,29 +15,35 @@ from accounts.cashier import thresholds
 from accounts.controls import approvals
 from accounts.core.refusals import Refusal
 from accounts.identity import players
-from accounts.models import Approval, ClosedDay, Wallet
+from accounts.models import Approval, CashMovement, ClosedDay, PlayerDay, User, Wallet
 from baccarat import summaries
 from baccarat.betting.slips import Slip
 from baccarat.models import Round
 from baccarat.play import private, shared
+from baccarat.records import player_totals
 from baccarat.terms import Terms
 from casino.books import closing, reconcile
 from casino.dashboard import takings
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
-from tests.casino.books.history import void
-from tests.casino.books.model import Books
+from tests.casino.books.history import bring_in, correct, deal, void
+from tests.casino.books.model import Books, any_cards
 from tests.support import floor
 
 ZONE, CUT_OFF_HOUR = "America/New_York", 6
 THRESHOLD = 150_00
-SEED, STEPS = 1, 250
+SEED, STEPS = 1, 320
 START = datetime(2031, 3, 6, 12, tzinfo=UTC)  # The clocks go forward three days later.
 WEIGHTS = {
     "play_alone": 16,
     "bet_on_the_floor": 14,
     "take_back": 6,
     "deal_the_floor": 6,
+    "bet_in_the_studio": 10,
+    "deal_the_studio": 4,
+    "correct_dealt": 6,
+    "void_corrected": 2,
+    "import_players": 1,
     "void_settled": 5,
     "void_open": 2,
     "deposit": 7,
@@ -48,10 +55,38 @@ WEIGHTS = {
     "let_time_pass": 5,
     "close_days": 2,
 }
+LINES = ("real", "test")
 
 
 def gaming_day(instant):
     return (instant.astimezone(ZoneInfo(ZONE)) - timedelta(hours=CUT_OFF_HOUR)).date()
+
+
+def is_closed(round):
+    return ClosedDay.objects.filter(day=round.settled_day).exists()
+
+
+def is_waiting(cash_id):
+    """Who must approve is the desk's rule and not the books', so the model is told."""
+    return CashMovement.objects.get(pk=cash_id).status == "pending"
+
+
+def report(kind, first, last):
+    names = [name for column in KINDS[kind].columns for name in (column.name, column.exact_in) if name]
+    rows = KINDS[kind].rows(Report(kind=kind, first_day=first, last_day=last))
+    return [{name: row[name] for name in names} for row in rows]
+
+
+def sums(rows, column, *keys):
+    """By line, and then by these columns. What adds up to nothing is left out."""
+    found = Counter()
+    for row in rows:
+        found[LINES[row["test_player"]], *(row[key] for key in keys)] += row[column]
+    return nonzero(found)
+
+
+def nonzero(amounts):
+    return {key: amount for key, amount in amounts.items() if amount}
 
 
 class Simulation:
@@ -62,6 +97,7 @@ class Simulation:
         self.books, self.seen = Books(gaming_day(now)), Counter()
         self.steps_taken = 0
         self.settled, self.to_approve, self.betting_since = [], set(), None
+        self.dealt, self.corrected, self.closed_reports = [], [], {}
         thresholds.change(cast.finance, THRESHOLD, THRESHOLD, "A small house")
         self.table = cast.new_table("pit", Terms.preset("no-commission"), mode="shared", betting_seconds=120)
         self.players = [cast.new_player(f"player{number}", "0") for number in range(4)]
@@ -71,6 +107,9 @@ class Simulation:
     def step(self):
         (move,) = self.rng.choices(list(WEIGHTS), list(WEIGHTS.values()))
         getattr(self, move)(self.rng.choice(self.players))
+        self.compare_wallets(move)
+
+    def compare_wallets(self, move):
         balances = dict(Wallet.objects.values_list("pk", "balance"))
         assert balances == {player.pk: self.books.balance(player.pk) for player in self.players}, move
         for (who, line), amount in self.books.money.items():
@@ -112,7 +151,7 @@ class Simulation:
 
     def take_back(self, player):
         round = floor.in_play(self.table)
-        has_bet = any(bet.who == player.pk for bet in self.books.open_bets())
+        has_bet = any(bet.who == player.pk for bet in self.books.rounds[round.pk])
         if self.attempt(has_bet and self.betting_since == self.now, shared.take_back, player, round.pk):
             self.books.undo(round.pk, player.pk)
 
@@ -122,13 +161,57 @@ class Simulation:
             self.books.settle(round.pk, round.cards, commission=False)
             self.settled.append(round)
 
+    def bet_in_the_studio(self, player):
+        (stakes, affordable), round = self.stakes(player), floor.in_play(self.cast.studio)
+        if self.attempt(affordable, shared.place, player, round.pk, Slip(stakes)):
+            self.books.stake(round.pk, player.pk, stakes)
+
+    def deal_the_studio(self, player):
+        self.bet_in_the_studio(player)
+        round = deal(self.cast, cards := any_cards(self.rng))
+        self.books.settle(round.pk, cards, commission=True)
+        self.settled.append(round)
+        self.dealt.append(round)
+
+    def correct_dealt(self, _):
+        if self.dealt:
+            self.correct(self.rng.choice(self.dealt))
+
+    def correct(self, round):
+        cards, before = any_cards(self.rng), self.books.money.copy()
+        round.refresh_from_db()
+        allowed = round.status == "settled" and self.books.can_change(round.pk, cards)
+        if self.attempt(allowed, correct, self.cast, round, cards):
+            self.books.correct(round.pk, cards)
+            if self.books.money != before:
+                self.seen["corrected again"] += round in self.corrected
+                self.seen["corrected after closing"] += is_closed(round)
+                self.corrected.append(round)
+        # A refused approval would stand in the way of the next request.
+        for waiting in Approval.objects.filter(status="pending", kind="correction"):
+            approvals.decline(self.cast.finance, waiting.pk, "Not now")
+
+    def void_corrected(self, _):
+        if self.corrected:
+            self.void(self.rng.choice(self.corrected))
+
     def void_settled(self, _):
         if self.settled:
-            round = self.rng.choice(self.settled)  # Perhaps for the second time.
-            is_closed = ClosedDay.objects.filter(day=round.settled_day).exists()
-            self.seen["void after closing"] += is_closed and bool(self.books.rounds[round.pk])
-            if self.attempt(self.books.can_void(round.pk), void, self.cast, round):
-                self.books.undo(round.pk)
+            self.void(self.rng.choice(self.settled))  # Perhaps for the second time.
+
+    def void(self, round):
+        has_bets = bool(self.books.rounds[round.pk])
+        if self.attempt(self.books.can_change(round.pk), void, self.cast, round):
+            self.books.undo(round.pk)
+            self.seen["void after closing"] += has_bets and is_closed(round)
+            self.seen["void after correction"] += has_bets and round in self.corrected
+
+    def import_players(self, _):
+        """One with a balance, and one with none."""
+        balance, names = self.rng.randint(1, 900_00), [f"player{len(self.players) + more}" for more in (0, 1)]
+        self.attempt(True, bring_in, self.cast, {names[0]: f"{balance / 100:.2f}", names[1]: "0"})
+        self.players += [User.objects.get(username=name) for name in names]
+        self.books.bring_in(self.players[-2].pk, balance)
 
     def void_open(self, _):
         round, self.betting_since = floor.in_play(self.table), None
@@ -139,7 +222,7 @@ class Simulation:
         amount = amount or self.rng.randint(1, 200_00)
         cash = cashier.deposit(self.cast.cashier, player.pk, amount, "Cash", "Slip")
         self.books.ask(cash.pk, player.pk, "deposits", amount)
-        if amount > THRESHOLD:
+        if is_waiting(cash.pk):
             self.to_approve.add(cash.pk)
         else:
             self.books.complete(cash.pk)
@@ -168,7 +251,7 @@ class Simulation:
             if self.attempt(allowed, approvals.approve, self.cast.finance, approval.pk):
                 self.books.complete(key)
         elif self.attempt(allowed, cashier.pay, self.cast.cashier, key, "Cheque"):
-            if self.books.pending[key].amount > THRESHOLD:
+            if is_waiting(key):
                 self.to_approve.add(key)
             else:
                 self.books.complete(key)
@@ -189,7 +272,7 @@ class Simulation:
         to_test = self.books.line[player.pk] == "real"
         change = players.flag_test if to_test else players.unflag_test
         if asked := self.attempt(self.books.is_clear(player.pk), change, self.cast.manager, player.pk, "QA"):
-            if to_test:
+            if isinstance(asked, Approval):  # A player with no history needs none.
                 approvals.approve(self.cast.finance, asked.pk)
             self.books.line[player.pk] = "test" if to_test else "real"
         self.deposit(player)
@@ -202,45 +285,134 @@ class Simulation:
     def close_days(self, _):
         self.seen["catching up"] += len(closing.close_due()) > 1
         assert dict(ClosedDay.objects.values_list("day", "figures")) == self.books.past
+        if self.books.past:
+            period = (min(self.books.past), max(self.books.past))
+            self.closed_reports[period] = {kind: report(kind, *period) for kind in KINDS}
+
+    def finish(self):
+        self.let_time_pass(None, hours=25)
+        self.compare_summaries()  # The job has yet to reach the last voids and corrections.
+        self.close_days(None)
+        summaries.catch_up()
+        self.compare_summaries()
+        assert reconcile() == []
+        *earlier, (period, latest) = self.closed_reports.items()
+        for days, reports in earlier:
+            assert {kind: report(kind, *days) for kind in KINDS} == reports, days
+        self.compare_play(latest, *period)
+        self.compare_exceptions(latest)
+        kept = {
+            (day.wallet_id, day.day, name): getattr(day, name)
+            for day in PlayerDay.objects.all()
+            for name in ("staked", "returned")
+        }
+        assert nonzero(kept) == nonzero(self.books.spending())
+
+    def compare_summaries(self):
+        for day, figures in self.books.past.items():
+            shown, play = takings.of_day(day), self.books.play[day]
+            for line in LINES:
+                due = (play.get((line, "staked"), 0), figures[line]["house_win"])
+                assert (getattr(shown, line).turnover, getattr(shown, line).house_win) == due, day
+        for player in self.players:
+            bets = [bet for bets in self.books.rounds.values() for bet in bets if bet.who == player.pk]
+            lost = sum(bet.stake - bet.returned for bet in bets if bet.settled_on)
+            assert sum(totals.actual_win for totals in player_totals.of(player.pk)) == lost
+
+    def compare_play(self, reports, first, last):
+        past, play = self.books.past, self.books.play
+        won = nonzero({(line, day): past[day][line]["house_win"] for day in past for line in LINES})
+        for kind in ("sessions", "wallets"):
+            assert sums(reports[kind], "house_win", "gaming_day") == won, kind
+        for name in ("staked", "returned", "rounds", "banker_wins", "ties", "pushes"):
+            due = {(line, day): play[day].get((line, name)) for day in play for line in LINES}
+            assert sums(reports["sessions"], name, "gaming_day") == nonzero(due), name
+        since = first + (last - first) / 2
+        for kind in ("sessions", "tables", "wallets"):
+            due = {
+                (line,): sum(past[day][line]["house_win"] for day in past if day >= since) for line in LINES
+            }
+            assert sums(report(kind, since, last), "house_win") == nonzero(due), kind
+        for day, figures in past.items():
+            owed = {(line,): sum(figures[line]["closing"].values()) for line in LINES}
+            assert sums(report("liability", day, day), "liability") == nonzero(owed), day
+
+    def compare_exceptions(self, reports):
+        def due(column, *causes):
+            return {
+                (line, day, cause): amount
+                for (day, line, cause, name), amount in self.books.exceptions.items()
+                if amount and name == column and cause in causes
+            }
+
+        rows = [
+            row | {"cause": row["cause"] or "adjustment"}
+            for row in reports["exceptions"]
+            if row["type"] != "large_win"
+        ]
+        causes = ("void", "corrected_cards", "adjustment", "opening_balance")
+        assert sums(rows, "amount", "gaming_day", "cause") == due("amount", *causes)
+        later = due("house_win_correction", *causes)
+        assert sums(rows, "house_win_correction", "gaming_day", "cause") == later
+        changes = [row for row in reports["sessions"] if row["row_type"] == "correction"]
+        assert sums(changes, "house_win", "gaming_day", "cause") == later
+        for name in ("house_win", "commission", "exact_theoretical_win"):
+            assert sums(reports["tables"], name, "cause") == sums(reports["sessions"], name, "cause"), name
+        for name, cause in [("corrections", "corrected_cards"), ("opening_balances", "opening_balance")]:
+            by_day = {key[:2]: amount for key, amount in due("amount", cause).items()}
+            assert sums(reports["wallets"], name, "gaming_day") == sums(rows, name, "gaming_day") == by_day
 
 
-def reported(kind, column, first, last):
-    sums = Counter()
-    for row in KINDS[kind].rows(Report(kind=kind, first_day=first, last_day=last)):
-        sums["test" if row["test_player"] else "real"] += row[column] or 0
-    return sums
-
-
-def test_the_books_match_an_independent_model(cast, clock, settings):
+@pytest.fixture
+def casino(cast, clock, settings):
     settings.TIME_ZONE, settings.CASINO_DAY_START = ZONE, time(CUT_OFF_HOUR)
     house.adopt_settings()
     clock.set(START)
     with mock.patch("baccarat.shoes.software.secrets", mock.Mock(token_bytes=random.Random(SEED).randbytes)):
-        casino = Simulation(cast, clock, random.Random(SEED), START)
-        for _ in range(STEPS):
-            casino.step()
-    casino.let_time_pass(None, hours=25)
-    casino.close_days(None)
-    assert reconcile() == []
+        yield Simulation(cast, clock, random.Random(SEED), START)
 
-    past, lines = casino.books.past, ("real", "test")
-    first, last = min(past), max(past)
-    for since in (first, first + (last - first) / 2):
-        won = {line: sum(past[day][line]["house_win"] for day in past if day >= since) for line in lines}
-        for kind in ("sessions", "tables", "wallets"):
-            assert reported(kind, "house_win", since, last) == Counter(won), kind
-    for day, figures in past.items():
-        owed = {line: sum(figures[line]["closing"].values()) for line in lines}
-        assert reported("liability", "liability", day, day) == Counter(owed), day
-        shown = takings.of_day(day)
-        assert [shown.real.house_win, shown.test.house_win] == [
-            figures[line]["house_win"] for line in lines
-        ], day
+
+def test_the_books_match_an_independent_model(casino):
+    for _ in range(STEPS):
+        casino.step()
+    casino.finish()
 
     # A seed proves little unless it reaches the awkward cases.
-    for figures in past.values():
+    for figures in casino.books.past.values():
         casino.seen.update(name for name, amount in figures["real"]["closing"].items() if amount)
         casino.seen["test play"] += figures["test"]["house_win"] != 0
     awkward = {"debt", "refusal", "void after closing", "catching up", "take_back", "unflag_test"}
+    awkward |= {"corrected again", "corrected after closing", "void after correction", "bring_in"}
     assert awkward | {"test play", "open_stakes", "held_withdrawals"} <= set(+casino.seen)
     assert Round.objects.filter(status="void", settled_day=None, bets__isnull=False).exists()
+
+
+def test_every_order_of_corrections_and_a_void_on_the_same_day_or_the_next(casino):
+    stories = [
+        [(sum(gaps[: place + 1]), move) for place, move in enumerate(moves)]
+        for corrections, voids in product((1, 2), (0, 1))
+        for moves in [[casino.correct] * corrections + [casino.void] * voids]
+        for gaps in product((0, 1), repeat=len(moves))
+    ]
+    # One backs Player and the other Banker, so that any change of winner moves money.
+    first, second = casino.players[:2]
+    casino.change_line(second)
+    for player in (first, second):
+        casino.deposit(player, 3000_00)
+    while casino.books.pending:
+        casino.complete_cash(None)
+    for _ in stories:
+        casino.bet_in_the_studio(first)
+        casino.deal_the_studio(second)
+    for today in range(4):
+        for round, story in zip(casino.dealt, stories, strict=True):
+            for move in [move for day, move in story if day == today]:
+                move(round)
+        casino.compare_wallets(today)
+        casino.let_time_pass(None, hours=24)
+        casino.close_days(None)
+        if today == 1:
+            casino.change_line(second)  # From now on, what changes in their test play is written off.
+    casino.finish()
+    assert casino.books.past[gaming_day(START) + timedelta(days=2)]["test"]["adjustments"]
+    assert (casino.seen["correct"], casino.seen["void"], casino.seen["refusal"]) == (30, 12, 0)
