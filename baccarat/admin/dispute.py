@@ -119,5 +119,5 @@ def _bets(user: User, round: Round) -> list[BetRow]:
 
 def _link(entry: Entry) -> str:
     url = admin_url("accounts.entry", "change", entry.pk)
-    label = f"{entry.get_kind_display()} (correction)" if entry.correction_id else entry.get_kind_display()
+    label = "Correction" if entry.correction_id else entry.get_kind_display()
     return format_html('<a class="record-link" href="{}">{}</a>', url, label)

@@ -252,6 +252,7 @@ def test_players_and_the_floor_are_told(cast):
         console_state.state(table)["last"]["verdict"],
         scoreboard_state.context(table)["state"]["verdicts"][0],
     }
-    assert len(verdicts) == 1 and verdicts.pop().startswith("Corrected: Banker wins")
+    assert len(verdicts) == 1
+    assert verdicts.pop().startswith("Corrected: Banker wins")
     assert "Banker: cards corrected" in office(cast.player).get("/wallet/").text
     assert "None of your pay-outs changed." in office(cast.rival).get(f"/history/{round.pk}/").text
