@@ -51,6 +51,6 @@ class TierAdmin(EditableAdmin):
 
     @action
     def store(self, user: User, form: TierForm) -> Tier:
-        if stored := Tier.objects.select_for_update(no_key=True).filter(pk=form.instance.pk).first():
+        if stored := tiers.lock(form.instance.pk):
             form.require_fresh(tiers.summary(stored), tiers.summary(form.instance))
         return tiers.save(user, form.instance)

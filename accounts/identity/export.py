@@ -86,6 +86,7 @@ def _account(player: User, with_remarks: bool) -> Row:
         "balance": money.to_text(wallet.balance),
         "currency": settings.CASINO_CURRENCY,
         "blocked": bool(wallet.blocked_reason),
+        "own_maximums": {kind: money.to_text(amount) for kind, amount in wallet.maximums.items()},
         "break_kind": wallet.break_kind,
         "break_until": wallet.break_until,
         "reality_check_minutes": wallet.check_minutes,

@@ -3,6 +3,7 @@
 from django.db import IntegrityError, transaction
 
 from accounts import audit
+from accounts.calendar import days
 from accounts.core import rights
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
@@ -17,11 +18,17 @@ def summary(tier: Tier) -> dict[str, object]:
     return {name: getattr(tier, name) for name in EDITABLE}
 
 
+def lock(tier_id: int | None) -> Tier | None:
+    """Passes the day gate alone, because a trigger copies each change to the house's row, which every bet reads."""
+    days.enter_alone()
+    return Tier.objects.filter(pk=tier_id).first() if tier_id else None
+
+
 @action
 def save(manager: User, tier: Tier) -> Tier:
     rights.require(manager, "accounts.change_tier" if tier.pk else "accounts.add_tier")
     tier.name = require_line(tier.name, "name", MAX_NAME_LENGTH, "Give a name, in at most {most} characters.")
-    stored = Tier.objects.select_for_update(no_key=True).filter(pk=tier.pk).first()
+    stored = lock(tier.pk)
     if Tier.objects.exclude(pk=tier.pk).filter(name__iexact=tier.name).exists():
         raise Refusal(Code.INVALID, "That name is taken.", field="name")
     try:

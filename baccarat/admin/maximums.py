@@ -11,6 +11,7 @@ from accounts.admin.common.stale import EditForm
 from accounts.core import money
 from accounts.core.fields import AmountField
 from accounts.core.web import signed_in
+from accounts.identity import tiers
 from accounts.models import Tier, Wallet
 from baccarat.betting import maximums
 from baccarat.betting.maximums import Maximums
@@ -74,8 +75,8 @@ class ChangeTierMaximums(_ChangeMaximums):
     def describe(self, record: Tier) -> str:
         return f"{_EFFECT} Leave a box empty to use the table's. A player's own maximums come first."
 
-    def lock(self, record: Tier) -> Tier:
-        return maximums.lock_tier(record.pk)
+    def lock(self, record: Tier) -> Tier | None:
+        return tiers.lock(record.pk)
 
     def perform(self, request: HttpRequest, record: Tier, values: dict[str, Any]) -> str:
         wanted = {kind: values[kind] for kind in maximums.KINDS}

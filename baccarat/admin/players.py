@@ -7,10 +7,11 @@ from django.db.models import Q
 from django.http import HttpRequest
 
 from accounts.admin.common.base import SECTION_ROWS, Section
-from accounts.admin.common.columns import admin_url
+from accounts.admin.common.columns import Column, admin_url
 from accounts.admin.wallets import WalletAdmin
 from accounts.core import money
 from accounts.models import Wallet
+from baccarat.admin import maximums
 from baccarat.models import Bet
 from baccarat.records import player_totals
 
@@ -22,6 +23,8 @@ admin.site.unregister(Wallet)
 @admin.register(Wallet)
 class PlayerAdmin(WalletAdmin):
     related = {"baccarat.session": "player", **WalletAdmin.related}
+    details = (*WalletAdmin.details, Column(maximums.describe, "maximum stakes"))
+    form_actions = (*WalletAdmin.form_actions, maximums.ChangePlayerMaximums())
 
     def get_sections(self, request: HttpRequest, record: Wallet) -> Iterator[Section | None]:
         if request.user.has_perm("baccarat.view_bet"):

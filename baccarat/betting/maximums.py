@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from accounts import audit, ledger
-from accounts.calendar import days
 from accounts.core import money, rights
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
+from accounts.identity import tiers
 from accounts.models import House, Tier, User, Wallet
 from baccarat.engine.spots import SPOTS
 from baccarat.terms import Limits, Terms
@@ -54,13 +54,9 @@ def set_for_player(manager: User, player_id: int, wanted: Mapping[str, int | Non
 @action
 def set_for_tier(manager: User, tier_id: int, wanted: Mapping[str, int | None], reason: str) -> None:
     rights.require(manager, PERMISSION)
-    _replace(manager, lock_tier(tier_id), wanted, reason)
-
-
-def lock_tier(tier_id: int) -> Tier:
-    """Passes the day gate alone, so that no bet on the old maximums commits after this transaction."""
-    days.enter_alone()
-    return Tier.objects.select_for_update(no_key=True).get(pk=tier_id)
+    if (tier := tiers.lock(tier_id)) is None:
+        raise Refusal(Code.NOT_FOUND, "There is no such option.")
+    _replace(manager, tier, wanted, reason)
 
 
 def _replace(manager: User, holder: Wallet | Tier, wanted: Mapping[str, int | None], reason: str) -> None:

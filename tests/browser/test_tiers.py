@@ -8,7 +8,7 @@ from casino.http.live import players
 from tests.browser.conftest import PHONE
 from tests.browser.table import button, sit, spot
 from tests.support.lobby import dealer_table
-from tests.support.tiers import put_in, set_maximums, tier
+from tests.support.tiers import put_in, tier
 
 
 def test_a_reserved_table_from_its_copy_to_a_lost_tier(cast, visit, monkeypatch):
@@ -40,7 +40,11 @@ def test_a_reserved_table_from_its_copy_to_a_lost_tier(cast, visit, monkeypatch)
     spot(page, "player").click()
     expect(page.locator("#refusal")).to_contain_text("both Banker and Player")
 
-    set_maximums(cast, gold, hands="20000")
+    office.goto(f"/admin/accounts/tier/{gold.pk}/change/")
+    office.get_by_role("link", name="Change maximums").click()
+    office.get_by_label("Banker and Player").fill("20,000")
+    office.get_by_label("Reason").fill("Agreed with the hosts")
+    button(office, "Change maximums").click()
     expect(page.locator("#refusal")).to_contain_text("Your maximums have changed")
     expect(page.locator(".limit-sign")).to_contain_text("$1 – $20,000")
     expect(multi.locator(".tile-sign")).to_contain_text("$1 – $20,000")

@@ -10,7 +10,7 @@ from baccarat.betting import maximums
 from baccarat.display import tile
 from baccarat.views.pulse import Stamps
 from tests.support import floor
-from tests.support.admin import office
+from tests.support.admin import form_values, office, submit
 from tests.support.api import refusal
 from tests.support.cast import play
 from tests.support.lobby import dealer_table, edit, high_limits
@@ -57,6 +57,21 @@ def test_a_maximum_below_the_minimum_closes_the_bet_or_the_table(cast, api):
     set_maximums(cast, cast.player, hands="100")
     assert refusal(client.post(bets, {"bets": {"tie": "500"}})) == "table_reserved"
     assert client.get("tables/").json()["results"] == []
+
+
+def test_a_manager_sets_them_and_a_form_opened_earlier_undoes_nothing(cast):
+    gold, client = tier("Gold", 2), office(cast.manager)
+    put_in(gold, cast.player)
+    player = f"/admin/accounts/wallet/{cast.player.pk}"
+    earlier = form_values(client.get(f"{player}/maximums/"))
+    submit(client, f"/admin/accounts/tier/{gold.pk}/maximums/", hands="20,000", tie="900", reason="Agreed")
+    submit(client, f"{player}/maximums/", tie="50", reason="Agreed")
+    stale = client.post(f"{player}/maximums/", earlier | {"hands": "7", "reason": "Late"})
+    assert "changed since you opened it (Tie)" in stale.text
+    assert "Own: Tie $50. From Gold: Banker and Player $20,000" in client.get(f"{player}/change/").text
+    submit(client, f"/admin/accounts/tier/{gold.pk}/change/", name="Jade")
+    submit(client, f"{player}/maximums/", tie="", reason="Lifted")
+    assert "From Jade: Banker and Player $20,000 · Tie $900" in client.get(f"{player}/change/").text
 
 
 def test_bad_changes_are_refused(cast):
