@@ -88,6 +88,62 @@ def chances(shoe: Mapping[Card, int]) -> Chances:
     return Chances(perm(size, MAX_CARDS), +_count_scores(shoe, size), +_count_pairs(shoe, size))
 
 
+def rtp_in(shoe: Mapping[Card, int], rules: Rules, key: str) -> Fraction:
+    """As `chances(shoe).rtp(rules, key)`, but it counts only what decides this one bet."""
+    size = sum(shoe.values())
+    if isinstance(SPOTS[key], PairSpot):
+        return Chances(perm(size, MAX_CARDS), {}, _count_pairs(shoe, size)).rtp(rules, key)
+    return Chances(perm(size, MAX_CARDS), +_count_scores(shoe, size), {}).rtp(rules, key)
+
+
+@cache
+def fresh_outcomes(decks: int) -> Counter[tuple[Score, Pairs]]:
+    """The sequences that give each score together with each mix of pairs. Bets on one round are not independent.
+
+    >>> fresh_outcomes(8).total() == fresh_chances(8).sequences
+    True
+    """
+    shoe = full_shoe(decks)
+    size, left = shoe.total(), _by_points(shoe)
+    openings: dict[tuple[Pairs, int, int], _Openings] = {}
+    for (pairs, a, b, c, d), ways in _paired_openings(shoe).items():
+        openings.setdefault((pairs, (a + b) % 10, (c + d) % 10), _Openings(left)).add(ways, (a, b, c, d))
+    outcomes: Counter[tuple[Score, Pairs]] = Counter()
+    for (pairs, player, banker), opening in openings.items():
+        for score, ways in _endings(player, banker, opening):
+            used = score.player_cards + score.banker_cards
+            outcomes[score, pairs] += ways * perm(size - used, MAX_CARDS - used)
+    return +outcomes
+
+
+def _paired_openings(shoe: Counter[Card]) -> Counter[tuple[Pairs, int, int, int, int]]:
+    """The ways to deal four cards, by their pairs and by Player's and then Banker's points."""
+    hands = [
+        (first, second, pair_of(first, second), POINTS[first], POINTS[second])
+        for first, second in combinations_with_replacement(sorted(shoe, key=POINTS.__getitem__), 2)
+    ]
+    # In a full shoe, any hand of one kind leaves the same chances, so one stands for them all.
+    kinds: Counter[tuple[Pair, int, int]] = Counter()
+    examples = {}
+    for first, second, pair, a, b in hands:
+        kinds[pair, a, b] += _ways_to_hold(shoe, first, second)
+        examples[pair, a, b] = first, second
+    found: Counter[tuple[Pairs, int, int, int, int]] = Counter()
+    for (player, a, b), ways in kinds.items():
+        rest = shoe - Counter(examples[player, a, b])
+        for first, second, banker, c, d in hands:
+            found[Pairs(player, banker), a, b, c, d] += ways * _ways_to_hold(rest, first, second)
+    return +found
+
+
+def _ways_to_hold(shoe: Counter[Card], first: Card, second: Card) -> int:
+    return perm(shoe[first], 2) if first == second else 2 * shoe[first] * shoe[second]
+
+
+def _by_points(shoe: Mapping[Card, int]) -> list[int]:
+    return [sum(count for card, count in shoe.items() if POINTS[card] == points) for points in _POINTS]
+
+
 class _Openings:
     """All the four-card openings with the same two totals.
 
@@ -118,7 +174,7 @@ class _Openings:
 
 
 def _count_scores(shoe: Mapping[Card, int], size: int) -> Counter[Score]:
-    left = [sum(count for card, count in shoe.items() if POINTS[card] == points) for points in _POINTS]
+    left = _by_points(shoe)
     openings = {totals: _Openings(left) for totals in product(_POINTS, repeat=2)}
     for (a, b), (c, d) in product(combinations_with_replacement(_POINTS, 2), repeat=2):
         ways = left[a] * (left[b] - (b == a))

@@ -1,5 +1,6 @@
 """The shape of an alert's evidence. It is stored as JSON, with amounts in minor units, and shown in English."""
 
+from collections.abc import Iterable, Sequence
 from typing import Literal, TypedDict
 
 from accounts.core import money
@@ -45,3 +46,21 @@ def as_text(value: int | float | str, unit: Unit) -> str:
     if unit == "one_in":
         return "less than 1 in 1,000,000,000,000" if value >= 10**12 else f"1 in {value:,.0f}"
     return {"percent": f"{value:,.1f}%", "number": f"{value:,.1f}"}.get(unit, f"{value:,.0f}")
+
+
+def series(name: str, style: Literal["bar", "line", "limit"], values: Iterable[int | float | None]) -> Series:
+    return {"name": name, "style": style, "values": list(values)}
+
+
+def chart(title: str, axis: str, labels: Sequence[object], *lines: Series, unit: Unit = "money") -> Chart:
+    """Of a long run of bars it keeps the latest. Lines alone are running totals, so it thins them out evenly."""
+    kept: Sequence[int] = range(len(labels))[-MOST_POINTS:]
+    if len(labels) > MOST_POINTS and all(line["style"] != "bar" for line in lines):
+        kept = [(len(labels) - 1) * point // (MOST_POINTS - 1) for point in range(MOST_POINTS)]
+    return {
+        "title": title,
+        "axis": axis,
+        "labels": [str(labels[place]) for place in kept],
+        "unit": unit,
+        "series": [series(line["name"], line["style"], (line["values"][at] for at in kept)) for line in lines],
+    }
