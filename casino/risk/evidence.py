@@ -62,5 +62,7 @@ def chart(title: str, axis: str, labels: Sequence[object], *lines: Series, unit:
         "axis": axis,
         "labels": [str(labels[place]) for place in kept],
         "unit": unit,
-        "series": [series(line["name"], line["style"], (line["values"][at] for at in kept)) for line in lines],
+        "series": [
+            series(line["name"], line["style"], (line["values"][at] for at in kept)) for line in lines
+        ],
     }

@@ -26,9 +26,15 @@ TRAILS = "trails"
 @action
 def begin(progress: Progress, today: date, last_safe_round: int, last_safe_movement: int) -> None:
     """Start near the present, so that a long history cannot delay today's alerts. The past waits in the queue."""
-    latest = Bet.objects.filter(round__lte=last_safe_round).order_by("-round_id").values_list("round_id", flat=True)
+    latest = (
+        Bet.objects.filter(round__lte=last_safe_round)
+        .order_by("-round_id")
+        .values_list("round_id", flat=True)
+    )
     start = next(iter(latest[BETS_AT_FIRST : BETS_AT_FIRST + 1]), 0)
-    lease.renew(progress, last_round=start, left_out=_in_play(start), last_movement=last_safe_movement, thresholds={})
+    lease.renew(
+        progress, last_round=start, left_out=_in_play(start), last_movement=last_safe_movement, thresholds={}
+    )
     Tally.objects.all().delete()
     paid_lately = movements.counted().filter(requested_day__gte=today - ONE_DAY)
     looks.ask(Look.Topic.MONEY, paid_lately.values_list("wallet", flat=True).distinct())
@@ -43,7 +49,11 @@ def follow_thresholds(progress: Progress, limits: Thresholds, since: date) -> No
     lease.renew(progress, thresholds=values)
     paid = movements.counted().filter(requested_day__gte=since).values_list("wallet", flat=True).distinct()
     looks.ask(Look.Topic.MONEY, paid, can_wait=True)
-    played = Session.objects.filter(gaming_day__gte=since, is_test=False).values_list("player", flat=True).distinct()
+    played = (
+        Session.objects.filter(gaming_day__gte=since, is_test=False)
+        .values_list("player", flat=True)
+        .distinct()
+    )
     for topic in looks.PLAY_DETECTORS:
         looks.ask(topic, played, can_wait=True)
 
@@ -65,7 +75,9 @@ def _ask_about_movements(progress: Progress, last_safe: int) -> None:
 def follow_changes(progress: Progress, today: date) -> None:
     """Voids, corrections, and withdrawals paid on a later day. They are few, so each is remembered by name."""
     since = min(progress.day or today, today) - ONE_DAY
-    voids = Round.objects.filter(voided_day__gte=since, settled_day__isnull=False).values_list("pk", flat=True)
+    voids = Round.objects.filter(voided_day__gte=since, settled_day__isnull=False).values_list(
+        "pk", flat=True
+    )
     corrections = Correction.objects.filter(gaming_day__gte=since).values_list("pk", "round")
     late = movements.counted().filter(
         Q(decided_day__gte=since) | Q(decided_day=None), desk_day__gte=since, desk_day__gt=F("requested_day")
@@ -75,14 +87,20 @@ def follow_changes(progress: Progress, today: date) -> None:
     seen = set(progress.changes)
     lease.renew(progress, day=today, changes=[*rounds, *wallets])
     looks.ask(Look.Topic.MONEY, (wallet for name, wallet in wallets.items() if name not in seen))
-    changed = Bet.objects.filter(round__in=[pk for name, pk in rounds.items() if name not in seen], is_test=False)
+    changed = Bet.objects.filter(
+        round__in=[pk for name, pk in rounds.items() if name not in seen], is_test=False
+    )
     looks.ask(Look.Topic.WINS, changed.values_list("player", flat=True), can_wait=True)
 
 
 def follow_play(progress: Progress, last_safe_round: int, limits: Thresholds, since: date) -> bool:
     """Screen the next rounds. Returns whether that reached the present."""
     before = Mark(progress.last_round or 0, progress.left_out)
-    ahead = Bet.objects.filter(round__gt=before.last_round).order_by("round_id").values_list("round_id", flat=True)
+    ahead = (
+        Bet.objects.filter(round__gt=before.last_round)
+        .order_by("round_id")
+        .values_list("round_id", flat=True)
+    )
     far_enough = next(iter(ahead[BETS_IN_A_STEP : BETS_IN_A_STEP + 1]), last_safe_round)
     last_round = max(before.last_round, min(far_enough, last_safe_round))
     after = Mark(last_round, _in_play(last_round))
@@ -116,6 +134,8 @@ def _in_play(last_round: int) -> list[int]:
 @action
 def _store(progress: Progress, mark: Mark, tallies: list[Tally], suspects: dict[str, list[int]]) -> None:
     lease.renew(progress, last_round=mark.last_round, left_out=mark.left_out)
-    Tally.objects.bulk_create(tallies, 500, update_conflicts=True, update_fields=["figures"], unique_fields=["player"])
+    Tally.objects.bulk_create(
+        tallies, 500, update_conflicts=True, update_fields=["figures"], unique_fields=["player"]
+    )
     for topic, players in suspects.items():
         looks.ask(topic, players)

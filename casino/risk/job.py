@@ -48,7 +48,12 @@ class _Run:
         following.follow_changes(progress, today)
         started, is_done = time.monotonic(), last_round is not None
         # Each part has a share of the time, and what the earlier ones left, so that none can starve another.
-        parts = [self._examine(Look.Topic.MONEY), self._match(), self._screen(last_round or 0), self._examine()]
+        parts = [
+            self._examine(Look.Topic.MONEY),
+            self._match(),
+            self._screen(last_round or 0),
+            self._examine(),
+        ]
         for number, steps in enumerate(parts, 1):
             is_done &= _until(started + seconds * number / len(parts), steps)
         return _until(started + seconds, self._examine(can_wait=True)) and is_done and not self.failed

@@ -6,7 +6,14 @@ from typing import Any
 
 from accounts.core.actions import action
 from casino.risk import lease, raising
-from casino.risk.detectors import advantage_play, cash_total, minimal_play, movements, structuring, unusual_win
+from casino.risk.detectors import (
+    advantage_play,
+    cash_total,
+    minimal_play,
+    movements,
+    structuring,
+    unusual_win,
+)
 from casino.risk.detectors.plays import Mark
 from casino.risk.models import Look, Progress, Tally, Thresholds
 
@@ -20,7 +27,9 @@ def ask(topic: str, players: Iterable[int], *, can_wait: bool = False) -> None:
         Look.objects.bulk_create(asked, 5000, ignore_conflicts=True)
     else:
         hurry = ["can_wait"]
-        Look.objects.bulk_create(asked, 5000, update_conflicts=True, update_fields=hurry, unique_fields=["player", "topic"])
+        Look.objects.bulk_create(
+            asked, 5000, update_conflicts=True, update_fields=hurry, unique_fields=["player", "topic"]
+        )
 
 
 def next_in_turn(*, topic: str | None = None, can_wait: bool = False) -> Look | None:

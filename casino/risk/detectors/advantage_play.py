@@ -76,7 +76,9 @@ def screen(state: dict[str, Any], new: Sequence[Play], limits: Thresholds) -> bo
     return any(shoe_edges.before(play, spot).for_player > 0 for play, spot in raises)
 
 
-def examine(player_id: int, mark: Mark, limits: Thresholds, since: date) -> tuple[Finding | None, dict[str, Any]]:
+def examine(
+    player_id: int, mark: Mark, limits: Thresholds, since: date
+) -> tuple[Finding | None, dict[str, Any]]:
     after = decided_through(Kind.ADVANTAGE_PLAY, subject_of(player_id))
     history, habit = plays.of_player(player_id, 0, mark, MOST_BETS), Habit({})
     raises: dict[str, dict[int, list[_Raise]]] = defaultdict(lambda: defaultdict(list))
@@ -94,7 +96,9 @@ def examine(player_id: int, mark: Mark, limits: Thresholds, since: date) -> tupl
     return _finding(*best) if best[0] >= limits.advantage_one_in else None, habit.state
 
 
-def _weigh(spot: str, shoes: list[list[_Raise]], unfinished: set[int], is_whole: bool) -> tuple[float, list[_Weighed]]:
+def _weigh(
+    spot: str, shoes: list[list[_Raise]], unfinished: set[int], is_whole: bool
+) -> tuple[float, list[_Weighed]]:
     """The surprise now, and the raises that did most for it.
 
     Exact edges are slow, so this works back from the latest shoe and stops once older ones can hardly matter.
@@ -138,7 +142,9 @@ def _finding(one_in: float, spot: str, weighed: list[_Weighed]) -> Finding:
             figure("Shoes", shoes),
             figure("Raises examined", len(weighed)),
             figure("With the edge on the player's side", len(good)),
-            figure("Shoes that favour it so deep, at most", 100 * fmean(each.chance for each in good), "percent"),
+            figure(
+                "Shoes that favour it so deep, at most", 100 * fmean(each.chance for each in good), "percent"
+            ),
             figure("Average raise", round(fmean(each.bet.stake for each in weighed)), "money"),
             figure("Average over all rounds", last.usual, "money"),
             figure("Player's average edge at a raise", 100 * fmean(each.edge for each in weighed), "percent"),

@@ -11,7 +11,9 @@ from casino.risk.evidence import chart, figure, series
 from casino.risk.models import Kind, Thresholds
 
 
-def examine(player_id: int, movements: Sequence[CashMovement], limits: Thresholds, since: date) -> Finding | None:
+def examine(
+    player_id: int, movements: Sequence[CashMovement], limits: Thresholds, since: date
+) -> Finding | None:
     cash = {key: group for key, group in cash_by_day(movements).items() if key[0] >= since}
     over = {key: group for key, group in cash.items() if total(group) > limits.cash_total}
     if not over:

@@ -31,5 +31,7 @@ def subject_of(*players: int) -> str:
 
 def decided_through(kind: Kind, subject: str) -> int:
     """The last round that a closed case covers. Only later ones can raise another."""
-    bases = Evidence.objects.filter(alert__kind=kind, alert__subject=subject, alert__status=Alert.Status.CLOSED)
+    bases = Evidence.objects.filter(
+        alert__kind=kind, alert__subject=subject, alert__status=Alert.Status.CLOSED
+    )
     return max((basis.get("last_round", 0) for basis in bases.values_list("basis", flat=True)), default=0)

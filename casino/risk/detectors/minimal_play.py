@@ -47,7 +47,9 @@ class _Trip(NamedTuple):
     start: int
 
 
-def examine(player_id: int, movements: Sequence[CashMovement], limits: Thresholds, since: date) -> Finding | None:
+def examine(
+    player_id: int, movements: Sequence[CashMovement], limits: Thresholds, since: date
+) -> Finding | None:
     trips = [trip for trip in _trips(movements, limits) if movements[trip.end].requested_day >= since]
     if not trips:
         return None

@@ -15,7 +15,9 @@ WAY: dict[str, str] = {IN: "in", OUT: "out"}
 
 def counted() -> QuerySet[CashMovement]:
     """Pending movements count. Declined ones, adjustments and test players' do not."""
-    return CashMovement.objects.filter(kind__in=WAY, is_test=False).exclude(status=CashMovement.Status.DECLINED)
+    return CashMovement.objects.filter(kind__in=WAY, is_test=False).exclude(
+        status=CashMovement.Status.DECLINED
+    )
 
 
 def of_player(player_id: int, since: date) -> list[CashMovement]:

@@ -50,7 +50,9 @@ def screen(
 ) -> dict[tuple[int, int], Meeting]:
     """Accounts are matched by looking up the mirror image of their trail, so a crowd is never compared in pairs."""
     meetings = {}
-    for round_id, group in groupby((play for play in new if play.lean and not play.is_private), lambda p: p.round):
+    for round_id, group in groupby(
+        (play for play in new if play.lean and not play.is_private), lambda p: p.round
+    ):
         trails: dict[int, Trail] = {}
         for play in group:
             trail = trails[play.player] = states[play.player].setdefault(str(play.table), [])
@@ -70,7 +72,9 @@ def _mirrored(trails: dict[int, Trail], limits: Thresholds) -> Iterator[tuple[in
     for player, trail in trails.items():
         if len(trail) >= length:
             turn = trail[-1][1] > 0  # Mirror images get the same shape.
-            shapes[tuple((at, (lean > 0) == turn) for at, lean in trail[-length:])].append((trail[-1][1], player))
+            shapes[tuple((at, (lean > 0) == turn) for at, lean in trail[-length:])].append(
+                (trail[-1][1], player)
+            )
     for alike in shapes.values():
         alike.sort()
         leans = [lean for lean, _ in alike]
@@ -81,7 +85,9 @@ def _mirrored(trails: dict[int, Trail], limits: Thresholds) -> Iterator[tuple[in
                 for other in others
                 if all(
                     _are_opposite(mine, theirs, limits)
-                    for (_, mine), (_, theirs) in zip(trails[player][-length:], trails[other][-length:], strict=True)
+                    for (_, mine), (_, theirs) in zip(
+                        trails[player][-length:], trails[other][-length:], strict=True
+                    )
                 )
             )
             if len(found := list(islice(mirrors, FEW + 1))) <= FEW:
@@ -110,18 +116,25 @@ def examine(pair: tuple[int, int], meeting: Meeting, limits: Thresholds, since: 
         for player in pair
     ]
     length, run = _latest_run(records[0], records[1], limits)
-    opposite = [(one, other) for one, other in run if one and other and _are_opposite(one.lean, other.lean, limits)]
+    opposite = [
+        (one, other) for one, other in run if one and other and _are_opposite(one.lean, other.lean, limits)
+    ]
     crowding = 2 * log2(meeting.rivals)
     if length < limits.opposite_rounds + crowding or opposite[-1][0].day < since:
         return None
     signs = []
     if meeting.at_table <= FEW:
         signs.append("they had the table almost to themselves")
-    if meeting.rivals <= FEW and all(_began(*each, limits) for each in zip(opposite[0], records, strict=True)):
+    if meeting.rivals <= FEW and all(
+        _began(*each, limits) for each in zip(opposite[0], records, strict=True)
+    ):
         signs.append("they began together")
     if _unprompted(run, lambda was, now: abs(now) > abs(was) and not _are_alike(was, now, limits)) >= 2:
         signs.append("they raised their stakes together")
-    if length >= 2 * limits.opposite_rounds + crowding and _unprompted(run, lambda was, now: was * now < 0) >= 4:
+    if (
+        length >= 2 * limits.opposite_rounds + crowding
+        and _unprompted(run, lambda was, now: was * now < 0) >= 4
+    ):
         signs.append("they changed sides together")
     cancelled = sum(min(abs(one.lean), abs(other.lean)) for one, other in opposite)
     if not signs or cancelled < limits.opposite_amount:
@@ -159,7 +172,11 @@ def _unprompted(run: list[_Round], is_change: Callable[[int, int], bool]) -> int
     """
     after = {True: 0, False: 0}
     for (one, other), (next_one, next_other) in pairwise(run):
-        if not (one and other and next_one and next_other) or one.winner == "tie" or one.shoe != next_one.shoe:
+        if (
+            not (one and other and next_one and next_other)
+            or one.winner == "tie"
+            or one.shoe != next_one.shoe
+        ):
             continue
         if is_change(one.lean, next_one.lean) and is_change(other.lean, next_other.lean):
             after[(one.lean > 0) == (one.winner == "banker")] += 1

@@ -37,7 +37,9 @@ def search(now: datetime) -> Iterator[Finding]:
     everyone = [pk for accounts in people for pk in accounts]
     excluded = set(Wallet.objects.filter(pk__in=everyone, break_until__gt=now).values_list("pk", flat=True))
     known = defaultdict(set)
-    for subject, basis in Evidence.objects.filter(alert__kind=Kind.SAME_PERSON).values_list("alert__subject", "basis"):
+    for subject, basis in Evidence.objects.filter(alert__kind=Kind.SAME_PERSON).values_list(
+        "alert__subject", "basis"
+    ):
         known[subject].update(basis.get("facts", ()))
     for accounts in sorted(people, key=excluded.isdisjoint):
         facts = [f"{pk} {field}" for pk, fields in accounts.items() for field in sorted(fields)]
@@ -68,7 +70,9 @@ def _finding(accounts: Matches, excluded: set[int], facts: list[str]) -> Finding
         Wallet.objects.filter(pk__in=accounts)
         .order_by("pk")
         .values("pk", "player__username")
-        .annotate(paid_in=Sum("days__deposited", default=0), staked=Sum("days__staked", default=0))[:MOST_POINTS]
+        .annotate(paid_in=Sum("days__deposited", default=0), staked=Sum("days__staked", default=0))[
+            :MOST_POINTS
+        ]
     )
     figures = [figure("Accounts", len(accounts)), figure("They share", shared.capitalize(), "text")]
     if excluded:

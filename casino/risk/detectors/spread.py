@@ -24,7 +24,9 @@ class Spread(NamedTuple):
     def factors(self, net: int) -> list[float]:
         """The likelihood ratio of this result under each tilt. Under fair play, each has a mean of 1."""
         score = net / self.deviation
-        return [exp(min(tilt * score - moment, 100)) for tilt, moment in zip(TILTS, self.log_moments, strict=True)]
+        return [
+            exp(min(tilt * score - moment, 100)) for tilt, moment in zip(TILTS, self.log_moments, strict=True)
+        ]
 
 
 def of(rules_id: int, stakes: Mapping[str, int]) -> Spread | None:

@@ -18,7 +18,9 @@ class _NearMiss(NamedTuple):
     movements: list[CashMovement]
 
 
-def examine(player_id: int, movements: Sequence[CashMovement], limits: Thresholds, since: date) -> Finding | None:
+def examine(
+    player_id: int, movements: Sequence[CashMovement], limits: Thresholds, since: date
+) -> Finding | None:
     near = list(_near_misses(movements, limits))
     places: set[int] = set()
     for last in near:
@@ -56,7 +58,11 @@ def examine(player_id: int, movements: Sequence[CashMovement], limits: Threshold
             "Gaming day",
             [each.day for each in found],
             *(
-                series(f"Cash {way}", "bar", (total(each.movements) if each.kind == kind else None for each in found))
+                series(
+                    f"Cash {way}",
+                    "bar",
+                    (total(each.movements) if each.kind == kind else None for each in found),
+                )
                 for kind, way in WAY.items()
                 if any(each.kind == kind for each in found)
             ),

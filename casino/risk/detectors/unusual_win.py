@@ -72,14 +72,15 @@ def screen(state: dict[str, Any], new: Sequence[Play], limits: Thresholds) -> bo
     return is_worth_a_look
 
 
-def examine(player_id: int, mark: Mark, limits: Thresholds, since: date) -> tuple[Finding | None, dict[str, Any]]:
+def examine(
+    player_id: int, mark: Mark, limits: Thresholds, since: date
+) -> tuple[Finding | None, dict[str, Any]]:
     """Also gives the state as the bets now stand, which a void, a correction or a decision may have changed."""
     after = decided_through(Kind.UNUSUAL_WIN, subject_of(player_id))
     history = plays.of_player(player_id, after, mark, MOST_BETS)
     luck = Luck({}, from_the_start=history.is_whole)
     steps: dict[str, list[_Step]] = {}
     peaks: dict[str, tuple[float, int, list[float]]] = {}
-    last_unusual = 0
     for play in history.plays:
         if not (step := luck.add(play)):
             continue
@@ -87,16 +88,15 @@ def examine(player_id: int, mark: Mark, limits: Thresholds, since: date) -> tupl
             steps.setdefault(record, []).append(step)
             one_in = luck.one_in(record)
             if play.day >= since and one_in >= limits.unusual_win_one_in:
-                last_unusual = play.round
-                if record not in peaks or one_in >= peaks[record][0]:
-                    peaks[record] = one_in, len(steps[record]), luck.sums[record]
+                peaks[record] = max(
+                    peaks.get(record, (0, 0, [])), (one_in, len(steps[record]), luck.sums[record])
+                )
     # Where a dealer explains the win as well as anything does, name the dealer.
-    for record in sorted(peaks, key=lambda each: (-peaks[each][0] * (1 if each == OVERALL else 10))):
+    for record in sorted(peaks, key=lambda each: -peaks[each][0] * (1 if each == OVERALL else 10)):
         one_in, length, sums = peaks[record]
         run = _best_run(steps[record][:length], sums.index(max(sums)))
         if sum(step.play.net for step in run) >= max(1, limits.unusual_win_amount):
-            rounds = [play.round for play in history.plays if run[0].play.round <= play.round <= last_unusual]
-            return _finding(run, one_in, None if record == OVERALL else int(record), rounds), luck.state
+            return _finding(run, one_in, None if record == OVERALL else int(record)), luck.state
     return None, luck.state
 
 
@@ -106,7 +106,7 @@ def _best_run(steps: list[_Step], strategy: int) -> list[_Step]:
     return steps[-1 - gains.index(max(gains)) :]
 
 
-def _finding(run: list[_Step], one_in: float, dealer_id: int | None, rounds: list[int]) -> Finding:
+def _finding(run: list[_Step], one_in: float, dealer_id: int | None) -> Finding:
     player_id = run[0].play.player
     won = list(accumulate(step.play.net for step in run))
     expected = list(accumulate(step.spread.mean for step in run))
@@ -141,6 +141,6 @@ def _finding(run: list[_Step], one_in: float, dealer_id: int | None, rounds: lis
                 (round(mean + 3 * deviation) for mean, deviation in zip(expected, deviations, strict=True)),
             ),
         ),
-        rounds=rounds,
+        rounds=[step.play.round for step in run],
         dealer_id=dealer_id,
     )
