@@ -1,4 +1,4 @@
-"""One run of the job at a time. A lease lapses by itself, so a worker that dies or freezes holds nothing up for long."""
+"""One run of the job at a time. A lease lapses by itself, so a dead or frozen worker holds nothing up for long."""
 
 import uuid
 from collections.abc import Iterator

@@ -6,6 +6,7 @@ from accounts import audit
 from accounts.calendar import days
 from accounts.core.actions import action
 from accounts.core.sql import prepared
+from casino.risk import numbers
 from casino.risk.detectors.finding import Finding
 from casino.risk.models import Alert, Evidence
 
@@ -30,6 +31,7 @@ def report(finding: Finding) -> Alert | None:
         cases.filter(pk=alert.pk).update(is_urgent=alert.is_urgent or finding.is_urgent, **latest)
     else:
         alert = Alert.objects.create(
+            pk=numbers.for_alert(finding.kind, moment.now),
             kind=finding.kind,
             subject=finding.subject,
             dealer_id=finding.dealer_id,

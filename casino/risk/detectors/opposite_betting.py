@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import accumulate, groupby, islice, pairwise
 from math import log2
+from statistics import median
 from typing import Any, NamedTuple
 
 from accounts.core import money
@@ -22,7 +23,8 @@ from casino.risk.models import Kind, Thresholds
 
 MOST_BETS = 600
 FEW = 3
-"""Among more accounts than this, being opposite one of them means little."""
+MOST_RIVALS = 8
+"""With more accounts on the other side for a like stake, one of them is bound to have arrived at the same time."""
 SHORTEST_TRAIL, LONGEST_TRAIL = 4, 16
 # What a round adds to the length of a run.
 OPPOSITE, ONE_SAT_OUT, NOT_OPPOSITE = 1, -1, -3
@@ -90,7 +92,7 @@ def _mirrored(trails: dict[int, Trail], limits: Thresholds) -> Iterator[tuple[in
                     )
                 )
             )
-            if len(found := list(islice(mirrors, FEW + 1))) <= FEW:
+            if len(found := list(islice(mirrors, MOST_RIVALS + 1))) <= MOST_RIVALS:
                 yield from ((min(player, other), max(player, other)) for other in found)
 
 
@@ -122,12 +124,17 @@ def examine(pair: tuple[int, int], meeting: Meeting, limits: Thresholds, since: 
     crowding = 2 * log2(meeting.rivals)
     if length < limits.opposite_rounds + crowding or opposite[-1][0].day < since:
         return None
+    began = [_began(*each, limits) for each in zip(opposite[0], records, strict=True)]
+    # Both were playing already, so their run began with a change and not with an arrival.
+    turned = all(any(_came_before(play, opposite[0][0]) for play in record) for record in records)
+    is_large = (
+        median(max(abs(one.lean), abs(other.lean)) for one, other in opposite) >= limits.opposite_amount
+    )
     signs = []
-    if meeting.at_table <= FEW:
+    # Friends begin together, and strangers meet at a quiet table. Either alone counts only for large stakes.
+    if meeting.at_table <= FEW and (is_large or all(began) or turned):
         signs.append("they had the table almost to themselves")
-    if meeting.rivals <= FEW and all(
-        _began(*each, limits) for each in zip(opposite[0], records, strict=True)
-    ):
+    if all(began) and meeting.rivals <= MOST_RIVALS and (is_large or signs):
         signs.append("they began together")
     if _unprompted(run, lambda was, now: abs(now) > abs(was) and not _are_alike(was, now, limits)) >= 2:
         signs.append("they raised their stakes together")
@@ -137,9 +144,7 @@ def examine(pair: tuple[int, int], meeting: Meeting, limits: Thresholds, since: 
     ):
         signs.append("they changed sides together")
     cancelled = sum(min(abs(one.lean), abs(other.lean)) for one, other in opposite)
-    if not signs or cancelled < limits.opposite_amount:
-        return None
-    return _finding(pair, run, opposite, cancelled, signs, meeting)
+    return _finding(pair, run, opposite, cancelled, signs, meeting) if signs else None
 
 
 def _latest_run(first: list[Play], second: list[Play], limits: Thresholds) -> tuple[int, list[_Round]]:
@@ -156,6 +161,10 @@ def _latest_run(first: list[Play], second: list[Play], limits: Thresholds) -> tu
 
     lengths = [0, *accumulate(worth(*each) for each in latest_first)]
     return max(lengths), latest_first[: lengths.index(max(lengths))][::-1]
+
+
+def _came_before(play: Play, first: Play) -> bool:
+    return play.shoe == first.shoe and play.number == first.number - 1
 
 
 def _began(play: Play, record: list[Play], limits: Thresholds) -> bool:

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from fractions import Fraction
 from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from baccarat.engine.cards import Card
 from baccarat.engine.coup import MAX_CARDS
 from baccarat.engine.odds import full_shoe, rtp_in
+from baccarat.engine.rules import Rules, Style
 from baccarat.models import Round
 from baccarat.models.corrections import standing_cards
 from baccarat.models.rounds import FACE_DOWN
@@ -44,14 +46,16 @@ def _gain(rules_id: int, spot: str, seen: str) -> float:
 
 def chance_of_favour(rules_id: int, spot: str, cards_seen: int) -> float:
     """How often a shoe that is dealt this deep favours the player. It errs on the high side."""
-    return _chance_of_favour(rules_id, spot, cards_seen * DEPTHS // rule_set(rules_id).terms.plan.size)
+    terms = rule_set(rules_id).terms
+    odds = tuple(terms.rules.odds[spot].items())
+    return _chance_of_favour(spot, odds, terms.plan.decks, cards_seen * DEPTHS // terms.plan.size)
 
 
 @lru_cache(maxsize=1024)
-def _chance_of_favour(rules_id: int, spot: str, depth: int) -> float:
+def _chance_of_favour(spot: str, odds: tuple[tuple[str, Fraction], ...], decks: int, depth: int) -> float:
     """Sampled at the deep end of this part of the shoe, where it is likeliest, with a margin for sampling error."""
-    terms, chance = rule_set(rules_id).terms, random.Random(depth)
-    cards = sorted(full_shoe(terms.plan.decks).elements())
+    rules, chance = Rules(Style.COMMISSION, {spot: dict(odds)}), random.Random(depth)
+    cards = sorted(full_shoe(decks).elements())
     left = max(len(cards) * (DEPTHS - depth - 1) // DEPTHS, 2 * MAX_CARDS)
-    hits = sum(rtp_in(Counter(chance.sample(cards, left)), terms.rules, spot) > 1 for _ in range(SAMPLES))
+    hits = sum(rtp_in(Counter(chance.sample(cards, left)), rules, spot) > 1 for _ in range(SAMPLES))
     return min(1.0, (hits + sqrt(hits) + 2) / SAMPLES)

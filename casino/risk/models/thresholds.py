@@ -14,7 +14,7 @@ class Thresholds(models.Model):
     AMOUNTS = {
         "cash_total": 10_000,
         "minimal_play_amount": 5_000,
-        "opposite_amount": 0,
+        "opposite_amount": 100,
         "unusual_win_amount": 1_000,
     }
     """The fields that are money, with their defaults in whole units of the currency."""
@@ -67,9 +67,9 @@ class Thresholds(models.Model):
         help_text="Stakes are alike if the smaller is at least this share of the larger.",
     )
     opposite_amount = models.BigIntegerField(
-        "opposite betting: amount",
+        "opposite betting: large stake",
         validators=[MinValueValidator(0)],
-        help_text="The stakes that cancelled out came to at least this for each account.",
+        help_text="From this stake up, fewer signs that the accounts act together are needed.",
     )
     advantage_one_in = models.PositiveIntegerField(
         "advantage play: one in",
