@@ -6,6 +6,8 @@ class RiskConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.audit import reading
-        from casino.risk.cases import secrecy
+        from accounts.identity import erasure
+        from casino.risk.cases import actions, secrecy
 
+        erasure.register(actions.erase_notes)
         reading.keep_secret(reading.Secret(secrecy.AUDIT_PREFIX, secrecy.events_open_to))

@@ -12,6 +12,7 @@ from django.utils.html import format_html, format_html_join
 
 from accounts.admin.common.base import ReadOnlyAdmin, Section
 from accounts.admin.common.columns import Column, Time, admin_url
+from accounts.admin.players import sections
 from accounts.core.web import signed_in
 from accounts.models import User, Wallet
 from casino.risk import evidence
@@ -145,3 +146,6 @@ def player_section(request: HttpRequest, wallet: Wallet) -> Section | None:
     url = f"{admin_url('risk.alert', 'changelist')}?players={wallet.pk}"
     section: Section | None = page.section(request, "risk.alert", Q(players=wallet.pk), url)
     return section
+
+
+sections.register(player_section)

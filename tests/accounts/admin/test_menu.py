@@ -14,7 +14,7 @@ def test_the_menu_leads_to_every_list(cast):
 
 def test_the_menu_leads_with_the_dashboard_and_the_roles_own_work(cast):
     for role, first in [("cashier", "Players"), ("compliance", "Alerts"), ("finance", "Reports")]:
-        menu = office(getattr(cast, role)).get("/admin/password_change/").context["sidebar_navigation"]
+        menu = office(getattr(cast, role)).get("/admin/").context["sidebar_navigation"]
         titles = [item["title"] for group in menu for item in group["items"]]
         assert titles[:2] == ["Dashboard", first]
         assert len(titles) == len(set(titles))

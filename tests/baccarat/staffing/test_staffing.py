@@ -41,10 +41,9 @@ def test_new_shifts_begin_tomorrow_and_sql_agrees_through_a_change_of_the_clocks
     assert names[:48] == ["Day"] * 16 + ["Swing"] * 16 + ["Night"] * 16
     # 01:30 comes twice, and the half hour between goes by the wall clock.
     assert names[48:] == ["Moon's"] * 6 + ["Sun"] * 33 + ["Moon's", "Sun"] + ["Moon's"] * 11
-    query = (
-        f"SELECT {shifts.name_sql('t.at', 't.day')} FROM unnest(%s::timestamptz[], %s::date[]) t (at, day)"
-    )
-    assert [name for (name,) in sql.run(query, [instants, list(map(days.day_of, instants))])] == names
+    rows = ", ".join(f"('{each}'::timestamptz, '{days.day_of(each)}'::date)" for each in instants)
+    query = f"SELECT {shifts.name_sql('t.at', 't.day')} FROM (VALUES {rows}) t (at, day)"
+    assert [name for (name,) in sql.run(query)] == names
 
 
 def test_the_floor_knows_who_deals_whether_or_not_they_sign_on(cast, api, clock):
