@@ -116,7 +116,8 @@ def _correct(round: Round, cards: str, approval: Approval, approver: User) -> No
     bring_up_to_date([round], bets)
     # Checked again, since later rounds may have shown the shoe's last copy of one of these cards.
     coup = check(round, cards.split())
-    if moment.day < (round.correction.gaming_day if round.correction else round.settled_day):
+    last_day = round.correction.gaming_day if round.correction else round.settled_day
+    if last_day and moment.day < last_day:
         raise past_rounds.clock_is_behind()
     correction, rows = _store(round, coup, bets, approval, approver, moment)
     changed = [row for row in rows if row.difference]

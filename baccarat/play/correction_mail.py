@@ -3,11 +3,10 @@
 from collections.abc import Collection
 
 from django.core.mail import EmailMessage
-from django.utils.translation import gettext as _
+from django.urls import reverse
 
-from accounts.branding import brand
 from accounts.core.wording import say
-from accounts.mail import outbox
+from accounts.mail import letters, outbox
 from accounts.models import OutgoingMail, User
 from baccarat.engine import commentary
 from baccarat.models import Correction
@@ -25,15 +24,15 @@ def write(mail: OutgoingMail) -> EmailMessage:
     round, player = correction.round, mail.recipient
     # Money from before a change between test and real never reaches the balance.
     own = correction.bets.filter(bet__player=player, bet__is_test=player.wallet.is_test)
-    lines = [
-        wallet_news.of_correction(round, sum(row.difference for row in own)),
-        _("Reason: {reason}").format(reason=correction.reason),
-        _("Before the correction: {verdict}").format(verdict=_verdict(correction.previous_cards)),
-        _("With the right cards: {verdict}").format(verdict=_verdict(correction.cards)),
-        _("Your game history shows both sets of cards."),
-    ]
-    subject = _("{house}: round {round} was corrected").format(house=brand.current().name, round=round.pk)
-    return EmailMessage(subject, "\n\n".join(lines), to=[player.email])
+    return letters.write(
+        player,
+        "account/email/round_corrected",
+        correction=correction,
+        news=wallet_news.of_correction(round, sum(row.difference for row in own)),
+        before=_verdict(correction.previous_cards),
+        after=_verdict(correction.cards),
+        link=letters.link(reverse("replay", args=[round.pk])),
+    )
 
 
 def _verdict(cards: str) -> str:

@@ -56,7 +56,8 @@ def decide(approval: Approval, decider: User, approved: bool) -> None:
     if approved and round.status != Round.Status.VOID:
         _void(round, approval.requested_by, approval.reason, approver=decider)
     if correction:
-        approvals.record_decision(correction, decider, Approval.Status.DECLINED, "The round was voided")
+        note = "The round was voided"  # not translated
+        approvals.record_decision(correction, decider, Approval.Status.DECLINED, note)
     announcements.announce(round.table_id)
 
 

@@ -1,15 +1,14 @@
 from datetime import timedelta
 
 import pytest
-from django.utils import translation
 
 from accounts import cashier
 from accounts.calendar import days
 from accounts.controls import approvals
 from accounts.core.refusals import Refusal
 from accounts.identity import players
-from accounts.mail import outbox
-from accounts.models import Approval, AuditEvent, Entry, House, OutgoingMail, User, Wallet
+from accounts.mail import sending
+from accounts.models import Approval, AuditEvent, Entry, House, User, Wallet
 from baccarat.display import console_state, scoreboard_state, shared_state
 from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Bet, Correction, Round, Session, Shoe, Table
@@ -224,7 +223,7 @@ def test_real_and_test_money_never_mix(cast):
     assert books.reconcile() == []
 
 
-def test_players_and_the_floor_are_told(cast):
+def test_players_and_the_floor_are_told(cast, mailoutbox):
     User.objects.filter(pk=cast.player.pk).update(email="one@example.com")
     bet(cast.player, cast.studio, banker="100")
     bet(cast.rival, cast.studio, tie="10")
@@ -236,16 +235,21 @@ def test_players_and_the_floor_are_told(cast):
     told = f"The cards of round {round.pk} at Studio were corrected, which added $195.00 to your balance."
     assert news(cast.player, since=2) == [told]
     assert wallet_news.latest_after({cast.player.pk: 2, cast.rival.pk: 2}) == {cast.player.pk: 3}
-    mail = OutgoingMail.objects.get()
-    written = outbox.writers[mail.kind](mail)
-    assert written.to == ["one@example.com"]
-    assert written.body.startswith(f"{told}\n\nReason: The video shows other cards")
-    with translation.override("zh-hans"):
-        assert "已更正" in outbox.writers[mail.kind](mail).subject
+    correct(cast, round, TIE)
+    sending.send_due()
+    first, second = sorted(mailoutbox, key=lambda mail: "took" in mail.body)
+    assert (first.to, second.to) == (["one@example.com"], ["one@example.com"])
+    assert f"{told}\n\nReason: The video shows other cards\nBefore the correction: Player wins" in first.body
+    assert f"/history/{round.pk}/" in first.body
+    assert "which took $95.00" in second.body
+    correct(cast, round, BANKER_WINS)
+    User.objects.filter(pk=cast.player.pk).update(language="zh-hans")
+    sending.send_due()
+    assert "已更正" in mailoutbox[2].subject
 
     table = Table.objects.get()
     finished = shared_state.own(cast.player, table)["finished"]
-    assert (finished["corrections"], finished["bets"][0]["returned"]) == (1, 195_00)
+    assert (finished["corrections"], finished["bets"][0]["returned"]) == (3, 195_00)
     verdicts = {
         finished["verdict"],
         shared_state.public(table)["state"]["last"]["verdict"],
