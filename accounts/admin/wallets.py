@@ -117,10 +117,8 @@ class WalletAdmin(ReadOnlyAdmin):
         return [finding.VerificationFilter, finding.TierFilter, *([finding.TagFilter] if sees_tags else [])]
 
     def get_sections(self, request: HttpRequest, record: Wallet) -> Iterator[Section | None]:
-        yield from sections.registered(request, record)
         yield limits_section(record)
         yield from super().get_sections(request, record)
-        yield sections.sign_ins(request, record)
 
     def matches(self, term: str) -> Iterator[Q]:
         yield from super().matches(term)
@@ -135,6 +133,12 @@ class WalletAdmin(ReadOnlyAdmin):
             for panel, actions in _IN_PANELS.items()
         }
         context["buttons"] = list(buttons.items())
+        lists = (
+            *sections.registered(request, record),
+            *context["sections"],
+            sections.sign_ins(request, record),
+        )
+        context["sections"] = [each for each in lists if each and each.rows]
         return context | shown | panels.context(signed_in(request), record.player)
 
 

@@ -15,7 +15,7 @@ from accounts.core import money
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.identity import addresses, demo
-from accounts.models import Role, User
+from accounts.models import PlayerRecord, Role, User
 from accounts.models.people import name_key
 
 PLAY_MONEY = "10000"
@@ -112,6 +112,9 @@ def _correct(player: User, email: str, born: date) -> User:
     require_adult(born)
     if (email, born) == (player.email, player.date_of_birth):
         return player
+    if born != player.date_of_birth:  # Staff may have verified the old date at the desk.
+        verified = PlayerRecord.objects.filter(user=player, verification=PlayerRecord.Verification.VERIFIED)
+        verified.update(verification=PlayerRecord.Verification.PENDING, changed_at=timezone.now())
     is_new_address = email != player.email
     player.email, player.date_of_birth, player.date_joined = email, born, timezone.now()
     player.save(update_fields=["email", "date_of_birth", "date_joined"])

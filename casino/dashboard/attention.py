@@ -15,7 +15,7 @@ from accounts.admin.common.columns import admin_url, view_permission
 from accounts.calendar import days
 from accounts.cashier import drawers
 from accounts.core import money
-from accounts.models import Approval, CashMovement, PlayerImport, Reconciliation, User, Wallet
+from accounts.models import Approval, CashMovement, OutgoingMail, PlayerImport, Reconciliation, User, Wallet
 from baccarat.play import voiding
 from casino.dashboard.tables import TableStatus
 from casino.reports.models import Report
@@ -74,6 +74,16 @@ def items(user: User, statuses: Sequence[TableStatus], now: datetime) -> Iterato
         ).order_by("-pk"),
         lambda failed: f"{failed} was approved, but nobody was imported",
         "?status__exact=failed",
+        is_fault=True,
+    )
+    yield from _listed(
+        user,
+        "Unsent mail",
+        OutgoingMail.objects.exclude(problem="")
+        .exclude(finished_at__lt=now - days.ONE_DAY)
+        .select_related("recipient")
+        .order_by("-pk"),
+        lambda mail: f"{mail} to {mail.recipient}: {mail.problem}",
         is_fault=True,
     )
     yield from _listed(

@@ -4,7 +4,8 @@ from django.test import Client
 
 from accounts.calendar import days
 from accounts.identity import records
-from accounts.models import AuditEvent, PlayerRecord, Tier
+from accounts.models import AuditEvent, PlayerRecord, Tier, User
+from tests.accounts.identity.login.support import sign_up
 from tests.support.admin import form_values, listed, office, submit
 from tests.support.cast import PASSWORD
 from tests.support.records import DETAILS, EMAIL, describe, page_of
@@ -95,6 +96,15 @@ def test_a_verification_covers_only_the_details_that_were_seen_and_lapses_with_t
     assert "has expired" in submit(client, url, verification="verified").text
     change(document_expiry=None, date_of_birth=days.today() - days.ONE_DAY * 6000)
     assert "under the minimum age" in submit(client, url, verification="verified").text
+    assert PlayerRecord.objects.get().verification == "pending"
+
+
+def test_correcting_the_birth_date_of_a_sign_up_undoes_its_verification(cast):
+    sign_up(Client(), born="1981-03-29")
+    player = User.objects.get(username="Zoë")
+    records.change_details(cast.manager, player.pk, DETAILS)
+    records.set_verification(cast.manager, player.pk, "verified")
+    sign_up(Client(), born="1990-05-17")
     assert PlayerRecord.objects.get().verification == "pending"
 
 

@@ -10,6 +10,7 @@ from accounts import tasks
 from accounts.identity import invitations
 from accounts.mail import outbox, sending
 from accounts.models import OutgoingMail, User
+from tests.support.admin import office
 
 
 class Inbox:
@@ -37,7 +38,7 @@ def inbox(settings):
     server.stop()
 
 
-def test_mail_is_tried_again_until_it_is_taken_or_refused_for_good(clock, inbox, monkeypatch):
+def test_mail_is_tried_again_until_it_is_taken_or_refused_for_good(cast, clock, inbox, monkeypatch):
     full, gone, fine = (
         User.objects.create_user(name, f"{name}@example.com") for name in ("full", "gone", "fine")
     )
@@ -56,6 +57,7 @@ def test_mail_is_tried_again_until_it_is_taken_or_refused_for_good(clock, inbox,
         ("failed", 1, "SMTPRecipientsRefused 550"),
         ("sent", 1, ""),
     ]
+    assert "to gone: SMTPRecipientsRefused 550" in office(cast.admin).get("/admin/").text
     inbox.refusals = {}
     monkeypatch.setattr(sending, "MOST_ATTEMPTS", 2)
     clock.advance(timedelta(seconds=61))

@@ -34,6 +34,7 @@ from tests.support.branding import dress
 from tests.support.cast import balance, play
 from tests.support.floor import bet, finish, in_play, step
 from tests.support.installations import load
+from tests.support.records import describe
 
 NOON = datetime(2026, 7, 10, 12, tzinfo=UTC)
 
@@ -64,6 +65,7 @@ def every_row():
 def test_a_restore_gives_the_same_books_and_reports(cast, desk, file, empty_installation):
     cast.new_player("Zoë\\.")
     dress(cast.admin)
+    describe(cast, cast.player)  # It makes the key for hashes.
     play(cast.player, cast.signature, banker="10", tie="1")
     play(cast.rival, cast.super_six, player="25")
     bet(cast.player, cast.main_floor, banker="5")
