@@ -10,6 +10,9 @@ from accounts.models import CashMovement, House, Wallet
 
 Kind, Status = CashMovement.Kind, CashMovement.Status
 
+# A demo player's first entry. If it counted, every deposit on a demo's first day would need a second person.
+_PLAY_MONEY = Q(wallet__player__is_demo=True, tender=CashMovement.Tender.OTHER, entries__sequence=1)
+
 
 class Total(NamedTuple):
     done: int
@@ -32,7 +35,7 @@ def of(wallet: Wallet, kind: str, day: date) -> Total:
     so one that was held over from yesterday cannot leave beside a fresh allowance. Until then it is only a request.
     """
     if kind == Kind.DEPOSIT:
-        in_day = Q(requested_day=day)
+        in_day = Q(requested_day=day) & ~_PLAY_MONEY
     else:
         handed_over = Q(handover__done_at__gte=days.start_of(day), handover__done_at__lt=days.end_of(day))
         in_day = Q(desk_day=day) | Q(decided_day=day) | handed_over

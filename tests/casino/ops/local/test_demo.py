@@ -37,6 +37,11 @@ def test_the_shared_table_starts_part_way_through_a_real_shoe(db, api, settings,
     assert not verify(proof).faults
     assert reconcile() == []
 
+    desk = api(User.objects.get(username="cashier"))
+    for amount, status in [("10000.00", "done"), ("0.01", "pending")]:  # The play money does not count.
+        body = {"amount": amount, "tender": "cash", "reference": amount}
+        assert desk.post("players/player1/deposits/", body).json()["status"] == status
+
 
 @pytest.mark.parametrize("name_is_taken", [False, True])
 def test_an_older_demo_gains_the_compliance_login(cast, settings, monkeypatch, name_is_taken):
