@@ -1,4 +1,4 @@
-"""One round, corrected twice and then voided, with an import: the reports' rows worked out by hand, and tampering."""
+"""One round, corrected twice and then voided, with an import: the reports' rows worked out in full, and tampering."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -10,6 +10,7 @@ from accounts.calendar import days
 from accounts.models import House
 from baccarat import summaries
 from casino.books import closing, reconcile
+from casino.dashboard import takings
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
 from tests.casino.books.history import bring_in, correct, deal, tamper, void
@@ -127,6 +128,8 @@ def test_the_reports_show_each_step_on_its_own_day(period):
     assert shown("exceptions", period, "reference reason previous_cards cards")[2] == (
         f"Correction 2 Misread {TIE_WITH_PAIRS} {BANKER_WINS_ON_FIVE}"
     )
+    corrected = takings.of_day(period[0] + days.ONE_DAY).corrections
+    assert (corrected.turnover, corrected.house_win) == (0, -30_00)
 
 
 def test_reconciliation_names_each_kind_of_tampering(period, subtests):

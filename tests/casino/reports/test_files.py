@@ -14,11 +14,12 @@ from tests.casino.reports.support import DAY, records
 from tests.support.cast import play_to
 from tests.support.floor import in_play
 
-HEADER = (
+COLUMNS = (
     "gaming_day,session,player,table,rules,started_at,ended_at,rounds,banker_wins,player_wins,ties,"
     "banker_pairs,player_pairs,naturals,staked,returned,commission,house_win,theoretical_win,currency,"
     "rules_versions,row_type,test_player,pushes,voids,"
 ) + ",".join(f"staked_{spot}" for spot in SPOTS)
+HEADER = COLUMNS.replace("staked_small", "staked_small,cause,corrections")
 
 
 def test_an_empty_period_gives_valid_files(desk):
