@@ -258,5 +258,5 @@ def test_players_and_the_floor_are_told(cast, mailoutbox):
     }
     assert len(verdicts) == 1
     assert verdicts.pop().startswith("Corrected: Banker wins")
-    assert "Banker: cards corrected" in office(cast.player).get("/wallet/").text
+    assert "：牌面已更正" in office(cast.player).get("/wallet/").text
     assert "None of your pay-outs changed." in office(cast.rival).get(f"/history/{round.pk}/").text
