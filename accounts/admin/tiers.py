@@ -35,7 +35,7 @@ def _players(tier: Any) -> str:
 
 @admin.register(Tier)
 class TierAdmin(EditableAdmin):
-    list_display = ("name", "rank", Column(_players, "players"))
+    list_display: tuple[Any, ...] = ("name", "rank", Column(_players, "players"))
     search_help_text = "Id or name"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:

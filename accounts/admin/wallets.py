@@ -71,7 +71,7 @@ class WalletAdmin(ReadOnlyAdmin):
         "is_test",
         "blocked_reason",
     )
-    details = (
+    details: Sequence[str | Column] = (
         Column(breaks.describe, "latest break"),
         Time("player.last_login", "last sign-in"),
         TERMS_ACCEPTED,
@@ -81,7 +81,7 @@ class WalletAdmin(ReadOnlyAdmin):
     list_filter = ("is_test",)
     search_help_text = "Name, member number, email or id"
     related = {"accounts.cashmovement": "wallet"}
-    form_actions = (
+    form_actions: Sequence[FormAction] = (
         Deposit(),
         PayOut(),
         Adjust(),

@@ -4,7 +4,8 @@ import pytest
 from django.test import Client
 
 from accounts.models import PlayerRecord, Tier
-from baccarat.models import Shoe
+from baccarat.betting import sessions
+from baccarat.models import Round, Shoe
 from tests.support import floor
 from tests.support.admin import office
 from tests.support.api import refusal
@@ -64,3 +65,16 @@ def test_a_player_who_loses_the_tier_sees_their_bets_through(cast, api):
     deal(cast, table, "P")
     assert balance(cast.player) == "1010.00"
     assert office(cast.player).get("/tables/studio/").status_code == 403
+
+
+def test_a_lost_answer_still_leads_to_the_private_round_after_a_reservation(cast):
+    table, client = cast.super_six, office(cast.player)
+    commitment = client.get("/tables/super-six/").context["state"]["commitment"]
+    form = {"bet-banker": "10", "rules_version": "1", "commitment": commitment, "key": "a-lost-answer"}
+    client.post("/tables/super-six/play/", form)
+    edit(cast, table, tier=tier("Gold", 2))
+    assert "reserved" in client.post("/tables/super-six/play/", form).context["state"]["shutOut"]
+    sessions.leave(cast.player, table)
+    assert (
+        client.post("/tables/super-six/play/", form)["HX-Redirect"] == f"/history/{Round.objects.get().pk}/"
+    )
