@@ -39,7 +39,7 @@ class ShiftsForm(EditForm):
                 widget=forms.TimeInput({"type": "time"}, "%H:%M"),
             )
         for row, shift in enumerate(planned, 1):
-            self.initial |= {f"name{row}": shift.name, f"start{row}": shift.start}
+            self.initial[f"name{row}"], self.initial[f"start{row}"] = shift
         self.opened_on({"the shifts": planned})
 
     def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:

@@ -113,8 +113,8 @@ def statuses(now: datetime, *, all_stopped: bool) -> list[TableStatus]:
 
 
 def _add_dealers(found: dict[int, TableStatus], now: datetime) -> None:
-    for spell in sign_ons.current():
-        found[spell.table_id].sign_on = spell
+    for each in sign_ons.current():
+        found[each.table_id].sign_on = each
     last_dealt = Round.objects.filter(shoe=OuterRef("pk"), position__isnull=False).order_by("-position")
     shoes = Shoe.objects.filter(ended_at=None, player=None, table__mode=Table.Mode.DEALER)
     ids = [*shoes.values_list(Subquery(last_dealt.values("pk")[:1]), flat=True)]

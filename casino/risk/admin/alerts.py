@@ -60,7 +60,9 @@ class KindFilter(admin.SimpleListFilter):
 def _players(alert: Alert) -> str:
     people = sorted((player.username, player.pk) for player in alert.players.all())
     links = ((admin_url("accounts.wallet", "change", pk), name) for name, pk in people)
-    return format_html_join(", ", '<a class="record-link" href="{}">{}</a>', links)
+    return format_html(
+        "<span>{}</span>", format_html_join(", ", '<a class="record-link" href="{}">{}</a>', links)
+    )
 
 
 def _state(alert: Alert) -> str:

@@ -44,7 +44,8 @@ def _datasets(chart: evidence.Chart) -> list[dict[str, Any]]:
         is_limit = series["style"] == "limit"
         colour = _LIMIT if is_limit else next(colours)
         data = [None if value is None else value / scale for value in series["values"]]
-        dataset = {"label": series["name"], "data": data, "backgroundColor": colour, "borderColor": colour}
+        dataset: dict[str, Any] = {"label": series["name"], "data": data, "pointStyle": "rect"}
+        dataset |= {"backgroundColor": colour, "borderColor": colour}
         if series["style"] != "bar":
             dataset |= {"type": "line", "order": -1, "borderWidth": 2, "pointRadius": 2}
         if is_limit:  # A line through one point would not show, so that point is drawn as a stroke.
@@ -68,13 +69,17 @@ def _options(chart: evidence.Chart) -> dict[str, Any]:
         "maintainAspectRatio": False,
         "maxBarThickness": 40,
         "interaction": {"mode": "index", "intersect": False},
-        "plugins": {"legend": {"position": "bottom", "labels": {"boxWidth": 12, "color": _GREY}}},
+        "plugins": {"legend": {"position": "bottom", "labels": {"usePointStyle": True, "color": _GREY}}},
         "scales": {
             "x": {
                 "title": {"display": True, "text": chart["axis"], "color": _GREY},
                 "grid": {"display": False},
                 "ticks": {"color": _GREY, "maxTicksLimit": 12, "maxRotation": 0},
             },
-            "y": {"grid": {}, "ticks": ticks | ({"precision": 0} if chart["unit"] == "count" else {})},
+            "y": {
+                "grid": {},
+                "grace": "5%",
+                "ticks": ticks | ({"precision": 0} if chart["unit"] == "count" else {}),
+            },
         },
     }
