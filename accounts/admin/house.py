@@ -23,7 +23,8 @@ from accounts.models import House
 class ThresholdsForm(EditForm):
     approval_threshold = AmountField(
         signed=True,
-        help_text="Above this in a gaming day, a player's deposits or withdrawals need a second person. With 0, all do.",
+        help_text="Above this in a gaming day, a player's deposits or withdrawals need a second person. "
+        "With 0, all do.",
     )
     large_win_threshold = AmountField(
         help_text="A win of this much or more on one spot goes into the audit log."
