@@ -10,7 +10,6 @@ from django.http.cookie import parse_cookie
 from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 
-from accounts.core.actions import busy
 from casino.http import language
 from casino.http.errors import explain
 
@@ -44,7 +43,8 @@ class WithWholeBodies:
         if not _is_upload(scope) or 0 < declared <= self.limit:
             return await self._pass_on(scope, receive, send, declared, self.limit, PATIENCE_SECONDS)
         if self.uploads >= UPLOADS_AT_ONCE:
-            return await refuse(scope, send, 503, "overloaded", busy().message)
+            detail = gettext_noop("The casino is very busy. Try again in a moment.")
+            return await refuse(scope, send, 503, "overloaded", detail)
         self.uploads += 1
         try:
             limit = settings.FILE_UPLOAD_MAX_MEMORY_SIZE

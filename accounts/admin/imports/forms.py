@@ -17,7 +17,8 @@ from accounts.imports.reading.results import Choices, Reading
 from accounts.models import ImportUpload, PlayerImport, User
 
 _TOO_LARGE = f"A file may have at most {grids.MAX_MEGABYTES} MB. Split it."
-_BY_ITSELF = ("", "Tell from the file")
+_UNTOLD = "The file's own values do not settle this."
+_HINTS = {"sheet": "", "encoding": "The file does not name it. Choose one if the values below look wrong."}
 
 
 class UploadForm(forms.Form):
@@ -71,8 +72,10 @@ class ColumnsForm(forms.Form):
             )
 
     def _add(self, name: str, label: str, options: dict[str, str], initial: str) -> None:
-        choices = [_BY_ITSELF, *options.items()]
-        self.fields[name] = forms.ChoiceField(label=label, choices=choices, initial=initial, required=False)
+        choices, hint = [("", "Not chosen"), *options.items()], _HINTS.get(name, _UNTOLD)
+        self.fields[name] = forms.ChoiceField(
+            label=label, choices=choices, initial=initial, required=False, help_text=hint
+        )
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
@@ -118,6 +121,10 @@ class ChooseColumns(_OnDraft):
         if stored := upload_of(record):
             return ColumnsForm(data, Reading.from_json(stored.reading), Choices(**stored.choices))
         return ColumnsForm(data, Reading(), Choices())
+
+    def context(self, user: User, record: PlayerImport) -> dict[str, Any]:
+        stored = upload_of(record)
+        return {"cautions": Reading.from_json(stored.reading).cautions if stored else []}
 
     def describe(self, record: PlayerImport) -> str:
         return "Say what each of the file's columns holds. Its first values are shown under it."

@@ -21,7 +21,8 @@ _EXCEL_DAY_ZERO = date(1899, 12, 30)
 _SERIAL = re.compile(r"([1-9][0-9]{4}|[3-9][0-9]{3}|2958465)(?:[.,][0-9]+)?")
 _TIME = re.compile(r"(?:t|,? )[0-9]{1,2}:[0-9]{2}(?::[0-9.]+)? ?(?:[ap]m)? ?(?:z|utc|gmt|[-+][0-9:]{2,5})?$")
 _FILLER = re.compile(
-    r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|(?<=[0-9])(?:st|nd|rd|th)\b|\b(?:of|de)\b"
+    r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b"
+    r"|(?<=[0-9])(?:st|nd|rd|th)\b|\b(?:of|de)\b"
 )
 _THREE_PARTS = re.compile(r"[ ,]*([0-9]{1,4}|[^\W\d]+)[-/., ]+([0-9]{1,2}|[^\W\d]+)[-/., ]+([0-9]{1,4})\.?")
 _WITH_UNITS = re.compile(r"([0-9]{4}) ?[年년] ?([0-9]{1,2}) ?[月월] ?([0-9]{1,2}) ?[日일号號]?")
@@ -49,8 +50,12 @@ class Dates:
             raise CellError(
                 f"{text} is ambiguous: it could be {either}. Choose the order of the column's dates."
             )
-        if meanings:
+        if meanings and self._readings[cell].keys() >= set(self.orders):
             return meanings.pop()
+        if meanings:
+            raise CellError(
+                f"{text} does not fit the order of other dates in the column. Write them all alike."
+            )
         if self.can_read(cell):
             raise CellError(f"{text} does not fit the column's order of {ORDERS[self.orders[0]]}.")
         raise CellError(f"{text} is not a date; write it like 1980-01-31.")

@@ -45,6 +45,7 @@ _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([-+=@0-9].*)""")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
 # Accented letters stand among plain ones. Other scripts, read as Western, give long runs and odd signs.
 _NOT_WESTERN = re.compile("[^\0-\x7f]{4}|[^\0-\x7fÀ-ÖØ-öø-ÿŠšŽžŒœ€£¥’‘“”–—\xa0]|\0")
+_NOT_CHINESE = re.compile("[^\x01-\x7f\u3000-\u3011\u4e00-\u9fff\uff01-\uff5e·￥]")
 
 Cell = str | float | date
 """Only a workbook has numbers and dates."""
@@ -80,9 +81,14 @@ def read(data: bytes, encoding: str) -> list[Grid]:
 
 
 def _likely_encodings(data: bytes) -> list[str]:
-    """A few accents are too little for a detector to tell the European encodings apart."""
-    is_western = not _NOT_WESTERN.search(data.decode("cp1252", "replace"))
-    return ["cp1252"] if is_western else list(ENCODINGS)
+    """A few names are too little for a detector to go on, so the commonest encodings are recognised first."""
+    if not _NOT_WESTERN.search(data.decode("cp1252", "replace")):
+        return ["cp1252"]
+    # Korean is also valid as Chinese, but uses only a part of its range.
+    is_korean = re.fullmatch("(?:[\0-\x7f]*+[가-힣]){9}[\0-\x7f가-힣]*", data.decode("euc_kr", "replace"))
+    if not is_korean and not _NOT_CHINESE.search(data.decode("gb2312", "replace")):
+        return ["gb18030"]
+    return list(ENCODINGS)
 
 
 def _rows(numbered: Iterable[tuple[int, list[str] | list[object]]]) -> list[Row]:

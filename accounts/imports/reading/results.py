@@ -75,6 +75,12 @@ class Reading:
     def excluded_count(self) -> int:
         return sum(player.excluded_until is not None for player in self.players)
 
+    @property
+    def cautions(self) -> list[str]:
+        """The errors about columns that are left out, which saying so will clear."""
+        left_out = {column.heading for column in self.columns if not column.field}
+        return [problem.message for problem in self.errors if problem.column in left_out]
+
     def refuse(self, problems: list[Problem]) -> None:
         rows = {problem.row for problem in problems}
         self.players = [player for player in self.players if player.row not in rows]

@@ -25,6 +25,15 @@ addEventListener("submit", (event) => {
   setTimeout(release, PATIENCE_MS, form);
 });
 
+// Unfold expects its own file widget, and would write the file's name into the nearest text field.
+addEventListener(
+  "change",
+  (event) => {
+    if (event.target.matches?.('.office input[type="file"]')) event.stopPropagation();
+  },
+  { capture: true },
+);
+
 // Back may show the page just as it was left.
 addEventListener("pageshow", (event) => {
   if (event.persisted) document.querySelectorAll("form[aria-busy]").forEach(release);

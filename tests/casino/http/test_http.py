@@ -56,6 +56,17 @@ def test_bodies_and_racing_requests(site, cast, settings, monkeypatch):
         patch.setattr(bodies, "PATIENCE_SECONDS", 0)
         assert first_line(site, b"Content-Length: 10") == b"HTTP/1.1 408"
 
+    upload, large = "/admin/accounts/playerimport/add/", padding * 2
+    assert site.post(upload, content=large).status_code == 413
+    site.cookies[settings.SESSION_COOKIE_NAME] = "any"
+    assert site.post(upload, content=large).status_code == 403  # It reached Django, which wants a CSRF token.
+    assert site.post("/admin/accounts/user/add/", content=large).status_code == 413
+    assert "the limit is 8448 KiB" in site.post(upload, content=large * 17).text
+    with monkeypatch.context() as patch:
+        patch.setattr(bodies, "UPLOADS_AT_ONCE", 0)
+        assert site.post(upload, content=large).status_code == 503
+    site.cookies.clear()
+
     settings.CASINO_API_RATE = (5, 86400)
     with ThreadPoolExecutor(4) as pool:
         answers = pool.map(lambda _: site.get("/api/v1/wallet/").status_code, range(12))
