@@ -18,7 +18,7 @@ from accounts.models import ImportUpload, PlayerImport, User
 
 _TOO_LARGE = f"A file may have at most {grids.MAX_MEGABYTES} MB. Split it."
 _UNTOLD = "The file's own values do not settle this."
-_HINTS = {"sheet": "", "encoding": "The file does not name it. Choose one if the values below look wrong."}
+_HINTS = {"sheet": "", "encoding": "Choose one if the values below look wrong."}
 
 
 class UploadForm(forms.Form):

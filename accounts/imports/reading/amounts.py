@@ -17,8 +17,9 @@ _OTHER = {".": ",", ",": "."}
 _DIGITS = re.compile(r"[0-9](?:[0-9.,' ]*[0-9])?")
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _IN_LAKHS = re.compile(r"[1-9][0-9]?,(?:[0-9]{2},)+[0-9]{3}(?:\.[0-9]+)?")
-_AS_COMPUTED = re.compile(r"-?[0-9]{1,15}[.,][0-9]{7,30}|-?[0-9](?:[.,][0-9]{1,20})?[eE]-[0-9]{1,2}")
-_IN_POWERS = re.compile(r"[0-9.,]+[eE]\+?[0-9]+")
+_AS_COMPUTED = re.compile(r"-?[0-9]{1,15}[.,][0-9]{7,30}|-?[0-9](?:[.,][0-9]{1,20})?[eE][-+]?[0-9]{1,2}")
+# A spreadsheet's scientific format rounds to three digits.
+_ROUNDED = re.compile(r"[1-9][.,][0-9]{2}[eE]\+?0*[1-9][0-9]*")
 _IN_ACCOUNTS = re.compile(r"([^0-9(]*)\((.*)\)(.*)|(.*[0-9]) ?-")
 _NOISE = Decimal("0.0001")
 """Of a minor unit. A spreadsheet's binary arithmetic misses by far less, and a person by far more."""
@@ -43,10 +44,10 @@ class Amounts:
             raise CellError(refusal.detail) from None
 
     def _from_text(self, text: str) -> int:
+        if _ROUNDED.fullmatch(text):
+            raise CellError(f"{shown(text)} may have lost digits. Save the column as plain numbers.")
         if _AS_COMPUTED.fullmatch(text):
             return _without_noise(Decimal(text.replace(",", ".")))
-        if _IN_POWERS.fullmatch(text):
-            raise CellError(f"{shown(text)} may have lost digits. Save the column as plain numbers.")
         if re.fullmatch(r"[^\w\s]{1,3} ?-", text):  # How accounts show nothing: $ -
             text = text.removesuffix("-") + "0"
         if negative := _IN_ACCOUNTS.fullmatch(text):

@@ -95,7 +95,16 @@ def test_dates():
 
 
 def test_amounts():
-    same = ["1200.5", "$1,200.50", "1 200,50", "1'200.50", "1200.5000", "1200.4999999999998", "1200.50 USD"]
+    same = [
+        "1200.5",
+        "1.2005E+03",
+        "$1,200.50",
+        "1 200,50",
+        "1'200.50",
+        "1200.5000",
+        "1200.4999999999998",
+        "1200.50 USD",
+    ]
     assert set(column("balance", *same)) == {1200_50}
     assert column("balance", "", "-", "$ -", "5.5E-17", "1,20,000.00") == [0, 0, 0, 0, 120_000_00]
     assert column("balance", "1.200", "3,50", "7,000") == [1200_00, 3_50, 7_00]
@@ -107,7 +116,8 @@ def test_amounts():
     for cell, cause in {
         "0.125": "finer",
         "€5": "another currency",
-        "1.2E+11": "lost",
+        "1.20E+03": "lost",
+        "n/a": "not given",
         "#N/A": "error",
     }.items():
         assert cause in column("balance", cell)[0]

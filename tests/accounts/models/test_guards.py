@@ -6,7 +6,15 @@ from accounts import cashier
 from accounts.branding import editing, terms
 from accounts.calendar import days
 from accounts.core.keys.idempotency import once
-from accounts.models import Approval, CashMovement, ClosedDay, Handover, Reconciliation
+from accounts.models import (
+    Approval,
+    CashMovement,
+    ClosedDay,
+    Handover,
+    OpeningBalance,
+    PlayerImport,
+    Reconciliation,
+)
 from accounts.protection import breaks, limits
 from tests.casino.books.history import void
 from tests.support.cast import balance, play_to
@@ -116,6 +124,14 @@ def branding_cases():
     yield from undeletable("accounts_terms", "accounts_termsacceptance")
 
 
+def import_cases():
+    table = "accounts_playerimport"
+    yield from undeletable(table, "accounts_openingbalance")
+    yield from frozen("accounts_openingbalance", "no_update", player_import_id=0)
+    yield from frozen(table, "request_is_fixed", "status = 'pending'", total=1, player_count=1, invite="true")
+    yield from frozen(table, "outcome_is_final", "status = 'done'", status="'approved'")
+
+
 def test_every_guard_refuses(cast, subtests):
     editing.publish_terms(cast.admin, {"en": "Play fair."}, "Opening")
     terms.record_acceptance(cast.player, terms.numbered(1), "en")
@@ -131,6 +147,11 @@ def test_every_guard_refuses(cast, subtests):
         Approval.objects.create(
             subject_id=1, requested_by=cast.manager, requested_at=days.now(), status=status
         )
+    for status, ended in (("pending", None), ("done", days.now())):
+        made = PlayerImport.objects.create(
+            status=status, uploaded_by=cast.manager, uploaded_at=days.now(), finished_at=ended
+        )
+    OpeningBalance.objects.create(cash=CashMovement.objects.earliest("pk"), player_import=made)
     Reconciliation.objects.create(
         origin="daily", requested_at=days.now(), gaming_day=days.today(), finished_at=days.now()
     )
@@ -139,7 +160,7 @@ def test_every_guard_refuses(cast, subtests):
 
     # The cases differ from these sound entries in one respect each.
     assert refusal_of(next_entry("stake", bet_id=-1)) == refusal_of(reversal_of("payout")) == ""
-    cases = [*entry_cases(), *cash_cases(), *other_cases(), *branding_cases()]
+    cases = [*entry_cases(), *cash_cases(), *other_cases(), *branding_cases(), *import_cases()]
     check_guards(subtests, apps.get_app_config("accounts"), cases)
 
 
