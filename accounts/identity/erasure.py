@@ -14,6 +14,7 @@ from accounts.core import rights
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.identity import addresses, closing, records
+from accounts.identity.login.sessions import SessionStore
 from accounts.models import HashKey, PlayerRecord, User
 
 PERMISSION = "accounts.erase_player"
@@ -76,7 +77,7 @@ def _empty_user(player: User) -> None:
 
 def _delete_sessions(player: User) -> None:
     """They can no longer be used, but may hold an address or a half-filled form. No column says whose each is."""
-    decode, theirs = Session.get_session_store_class()().decode, []
+    decode, theirs = SessionStore().decode, []
     for key, stored in Session.objects.values_list("pk", "session_data").iterator():
         session = decode(stored)
         half_way_in = (session.get("account_login") or {}).get("user_pk")

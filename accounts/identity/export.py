@@ -1,7 +1,7 @@
 """All that the house holds about one player, as a JSON file for them. Alerts are never in it."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from allauth.account.models import EmailAddress
@@ -19,7 +19,7 @@ from accounts.models import TermsAcceptance, User
 PERMISSION = "accounts.export_player"
 ROWS_PER_READ = 2000
 
-Row = dict[str, Any]
+Row = Mapping[str, Any]
 Part = Callable[[User], Iterable[Row]]
 
 _registered: dict[str, Part] = {}
@@ -40,7 +40,7 @@ def of(staff: User, player_id: int, *, with_remarks: bool) -> Iterator[str]:
     return _pieces(player, with_remarks)
 
 
-def in_pages(rows: QuerySet[Any, Row], key: str = "id") -> Iterator[Row]:
+def in_pages(rows: QuerySet[Any, Any], key: str = "id") -> Iterator[Row]:
     """A query for each page, so that a slow download keeps no transaction open."""
     rest = rows = rows.order_by(key)
     while page := list(rest[:ROWS_PER_READ]):
@@ -51,7 +51,7 @@ def in_pages(rows: QuerySet[Any, Row], key: str = "id") -> Iterator[Row]:
 def with_amounts(rows: Iterable[Row], *names: str) -> Iterator[Row]:
     """Minor units become decimal strings, as in the API."""
     for row in rows:
-        yield row | {name: money.to_text(row[name]) for name in names if row[name] is not None}
+        yield dict(row) | {name: money.to_text(row[name]) for name in names if row[name] is not None}
 
 
 def _pieces(player: User, with_remarks: bool) -> Iterator[str]:

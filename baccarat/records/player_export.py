@@ -31,5 +31,5 @@ def bets(player: User) -> Iterator[export.Row]:
             "taken_back",
             table_slug=F("round__table__slug"),
         )
-        yield from export.with_amounts(map(dict, rows), "stake", "returned")
+        yield from export.with_amounts(rows, "stake", "returned")
         reached = page[-1]

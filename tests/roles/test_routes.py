@@ -20,7 +20,8 @@ from tests.support.api import Api
 
 SIGN_IN_PAGES = ("/accounts/login/", "/admin/login/")
 EDIT_FORM = re.compile(
-    r"/admin/.*/(thresholds|shifts|take|assign|decide|switches|admission|maximums|details|logo|terms|limits|unblock|resume|user/\d+/change)/"
+    r"/admin/.*/(thresholds|shifts|take|assign|decide|switches|admission|maximums|details|logo|terms"
+    r"|limits|unblock|resume|verification|tier|tags|user/\d+/change)/"
 )
 AUDIT_LOG = "accounts_auditevent"
 OWN_OPTIONS = re.compile(r"preferences/|language/|multi/tables/|tables/[^/]+/favourite/")

@@ -58,7 +58,12 @@ class TermsBox(forms.CheckboxInput):
         return data.get(name)
 
 
-class AcceptsTerms(forms.Form):
+class AcceptsTerms:
+    """For a form that opens a player's account."""
+
+    fields: dict[str, forms.Field]
+    cleaned_data: dict[str, Any]
+
     def ask_for_terms(self) -> None:
         if version := brand.current().terms_version:
             label = gettext('I accept the <a href="{address}" target="_blank">terms and conditions</a>.')
