@@ -4,24 +4,16 @@ import math
 import time
 
 from django.db import connection
-from django.db.models import Max
 
 from accounts.core.actions import action
+from accounts.core.sql import ids
 from accounts.models import House
 from baccarat.models import HourSummary, PlayerSummary, Round, SummaryMark
 from baccarat.models.rounds import IN_PLAY
 from baccarat.summaries import changes
 
 ROUNDS_IN_A_STEP = 5000
-PATIENCE_SECONDS = 1.0
 
-# A transaction that has drawn a number from a sequence holds this lock on it until the transaction ends.
-_MAKING_ROUNDS = """
-    SELECT virtualtransaction FROM pg_locks
-    WHERE relation = pg_get_serial_sequence('baccarat_round', 'id')::regclass AND mode = 'RowExclusiveLock'
-        AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-        AND pid IS DISTINCT FROM pg_backend_pid()
-"""
 _ADD = f"""
     WITH added AS ({changes.ALL}), hours AS (
         INSERT INTO baccarat_hoursummary AS kept
@@ -44,7 +36,7 @@ _ADD = f"""
 
 def catch_up(seconds: float = math.inf) -> bool:
     """Summarise the play so far, beginning no new step after this long. Returns whether all of it was reached."""
-    stop_at, last_round = time.monotonic() + seconds, _last_safe_round()
+    stop_at, last_round = time.monotonic() + seconds, ids.last_safe(Round)
     if last_round is None:
         return False
     while _step(last_round) < last_round:
@@ -60,27 +52,6 @@ def discard() -> None:
     HourSummary.objects.all().delete()
     PlayerSummary.objects.all().delete()
     SummaryMark().save(force_update=True)
-
-
-def _last_safe_round() -> int | None:
-    """An id below which no round can still appear, or None if a transaction that makes rounds is stuck.
-
-    Ids are not in commit order, so this waits for the transactions that might hold a lower one. Nothing waits for it.
-    """
-    newest: int = Round.objects.aggregate(id=Max("pk"))["id"] or 0
-    unfinished, give_up_at = _making_rounds(), time.monotonic() + PATIENCE_SECONDS
-    while unfinished:
-        if time.monotonic() >= give_up_at:
-            return None
-        time.sleep(0.05)
-        unfinished &= _making_rounds()
-    return newest
-
-
-def _making_rounds() -> set[tuple[str]]:
-    with connection.cursor() as cursor:
-        cursor.execute(_MAKING_ROUNDS)
-        return set(cursor.fetchall())
 
 
 def _lock_mark() -> SummaryMark:

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from accounts import cashier
 from accounts.calendar import days
+from accounts.core.sql import ids
 from accounts.identity import players
 from baccarat import summaries
 from baccarat.models import HourSummary, PlayerSummary, SummaryMark
@@ -121,9 +122,9 @@ def test_reconciliation_names_a_wrong_summary_and_a_rebuild_mends_it(cast, subte
 
 @pytest.mark.parametrize("waits", [True, False], ids=["guarded", "control"])
 def test_a_round_that_commits_after_a_later_one_is_not_skipped(cast, transactional_db, monkeypatch, waits):
-    monkeypatch.setattr(keeping, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(ids, "PATIENCE_SECONDS", 0)
     if not waits:
-        monkeypatch.setattr(keeping, "_making_rounds", set)
+        monkeypatch.setattr(ids, "_drawing", lambda model: set())
     player, rival, table = cast.player, cast.rival, cast.signature
     with transaction.atomic():
         play(player, table, banker="10")
