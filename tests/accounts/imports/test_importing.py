@@ -34,7 +34,7 @@ def players():
     return {user.username: user for user in User.objects.filter(role="player")}
 
 
-def test_two_people_and_a_job_bring_players_in_once(cast):
+def test_two_people_and_a_job_bring_players_in_once(cast, client, mailoutbox):
     approval = asked(cast, invite=True)
     assert asked(cast, invite=True) == approval
     with pytest.raises(Refusal, match="Someone else must approve"):
@@ -66,6 +66,8 @@ def test_two_people_and_a_job_bring_players_in_once(cast):
         ("adjustment", cast.admin.pk, cast.finance.pk)
     ]
     assert [mail.recipient for mail in OutgoingMail.objects.all()] == [ann]
+    client.post("/accounts/password/reset/", {"email": "ann@example.com"})
+    assert "/password/reset/key/" in mailoutbox[-1].body
     play(ann, cast.signature, banker="10")
     with pytest.raises(Refusal, match="Self-exclusion until 23:59 UTC on 30 June 2099"):
         play(bob, cast.signature, banker="10")
