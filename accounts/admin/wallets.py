@@ -132,7 +132,9 @@ class WalletAdmin(ReadOnlyAdmin):
             panel: [(each.label, buttons.pop(each.label)) for each in actions if each.label in buttons]
             for panel, actions in _IN_PANELS.items()
         }
-        context["buttons"] = list(buttons.items())
+        # An erased account can never be used again, but may still need an adjustment after a correction.
+        is_erased = records.of(record.player).erased_at
+        context["buttons"] = [each for each in buttons.items() if not is_erased or each[0] == Adjust.label]
         lists = (
             *sections.registered(request, record),
             *context["sections"],

@@ -18,7 +18,7 @@ from accounts.core.actions import action
 from accounts.core.money import Amount
 from accounts.core.rates import allowances
 from accounts.core.refusals import Code, Refusal
-from accounts.models import Approval, CashMovement, Drawer, DrawerEntry, Handover, User, Wallet
+from accounts.models import Approval, CashMovement, Drawer, DrawerEntry, Handover, PlayerRecord, User, Wallet
 from accounts.models.ledger import Kind as EntryKind
 
 APPROVAL_KIND = "cash"
@@ -88,6 +88,8 @@ def deposit(
     _require_tender(tender)
     wallet = ledger.lock(player_id)
     drawer, moment = _lock_drawer(cashier, tender, wallet.is_test), days.enter()
+    if PlayerRecord.objects.filter(pk=player_id).exclude(erased_at=None).exists():
+        raise Refusal(Code.WRONG_STATE, "The personal details of {player} have been erased.", player=wallet)
     references.require_new(wallet, Kind.DEPOSIT, amount, reference)
     protection.admit_deposit(wallet, moment, amount)  # Checked again when it is posted, which may be later.
     if not allow_reuse:

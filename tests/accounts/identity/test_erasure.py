@@ -7,12 +7,14 @@ from django.db import connection
 from django.test import Client
 
 from accounts import cashier
+from accounts.calendar import days
 from accounts.core.keys import packed_json
 from accounts.core.refusals import Refusal
 from accounts.identity import addresses, closing, erasure, export, invitations, records, tokens
 from accounts.models import AuditEvent, CacheEntry, Entry, Operation, PlayerRecord, User, Wallet
 from accounts.protection import breaks, limits
 from casino import books
+from casino.risk.detectors import same_person
 from tests.accounts.identity.login.support import SECRET, enrol, is_signed_in, sign_up
 from tests.support import floor, sql
 from tests.support.admin import office, submit
@@ -88,6 +90,9 @@ def test_erasing_leaves_no_personal_value_in_any_table_and_the_books_whole(cast)
         in submit(office(cast.admin), f"/admin/accounts/user/{player.pk}/change/", is_active="on").text
     )
     assert not User.objects.get(username="player1").is_active
+    assert page_of(player, "deposit") not in office(cast.cashier).get(page_of(player)).text
+    with pytest.raises(Refusal, match="have been erased"):
+        cashier.deposit(cast.cashier, player.pk, 10_00, "Cash", "D9")
 
 
 def test_an_erased_player_stays_excluded_under_a_new_secret_key(cast, clock, settings, mailoutbox):
@@ -108,8 +113,8 @@ def test_an_erased_player_stays_excluded_under_a_new_secret_key(cast, clock, set
     records.change_details(
         cast.manager, again.pk, {"document_kind": "other", "document_number": "lx-9072615"}
     )
-    old, new = PlayerRecord.objects.order_by("pk").values_list("document_hash", flat=True)
-    assert old == new != ""
+    (finding,) = same_person.search(days.now())
+    assert finding.players == [player.pk, again.pk]
 
     clock.advance(timedelta(days=184))
     assert addresses.barred([EMAIL]) == set()
