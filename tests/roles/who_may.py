@@ -261,8 +261,10 @@ ADMIN_PAGES = [
     *form("admin/accounts/playerimport/{draft_import}/columns/", ADMIN),
     *form("admin/accounts/playerimport/{draft_import}/ask/", ADMIN, **_WHY),
     *form("admin/accounts/playerimport/{draft_import}/discard/", ADMIN),
-    get("admin/accounts/playerimport/{draft_import}/errors/", ADMIN),
-    get("admin/accounts/playerimport/{draft_import}/progress/", RECORDS["accounts/playerimport"]),
+    *form("admin/accounts/playerimport/{draft_import}/errors/", ADMIN, stores=False),
+    *form(
+        "admin/accounts/playerimport/{draft_import}/progress/", RECORDS["accounts/playerimport"], stores=False
+    ),
     *form("admin/accounts/reconciliation/add/", FINANCE),
     post("admin/accounts/approval/{cash_approval}/approve/", MANAGER | FINANCE),
     *form("admin/accounts/approval/{void_approval}/approve/", MANAGER | FINANCE),

@@ -111,6 +111,7 @@ def _cell(value: object) -> Cell:
     if isinstance(value, date | float):
         return value
     text = " ".join(unicodedata.normalize("NFC", str(value)).translate(_INVISIBLE).split())
+    text = text.replace("\0", "\ufffd")  # PostgreSQL cannot store it.
     kept = _KEPT_AS_TEXT.fullmatch(text)
     return (kept[1] or kept[2] or "") if kept else text
 
