@@ -29,7 +29,7 @@ def test_watch_the_floor_stop_it_and_settle_a_dispute(cast, visit):
     expect(studio).to_contain_text("Finishing")
     dealer.close_betting(cast.dealer, round.pk)
     dealer.submit_cards(cast.dealer, round.pk, ["2s", "9h", "3d", "Kc"])
-    expect(page.locator(".headline")).to_contain_text("Turnover$110.00")
+    expect(page.locator(".headline")).to_contain_text("Turnover $110.00 Yesterday $0.00")
     assert page.evaluate(TURNOVER_DRAWN, 110)
     assert_accessible(page)
 

@@ -1,5 +1,16 @@
 """What a later checkout has taken away from a release. Each function yields one sentence for each break."""
 
+import re
+
+
+def _each(names):
+    """Admin has one route that lists every app. It counts as a route for each, so that an app can be added."""
+    found = set()
+    for name in names:
+        apps = re.search(r"\w+(\|\w+)+", name)
+        found |= {name.replace(apps[0], app) for app in apps[0].split("|")} if apps else {name}
+    return found
+
 
 def in_surface(old, new):
     for part in ("migrations", "refusals", "settings", "commands"):
@@ -9,7 +20,7 @@ def in_surface(old, new):
             if command in old["commands"] and name not in old["commands"][command] and option["required"]:
                 yield f"casino {command} now needs {name}"
     for part in ("routes", "tasks"):
-        yield from (f"{part}: {name} has gone" for name in old[part] if name not in new[part])
+        yield from (f"{part}: {name} has gone" for name in sorted(_each(old[part]) - _each(new[part])))
     for kind, columns in old["reports"].items():
         if new["reports"].get(kind, [])[: len(columns)] != columns:
             yield f"the {kind} report no longer begins with its released columns"

@@ -99,6 +99,11 @@ class AlertAdmin(ReadOnlyAdmin):
         view = self.admin_site.admin_view(thresholds.page)
         return [path("thresholds/", view, name="risk_alert_thresholds"), *super().get_urls()]
 
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        """Django would redirect from a hidden alert, where every other page refuses."""
+        self.get_record(request, object_id)
+        return super().history_view(request, object_id, extra_context)
+
     def prepare_rows(self, rows: Sequence[Any]) -> None:
         prefetch_related_objects(list(rows), "players")
 

@@ -78,7 +78,6 @@ def _options(chart: evidence.Chart) -> dict[str, Any]:
             },
             "y": {
                 "grid": {},
-                "grace": "5%",
                 "ticks": ticks | ({"precision": 0} if chart["unit"] == "count" else {}),
             },
         },

@@ -5,6 +5,7 @@ from django.apps import apps
 from baccarat import summaries
 from baccarat.betting import sessions
 from baccarat.play import dealer
+from baccarat.staffing import shifts, sign_ons
 from baccarat.terms import Terms
 from tests.casino.books.history import open_round, void
 from tests.support.cast import play
@@ -108,6 +109,17 @@ def correction_cases():
     )
 
 
+def staffing_cases():
+    plan, spell, running = "baccarat_shiftplan", "baccarat_signon", "ended_at IS NULL"
+    yield from undeletable(plan, spell)
+    yield from frozen(plan, "no_update", first_day="first_day + 1")
+    yield "shifts_change_ahead", copy(plan, first_day="gaming_day")
+    yield "one_dealer_at_a_table", copy(spell, running, dealer_id=0)
+    yield "one_table_for_a_dealer", copy(spell, running, table_id=0)
+    yield from frozen(spell, "start_is_fixed", running, dealer_id=0, table_id=0, started_at=LONG_AGO)
+    yield from frozen(spell, "end_is_final", "ended_at IS NOT NULL", ended_at="NULL")
+
+
 def test_every_guard_refuses(cast, subtests):
     void(cast, play(cast.player, cast.signature, banker="10.00").round)
     sessions.leave(cast.player, cast.signature)
@@ -117,9 +129,12 @@ def test_every_guard_refuses(cast, subtests):
     dealer.start_shoe(cast.dealer, dealt.pk)
     bet(cast.rival, dealt, banker="10.00")
     correct(cast, settled(cast, PLAYER_WINS, dealt), BANKER_WINS)
+    shifts.change(cast.manager, shifts.FIRST_SHIFTS[:2], "Two will do")
+    for table in (cast.studio, dealt):
+        sign_ons.sign_on(cast.dealer, table)
     summaries.catch_up()
     check_guards(
         subtests,
         apps.get_app_config("baccarat"),
-        [*round_cases(), *bet_cases(), *other_cases(), *correction_cases()],
+        [*round_cases(), *bet_cases(), *other_cases(), *correction_cases(), *staffing_cases()],
     )

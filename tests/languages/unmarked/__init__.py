@@ -17,9 +17,10 @@ ONLY_IN_ENGLISH = """
     accounts/core/api/schema.py accounts/core/counters.py accounts/core/rates/buckets.py accounts/core/sql
     accounts/core/typed/number_customs.py accounts/core/typed/numerals.py
     accounts/core/sheets accounts/identity/failed_logins.py accounts/imports
-    baccarat/admin baccarat/management baccarat/migrations baccarat/recordings baccarat/terminal
+    baccarat/admin baccarat/management baccarat/migrations baccarat/recordings baccarat/staffing
+    baccarat/terminal
     casino/books casino/cli.py casino/dashboard casino/management casino/monitoring casino/ops casino/reports
-    casino/settings templates/admin
+    casino/risk casino/settings templates/admin
 """.split()  # noqa: SIM905
 COLLECTED_BY_SHAPE = "baccarat/engine"
 
