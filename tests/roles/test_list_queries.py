@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts import cashier, imports
 from accounts.admin.common.columns import admin_url
 from accounts.calendar import days
+from accounts.cashier import drawers
 from accounts.mail import outbox
 from accounts.models import Brand, House, PlayerRecord, Tier, User
 from baccarat.models.tables import RuleSet, rule_set
@@ -33,6 +34,9 @@ def add_a_row_to_each_list(cast, number):
     floor.bet(player, cast.new_table(f"shared{number}", terms, mode="shared"), banker="10")
     cashier.adjust(teller, player.pk, 100, "Goodwill", f"A{number}")
     cashier.request_withdrawal(player, 100)
+    drawer = drawers.open_drawer(teller, 100)
+    cashier.deposit(teller, player.pk, 100, "At the desk", f"D{number}", "cash")
+    drawers.close(teller, drawer.pk, 150)
     actions.request(controller, "sessions", days.today(), days.today(), "csv", table=table.slug)
     croupier = User.objects.create(username=f"dealer{number}", role="dealer")
     sign_ons.sign_on(croupier, cast.new_table(f"dealt{number}", terms, mode="dealer"))

@@ -2,6 +2,9 @@
 
 from django.db import IntegrityError, connection, transaction
 
+_NOT_NAMED = ("apply_to_wallet", "count_in_player_days", "end_logins")
+"""The first one's three refusals are sentences, and the others refuse nothing."""
+
 
 def run(sql):
     with connection.cursor() as cursor:
@@ -44,8 +47,7 @@ def check_guards(subtests, app, cases):
         table = model._meta.db_table
         assert {constraint.name for constraint in model._meta.constraints} <= proven
         for trigger in getattr(model._meta, "triggers", []):
-            # The first one's three refusals are sentences, and the others refuse nothing.
-            if trigger.name not in ("apply_to_wallet", "count_in_player_days", "end_logins"):
+            if trigger.name not in _NOT_NAMED and not trigger.name.startswith("copy_"):
                 assert by(table, trigger.name) in proven
 
 

@@ -5,14 +5,18 @@ from django.apps import apps
 from accounts import cashier
 from accounts.branding import editing, terms
 from accounts.calendar import days
+from accounts.cashier import drawers
 from accounts.core.keys.idempotency import once
+from accounts.identity import records
 from accounts.models import (
     Approval,
     CashMovement,
     ClosedDay,
     Handover,
+    HashKey,
     OpeningBalance,
     PlayerImport,
+    PlayerRecord,
     Reconciliation,
 )
 from accounts.protection import breaks, limits
@@ -72,10 +76,10 @@ def cash_cases():
     yield "cash_amount_has_its_sign", copy(CASH, "kind = 'adjustment'", amount=0)
     yield "cash_decision_is_dated", f"UPDATE {CASH} SET status = 'declined' WHERE {pending}"
     yield "cash_decision_is_dated", f"UPDATE {CASH} SET decided_day = now() WHERE {pending}"
-    yield "adjustment_needs_two_people", copy(CASH, "kind = 'deposit'", kind="'adjustment'")
+    yield "adjustment_needs_two_people", copy(CASH, "status = 'done'", kind="'adjustment'")
     yield from frozen(CASH, "decision_is_final", "status = 'done'", status="'declined'")
     yield from frozen(
-        CASH, "request_is_fixed", pending, wallet_id=0, kind="'deposit'", amount=1, reason="'x'"
+        CASH, "request_is_fixed", pending, wallet_id=0, kind="'withdrawal'", amount=1, reason="'x'"
     )
     yield from frozen(CASH, "request_is_fixed", pending, is_test="true", requested_day="'2000-01-01'")
     yield from undeletable("accounts_handover")
@@ -132,7 +136,44 @@ def import_cases():
     yield from frozen(table, "outcome_is_final", "status = 'done'", status="'approved'")
 
 
+def drawer_cases():
+    drawer, entry, count = "accounts_drawer", "accounts_drawerentry", "accounts_drawercount"
+    is_open = f"id = (SELECT max(id) FROM {drawer})"
+    yield from frozen(CASH, "tender_is_fixed", "status = 'pending' AND tender = 'cash'", tender="'bank'")
+    yield from undeletable(drawer, entry, count, "accounts_drawersignoff")
+    for table in (drawer, entry, count, "accounts_drawersignoff"):
+        yield from frozen(table, "no_update", gaming_day="gaming_day - 1")
+    yield by(drawer, "one_open_drawer"), copy(drawer, is_open)
+    yield "float_is_not_negative", copy(drawer, cashier_id=0, opening_float=-1)
+    yield "cash_changes_hands_once", copy(entry)
+    yield "drawer_entry_has_its_sign", copy(entry, kind="'pay_out'")
+    counted = f"(SELECT drawer_id FROM {count})"
+    yield by(entry, "counted_drawer_is_shut"), copy(entry, kind="'fill'", drawer_id=counted)
+    yield "count_is_not_negative", copy(count, counted=-1)
+
+
+def record_cases():
+    yield "one_hash_key", copy("accounts_hashkey", id=2)
+    yield from frozen("accounts_hashkey", "no_update", id=1)
+    yield from undeletable("accounts_hashkey")
+    records = "accounts_playerrecord"
+    yield "one_player_per_member_number", copy(records, user_id=0, member_number="lower(member_number)")
+    yield from frozen("accounts_playernote", "no_update", text="'x'")
+
+
+def add_drawers_and_a_record(cast):
+    short = drawers.open_drawer(cast.cashier, 100)
+    drawers.close(cast.cashier, short.pk, 99)
+    drawers.sign_off(cast.manager, short.pk, "A lost cent")
+    drawers.open_drawer(cast.cashier, 100)
+    cashier.deposit(cast.cashier, cast.player.pk, 2_000_000, "At the desk", "8", "cash")
+    HashKey.load()
+    PlayerRecord.objects.update_or_create(user=cast.player, defaults={"member_number": "M1"})
+    records.add_note(cast.manager, cast.player.pk, "Prefers Banker")
+
+
 def test_every_guard_refuses(cast, subtests):
+    add_drawers_and_a_record(cast)
     editing.publish_terms(cast.admin, {"en": "Play fair."}, "Opening")
     terms.record_acceptance(cast.player, terms.numbered(1), "en")
     void(cast, play_to("banker", cast.player, cast.signature, banker="10.00").round)
@@ -161,7 +202,7 @@ def test_every_guard_refuses(cast, subtests):
     # The cases differ from these sound entries in one respect each.
     assert refusal_of(next_entry("stake", bet_id=-1)) == refusal_of(reversal_of("payout")) == ""
     cases = [*entry_cases(), *cash_cases(), *other_cases(), *branding_cases(), *import_cases()]
-    check_guards(subtests, apps.get_app_config("accounts"), cases)
+    check_guards(subtests, apps.get_app_config("accounts"), [*cases, *drawer_cases(), *record_cases()])
 
 
 def test_only_a_reversal_takes_a_wallet_below_zero_and_credits_repay_it(cast):
