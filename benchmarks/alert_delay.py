@@ -20,7 +20,7 @@ from benchmarks.support import people
 from benchmarks.support.casino import running_casino
 from benchmarks.support.figures import Figure, none_of, under
 from benchmarks.support.history import History
-from casino.risk.models import Alert, Kind, Look
+from casino.risk.models import Alert, Kind, Look, Progress
 
 TARGET_SECONDS, PATIENCE_SECONDS = 60, 120
 STORIES = {Kind.CASH_TOTAL, Kind.STRUCTURING, Kind.MINIMAL_PLAY, Kind.SAME_PERSON, Kind.OPPOSITE_BETTING}
@@ -52,9 +52,11 @@ def _act_out_stories() -> list[int]:
 
 def measure(bets: str = "1000000") -> Iterator[Figure]:
     with running_casino():
-        # A session's lock on the table of progress stops the job without stopping the worker's other jobs.
+        Progress.objects.get_or_create()
+        # A lock on its progress stops the job without stopping the worker's other jobs.
         with closing(databases.direct()) as holder, holder.cursor() as cursor:
-            cursor.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0; LOCK risk_progress")
+            cursor.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0")
+            cursor.execute("SELECT FROM risk_progress FOR UPDATE")
             History(int(bets)).grow_to(int(bets))
             suspects = _act_out_stories()
             cursor.execute("DELETE FROM risk_progress; COMMIT")

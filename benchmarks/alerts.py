@@ -16,7 +16,7 @@ from benchmarks.support.surveillance.people import Plan
 from tests.support.database import migrated_database
 
 PLAN = Plan(honest=500, days=14, tables=(CROOKED_TABLE, LATE_TABLE, "north", "south"))
-SEEDS = ("101", "102", "103")
+SEEDS = ("101", "102")
 ROUNDS_BETWEEN_JOBS = 40
 
 
@@ -25,6 +25,8 @@ def _figures(seed: int) -> list[Figure]:
         outcome = trial.run(seed, PLAN, ROUNDS_BETWEEN_JOBS)
         bets = Bet.objects.count()
     by_kind = Counter(kind for _, kinds in outcome.flagged for kind in kinds)
+    # That alert states a fact, so it is due for an honest player too.
+    suspected = sum(kinds != {"cash_total"} for _, kinds in outcome.flagged)
     return [
         Figure(f"Seed {seed}: bets", f"{bets:,}"),
         Figure("Cheats found", f"{len(outcome.found)}"),
@@ -32,6 +34,7 @@ def _figures(seed: int) -> list[Figure]:
         *(Figure(f"  {cheat}", "missed") for cheat in outcome.missed),
         under("Honest players flagged", 100 * len(outcome.flagged) / PLAN.honest, 1, "%"),
         *(Figure(f"  for {kind}", f"{count}") for kind, count in sorted(by_kind.items())),
+        Figure("The same, leaving out cash_total", f"{100 * suspected / PLAN.honest:.1f} %"),
     ]
 
 

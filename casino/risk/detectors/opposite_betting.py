@@ -13,8 +13,11 @@ from math import log2
 from statistics import median
 from typing import Any, NamedTuple
 
+from django.db.models import Count
+
 from accounts.core import money
 from accounts.models import User
+from baccarat.models import Bet
 from casino.risk.detectors import plays
 from casino.risk.detectors.finding import Finding, decided_through, subject_of
 from casino.risk.detectors.plays import Mark, Play
@@ -132,7 +135,7 @@ def examine(pair: tuple[int, int], meeting: Meeting, limits: Thresholds, since: 
     )
     signs = []
     # Friends begin together, and strangers meet at a quiet table. Either alone counts only for large stakes.
-    if meeting.at_table <= FEW and (is_large or all(began) or turned):
+    if (is_large or all(began) or turned) and _usual_company(opposite) <= FEW:
         signs.append("they had the table almost to themselves")
     if all(began) and meeting.rivals <= MOST_RIVALS and (is_large or signs):
         signs.append("they began together")
@@ -161,6 +164,18 @@ def _latest_run(first: list[Play], second: list[Play], limits: Thresholds) -> tu
 
     lengths = [0, *accumulate(worth(*each) for each in latest_first)]
     return max(lengths), latest_first[: lengths.index(max(lengths))][::-1]
+
+
+def _usual_company(opposite: list[tuple[Play, Play]]) -> float:
+    """Over the whole run, because any table may empty for a moment."""
+    rounds = [one.round for one, _ in opposite]
+    bets = Bet.objects.filter(round__in=rounds[:: 1 + len(rounds) // 20], voided_day=None, is_test=False)
+    return median(
+        bets.values("round")
+        .annotate(accounts=Count("player", distinct=True))
+        .values_list("accounts", flat=True)
+        or [0]
+    )
 
 
 def _came_before(play: Play, first: Play) -> bool:
