@@ -33,8 +33,8 @@ def pending(kind: str, subject_id: int) -> Approval | None:
     return _waiting(kind, subject_id).select_related("requested_by").first()
 
 
-def lock_pending(kind: str, subject_id: int) -> Approval | None:
-    return _waiting(kind, subject_id).select_for_update(no_key=True).first()
+def lock_pending(kind: str, subject_id: int, *, skip_locked: bool = False) -> Approval | None:
+    return _waiting(kind, subject_id).select_for_update(no_key=True, skip_locked=skip_locked).first()
 
 
 def ask(staff: User, kind: str, subject_id: int, summary: str, reason: str) -> Approval:

@@ -53,6 +53,9 @@ def decide(approval: Approval, decider: User, approved: bool) -> None:
     # Approvals are locked before tables, and a void's before a correction's.
     correction = approvals.lock_pending(correcting.APPROVAL_KIND, approval.subject_id) if approved else None
     round = lifecycle.lock_round(approval.subject_id)
+    if approved and not correction:
+        # One may have been asked for while we waited for the table. Waiting for it now would break the lock order.
+        correction = approvals.lock_pending(correcting.APPROVAL_KIND, round.pk, skip_locked=True)
     if approved and round.status != Round.Status.VOID:
         _void(round, approval.requested_by, approval.reason, approver=decider)
     if correction:

@@ -48,6 +48,26 @@ def test_rival_requests_approvals_and_a_void_each_count_once(cast, round):
     assert books.reconcile() == []
 
 
+def test_a_void_declines_a_correction_that_was_asked_for_while_it_waited(cast, round):
+    voiding, asked = ask_void(cast, round), threading.Event()
+
+    @action
+    def slow_request():
+        ask(cast, round, TIE)
+        asked.set()
+        wait_until(someone_waits)
+
+    def approve_void():
+        asked.wait(30)
+        approvals.approve(cast.finance, voiding.pk)
+
+    assert race(slow_request, approve_void) == [None, None]
+    assert dict(Approval.objects.values_list("kind", "status")) == {
+        "void": "approved",
+        "correction": "declined",
+    }
+
+
 @pytest.mark.parametrize("gated", [True, False], ids=["gate", "control without the gate"])
 def test_a_correction_in_flight_at_the_cut_off_never_changes_a_closed_day(cast, clock, round, gated):
     asked, day = ask(cast, round, BANKER_WINS), days.today()
