@@ -168,6 +168,15 @@ def in_no_drawer() -> Q:
     return Q(tender=CashMovement.Tender.CASH, is_test=False) & (taken | paid)
 
 
+def count_in_no_drawer(today: date) -> int:
+    """Those taken up today, and those handed over today, whenever they were approved or declined."""
+    unchecked = CashMovement.objects.filter(in_no_drawer()).values("pk")
+    # `desk_day` has no index, but these days have.
+    recent = Q(requested_day=today) | Q(decided_day=today)
+    handed_over = unchecked.filter(handover__done_at__gte=days.start_of(today))
+    return unchecked.filter(recent, desk_day=today).union(handed_over).count()
+
+
 def already_open(drawer: Drawer) -> Refusal:
     detail = "You already have drawer {number} open. Count and close it first."
     return Refusal(Code.WRONG_STATE, detail, number=drawer.pk)

@@ -387,7 +387,7 @@ def _complete(staff: User, cash: CashMovement, moment: Moment) -> None:
         _post(cash, moment, EntryKind.DEPOSIT, cash.amount)
     elif cash.kind == Kind.ADJUSTMENT:
         _post(cash, moment, EntryKind.ADJUSTMENT, cash.amount)
-    else:  # The money left the wallet when it was requested, but a void may have run up a debt since.
+    else:  # The money left the wallet when it was requested, but a void or correction may have left a debt since.
         _require_payable(cash.wallet, moment)
     _record(staff, cash, moment, Status.DONE, "", balance_before)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest
 
 from accounts import audit, cashier
@@ -72,12 +73,17 @@ class Close(FormAction):
     def describe(self, record: Drawer) -> str:
         return f"Count the drawer of {record.cashier}. The count is final, and the next page shows any difference."
 
-    def perform(self, request: HttpRequest, record: Drawer, values: dict[str, Any]) -> str:
+    def perform(self, request: HttpRequest, record: Drawer, values: dict[str, Any]) -> dict[str, Any]:
         count = drawers.close(signed_in(request), record.pk, **values)
         counted, expected = money.display(count.counted), money.display(count.expected)
-        return (
+        said = (
             f"{record} is closed: {counted} counted, {expected} expected. {over_or_short(count.difference)}."
         )
+        return {"said": said, "is_balanced": not count.difference}
+
+    def announce(self, request: HttpRequest, outcome: dict[str, Any]) -> None:
+        tell = messages.success if outcome["is_balanced"] else messages.warning
+        tell(request, outcome["said"])
 
 
 class _Transfer(FormAction):

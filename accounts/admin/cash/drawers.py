@@ -22,7 +22,7 @@ from accounts.cashier import drawers
 from accounts.core import money
 from accounts.core.keys import idempotency
 from accounts.core.web import signed_in
-from accounts.models import CashMovement, Drawer, DrawerEntry, User
+from accounts.models import Drawer, DrawerEntry, User
 
 Kind = DrawerEntry.Kind
 _FLOWS = {
@@ -122,10 +122,7 @@ class DrawerAdmin(ReadOnlyAdmin):
         return rows.annotate(is_left_open=drawers.left_open(days.today()))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        today = days.today()
-        in_day = Q(desk_day=today) | Q(handover__done_at__gte=days.start_of(today))
-        recent = Q(requested_day=today) | Q(decided_day=today) | Q(decided_day=None)
-        unchecked = CashMovement.objects.filter(in_day, recent, drawers.in_no_drawer()).count()
+        unchecked = drawers.count_in_no_drawer(days.today())
         context: Any = own_drawer(signed_in(request)) | {"unchecked": unchecked}
         return super().changelist_view(request, context)
 

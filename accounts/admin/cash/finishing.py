@@ -96,6 +96,14 @@ class HandOver(desk.CashAction):
         detail = "{cash} has not been approved. Hand over nothing."
         return _already_decided(record) or Refusal(Code.WRONG_STATE, detail, cash=record)
 
+    def context(self, user: User, record: Any) -> dict[str, Any]:
+        """The books have finished with this money, so a debt that came afterwards cannot stop it."""
+        context = super().context(user, record)
+        if record.wallet.balance < 0:
+            debt = money.display(-record.wallet.balance)
+            context["cautions"].append(f"This player owes {debt}. Ask them to repay it with a deposit.")
+        return context
+
     def may_move_notes(self, record: CashMovement) -> bool:
         return cashier.is_notes(record.tender, record.is_test)
 

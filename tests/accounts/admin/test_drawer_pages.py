@@ -6,6 +6,8 @@ from accounts.cashier import drawers, thresholds
 from accounts.controls import approvals
 from accounts.models import CashMovement, DrawerCount, User
 from tests.support.admin import form_values, listed, office, submit
+from tests.support.corrections import BANKER_WINS, PLAYER_WINS, correct, settled
+from tests.support.floor import bet
 
 DRAWERS, MOVEMENTS = "/admin/accounts/drawer/", "/admin/accounts/cashmovement/"
 
@@ -26,7 +28,9 @@ def test_a_count_is_blind_and_cannot_be_overtaken(cast, clock):
     assert form_values(overtaken)["counted"] == ""
     recount = form_values(overtaken) | {"counted": "120"}
     for _ in range(2):
-        assert "$120.00 counted, $123.45 expected. $3.45 short" in desk.post(close, recount, follow=True).text
+        (said,) = desk.post(close, recount, follow=True).context["messages"]
+        assert "$120.00 counted, $123.45 expected. $3.45 short" in said.message
+        assert said.level_tag == "warning"
     assert DrawerCount.objects.get().difference == -3_45
 
     clock.set(days.end_of(days.today()))
@@ -91,3 +95,27 @@ def test_a_receipt_says_how_its_movement_stands(cast):
         "$7.00 handed back to player1" in desk.get(submit(desk, f"{MOVEMENTS}{taken.pk}/hand_over/").url).text
     )
     assert "The cash was handed back" in receipt(taken)
+
+
+def test_handing_over_warns_of_a_debt_that_came_after_the_approval(cast):
+    bet(cast.player, cast.studio, player="100")
+    round = settled(cast, PLAYER_WINS)
+    thresholds.change(cast.finance, 0, 1, "Check everything")
+    paid = cashier.pay_out(cast.cashier, cast.player.pk, 1100_00, "Desk", "W1", "cash")
+    approvals.approve(cast.manager, approvals.pending("cash", paid.pk).pk)
+    desk, url = office(cast.cashier), f"{MOVEMENTS}{paid.pk}/hand_over/"
+    assert "This player owes" not in desk.get(url).text
+    correct(cast, round, BANKER_WINS)
+    assert "This player owes $200.00" in desk.get(url).text
+
+
+def test_cash_handed_over_with_no_drawer_is_shown_on_that_day(cast, clock):
+    player = cast.player
+    thresholds.change(cast.finance, 0, 1, "Check everything")
+    paid = cashier.pay_out(cast.cashier, player.pk, 9_00, "Desk", "W1", "cash")
+    approvals.approve(cast.manager, approvals.pending("cash", paid.pk).pk)
+    clock.set(days.end_of(days.today()))
+    floor = office(cast.manager)
+    assert floor.get(DRAWERS).context["unchecked"] == 0
+    cashier.hand_over(cast.cashier, paid.pk)
+    assert floor.get(DRAWERS).context["unchecked"] == 1
