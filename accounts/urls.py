@@ -1,6 +1,17 @@
 from django.urls import path
 
-from accounts.views import branding, breaks, language, limits, overview, statement, terms, tokens, withdrawals
+from accounts.views import (
+    branding,
+    breaks,
+    language,
+    limits,
+    overview,
+    own_data,
+    statement,
+    terms,
+    tokens,
+    withdrawals,
+)
 
 urlpatterns = [
     path("language/", language.choose, name="choose_language"),
@@ -13,6 +24,8 @@ urlpatterns = [
     path("account/tokens/", tokens.page, name="tokens"),
     path("account/tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke_token"),
     path("account/", overview.page, name="account"),
+    path("account/data/", own_data.page, name="own_data"),
+    path("account/data.json", own_data.download, name="own_data_file"),
     path("account/limits/", limits.page, name="limits"),
     path("account/limits/<slug:name>/", limits.change, name="change_limit"),
     path("account/reality-check/", limits.check_interval, name="check_interval"),

@@ -12,9 +12,11 @@ from django.db.models import F, QuerySet
 from accounts import audit
 from accounts.calendar import days
 from accounts.core import money, rights
+from accounts.core.actions import action
+from accounts.core.rates import allowances
 from accounts.core.refusals import Code, Refusal
 from accounts.identity import records, two_factor
-from accounts.models import TermsAcceptance, User
+from accounts.models import PlayerRecord, TermsAcceptance, User
 
 PERMISSION = "accounts.export_player"
 ROWS_PER_READ = 2000
@@ -37,7 +39,18 @@ def of(staff: User, player_id: int, *, with_remarks: bool) -> Iterator[str]:
     if player is None:
         raise Refusal(Code.NOT_FOUND, "There is no such player.")
     audit.record(staff, "player_exported", player.wallet, after={"with_remarks": with_remarks})
-    return _pieces(player, with_remarks)
+    return _pieces(player, _account(player, with_remarks), with_remarks)
+
+
+@action
+def own(player: User) -> Iterator[str]:
+    """A player's own download. Like their Wallet page, it does not say that a document was rejected."""
+    audit.record(player, "player_exported", player.wallet, after={"with_remarks": False})
+    allowances.spend(player.pk, allowances.DATA_DOWNLOADS)
+    account = dict(_account(player, with_remarks=False))
+    if account["verification"] == PlayerRecord.Verification.REJECTED:
+        account["verification"] = PlayerRecord.Verification.UNVERIFIED
+    return _pieces(player, account, with_remarks=False)
 
 
 def in_pages(rows: QuerySet[Any, Any], key: str = "id") -> Iterator[Row]:
@@ -54,8 +67,8 @@ def with_amounts(rows: Iterable[Row], *names: str) -> Iterator[Row]:
         yield dict(row) | {name: money.to_text(row[name]) for name in names if row[name] is not None}
 
 
-def _pieces(player: User, with_remarks: bool) -> Iterator[str]:
-    yield f'{{"exported_at": {_json(days.now())},\n"account": {_json(_account(player, with_remarks))}'
+def _pieces(player: User, account: Row, with_remarks: bool) -> Iterator[str]:
+    yield f'{{"exported_at": {_json(days.now())},\n"account": {_json(account)}'
     lists = _lists(player, with_remarks) | {name: part(player) for name, part in _registered.items()}
     for name, rows in lists.items():
         lines = [f',\n"{name}": [']

@@ -181,4 +181,4 @@ def _figures(reading: Reading) -> dict[str, int]:
 
 def _stored(choices: Choices, reading: Reading) -> dict[str, Any]:
     fingerprint = hashlib.sha256(repr(reading.players).encode()).hexdigest()
-    return {"choices": asdict(choices), "reading": vars(reading), "fingerprint": fingerprint}
+    return {"choices": asdict(choices), "reading": reading.as_json(), "fingerprint": fingerprint}

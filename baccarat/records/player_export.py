@@ -6,7 +6,7 @@ from django.db.models import F
 
 from accounts.identity import export
 from accounts.models import User
-from baccarat.models import Bet, Session
+from baccarat.models import Bet, CorrectedBet, Session
 
 
 def sessions(player: User) -> Iterator[export.Row]:
@@ -15,11 +15,12 @@ def sessions(player: User) -> Iterator[export.Row]:
 
 
 def bets(player: User) -> Iterator[export.Row]:
-    """As first settled; the ledger's entries show what a correction changed. The player's index is by round."""
+    """As they stand after any correction. The player's index is by round."""
     theirs = Bet.objects.filter(player=player).order_by("round_id")
     rounds, reached = theirs.values_list("round_id", flat=True), 0
     while page := list(rounds.filter(round_id__gt=reached)[: export.ROWS_PER_READ]):
-        rows = theirs.filter(round_id__gt=reached, round_id__lte=page[-1]).values(
+        some = theirs.filter(round_id__gt=reached, round_id__lte=page[-1])
+        rows = some.values(
             "id",
             "round",
             "placed_at",
@@ -31,5 +32,21 @@ def bets(player: User) -> Iterator[export.Row]:
             "taken_back",
             table_slug=F("round__table__slug"),
         )
-        yield from export.with_amounts(rows, "stake", "returned")
+        corrections = CorrectedBet.objects.filter(bet__in=some).order_by("correction_id")
+        latest = {each.bet_id: each for each in corrections}
+        standing = (_as_it_stands(row, latest.get(row["id"])) for row in rows)
+        yield from export.with_amounts(standing, "stake", "returned", "first_returned")
         reached = page[-1]
+
+
+def _as_it_stands(bet: export.Row, corrected: CorrectedBet | None) -> export.Row:
+    if corrected is None:
+        return {**bet, "corrected_day": None, "first_result": None, "first_returned": None}
+    return {
+        **bet,
+        "result": corrected.result,
+        "returned": corrected.returned,
+        "corrected_day": corrected.gaming_day,
+        "first_result": bet["result"],
+        "first_returned": bet["returned"],
+    }

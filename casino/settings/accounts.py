@@ -30,6 +30,7 @@ ACCOUNT_FORMS = {
     "signup": "accounts.identity.login.forms.SignupForm",
     "add_email": "accounts.identity.login.forms.ChangeEmailForm",
     "reset_password": "accounts.identity.login.forms.ResetPasswordForm",
+    "reset_password_from_key": "accounts.identity.login.forms.NewPasswordForm",
     "user_token": "accounts.identity.login.forms.ResetLinkForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -5,8 +6,9 @@ import pytest
 from accounts.identity import closing, erasure, invitations, records
 from accounts.mail import sending
 from accounts.models import PlayerNote, PlayerRecord, User
-from tests.support.races import race
+from tests.support.races import race, someone_waits
 from tests.support.records import DETAILS, invitation_in
+from tests.support.stack import wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -22,6 +24,27 @@ def test_one_member_number_goes_to_one_player_and_nothing_is_written_after_an_er
     rename = partial(records.change_details, cast.manager, one.pk, {"legal_name": "Late"})
     assert set(race(*map(patient, [erase, erase, note, note, rename]))[:2]) == {None, "wrong_state"}
     assert (PlayerNote.objects.count(), PlayerRecord.objects.get(pk=one.pk).legal_name) == (0, "")
+
+
+@pytest.mark.parametrize("locks", [True, False], ids=["as built", "control"])
+def test_an_erasure_waits_for_a_note_that_has_passed_its_check(cast, patient, monkeypatch, locks):
+    """Without the locks, the erasure ends first and the note outlives it."""
+    player, check, erasing = cast.new_player("one", "0"), records._authorise_and_lock, []
+    closing.close(cast.manager, player.pk, "Asked")
+    erase = partial(erasure.erase, cast.compliance, player.pk, "Asked")
+
+    def check_then_meet(*arguments):
+        checked = check(*arguments)
+        erasing.append(pool.submit(race, patient(erase)))
+        wait_until(lambda: erasing[0].done() or someone_waits())
+        return checked
+
+    monkeypatch.setattr(records, "_authorise_and_lock", check_then_meet)
+    if not locks:
+        monkeypatch.setattr(records, "lock", lambda pk: User.objects.get(pk=pk))
+    with ThreadPoolExecutor(1) as pool:
+        records.add_note(cast.manager, player.pk, "Late")
+    assert (erasing[0].result(), PlayerNote.objects.exists()) == ([None], not locks)
 
 
 def test_workers_send_each_mail_once_and_a_link_sets_one_password(cast, patient, mailoutbox):

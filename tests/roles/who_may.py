@@ -147,6 +147,8 @@ PAGES = [
     *form("account/tokens/", SIGNED_IN, stores=False, name="Bot"),  # It asks for the password first.
     post("account/tokens/{token}/revoke/", PLAYER),
     get("account/", SIGNED_IN),
+    get("account/data/", PLAYER),
+    get("account/data.json", PLAYER),
     get("account/limits/", PLAYER),
     post("account/limits/daily_wager/", PLAYER, value="50"),
     *form("account/reality-check/", PLAYER, minutes="30"),

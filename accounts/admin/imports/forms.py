@@ -12,7 +12,7 @@ from accounts.core import money
 from accounts.core.refusals import Refusal
 from accounts.core.web import signed_in
 from accounts.imports import drafts
-from accounts.imports.reading import amounts, dates, grids, headings
+from accounts.imports.reading import amounts, dates, encodings, grids, headings
 from accounts.imports.reading.results import Choices, Reading
 from accounts.models import ImportUpload, PlayerImport, User
 
@@ -61,7 +61,7 @@ class ColumnsForm(forms.Form):
             marks = {mark: f"A {name}: 1200{mark}50" for mark, name in amounts.MARKS.items()}
             self._add("decimal_mark", "Decimals follow", marks, chosen.decimal_mark)
         if "encoding" in reading.questions or chosen.encoding:
-            self._add("encoding", "Encoding", grids.ENCODINGS, chosen.encoding)
+            self._add("encoding", "Encoding", encodings.NAMES, chosen.encoding)
         for name, column in self.headings.items():
             self.fields[name] = forms.ChoiceField(
                 label=column.heading,

@@ -19,6 +19,7 @@ CANCELLED_WITHDRAWALS = Bucket("cancelled withdrawals", 50, _DAY)
 LOOSENINGS = Bucket("loosenings", 200, _DAY)
 REPEATED_BREAKS = Bucket("repeated breaks", 50, _DAY)
 NEW_TOKENS = Bucket("new tokens", 100, _DAY)
+DATA_DOWNLOADS = Bucket("data downloads", 10, _DAY)
 SIGN_UPS = Bucket("sign-ups", 200, _DAY)
 # These two refuse nothing. They only thin the audit log out.
 LOGGED_TIGHTENINGS = Bucket("logged tightenings", 500, _DAY)
@@ -33,6 +34,7 @@ _SPENT = {
     LOOSENINGS.name: "You have eased your limits or reality check too often. Try again in {minutes} min.",
     REPEATED_BREAKS.name: "Your break is on already. Choose a longer one, or try again in {minutes} min.",
     NEW_TOKENS.name: "You have made too many tokens. Try again in {minutes} min.",
+    DATA_DOWNLOADS.name: "You have downloaded your data too often. Try again in {minutes} min.",
     SIGN_UPS.name: "Too many accounts have been opened from your network. Try again in {minutes} min.",
 }
 

@@ -26,7 +26,10 @@ def decode(data: bytes, encoding: str | None, likely: list[str] | None = None) -
         text = "\0"
     except LookupError:
         raise UnreadableError(f"there is no encoding called {encoding!r}") from None
-    if "\0" in text and not encoding:
+    if "\0" in text and not encoding and likely and len(likely) == 1:
+        # The detector would turn it down for looking untidy, as a list of names does.
+        text, guessed = data.decode(likely[0], "replace"), likely[0]
+    elif "\0" in text and not encoding:
         guess = charset_normalizer.from_bytes(data, cp_isolation=likely).best()
         text, guessed = (str(guess), guess.encoding) if guess else (text, "")
     if "\0" in text:

@@ -17,11 +17,13 @@ from accounts.core.sheets.errors import UnreadableError
 
 MAX_UNPACKED_MEGABYTES = 48
 MAX_CELLS = 1_000_000
-_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OLDER_FORMAT = b"\xd0\xcf\x11\xe0"
+"""How an .xls file begins, and also any workbook that has a password."""
+_STARTS = (b"PK\x03\x04", _OLDER_FORMAT)
 _FILLED_CELL = re.compile(rb"""\br=["']([A-Z]{1,3})([0-9]{1,9})["'][^<>]*(?<!/)>""")
 _SHARED_TEXT = re.compile(rb"<(?:\w+:)?si\b")
 _USE_OF_SHARED_TEXT = re.compile(rb"""\bt=["']s["'][^<>]*>\s*<(?:\w+:)?v>([0-9]{1,9})<""")
-_NOT_XLSX = "this is not an XLSX workbook, or it is damaged or has a password; save it as XLSX or CSV"
+_NOT_XLSX = "this is not an XLSX workbook, or it is damaged; save it as XLSX or CSV"
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ParseError)
 
 
@@ -37,6 +39,10 @@ def is_workbook(data: bytes) -> bool:
 
 def sheets(data: bytes, *, as_shown: bool = False) -> Iterator[Sheet]:
     """With `as_shown`, a cell keeps its error or its leading zeros: see `appearances`."""
+    if data.startswith(_OLDER_FORMAT):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise UnreadableError("this workbook has a password; save a copy without one, as XLSX or CSV")
+        raise UnreadableError("this is Excel's older .xls format; open it and save it as XLSX or CSV")
     with _refusing_damage():
         parts = _unpack(data)
         book = CalamineWorkbook.from_filelike(_repacked(parts))

@@ -106,7 +106,7 @@ class SignupForm(AcceptsTerms, allauth.SignupForm):
         return value
 
     def save(self, request: HttpRequest) -> User:
-        player = User(language=language.in_cookie(request))
+        player = User(language=language.just_chosen(request))
         get_adapter().save_user(request, player, self, commit=False)  # Hashes, before the transaction.
         born, password = self.cleaned_data["date_of_birth"], self.cleaned_data["password1"]
         return signup.submit(
@@ -147,6 +147,22 @@ class ResetPasswordForm(allauth.ResetPasswordForm):
 
     def save(self, request: HttpRequest, **options: Any) -> str:
         return super().save(request, token_generator=ResetTokens())
+
+
+class NewPasswordForm(AcceptsTerms, allauth.ResetPasswordKeyForm):
+    """A player's first password opens their account, as accepting an invitation does."""
+
+    user: User
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.user and self.user.is_player and not self.user.has_usable_password():
+            self.ask_for_terms()
+
+    def save(self) -> None:
+        if accepted := terms.numbered(self.cleaned_data.get(terms.FIELD)):
+            terms.record_acceptance(self.user, accepted, languages.current())
+        super().save()
 
 
 class ResetLinkForm(allauth.UserTokenForm):

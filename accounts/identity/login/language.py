@@ -25,6 +25,11 @@ def in_cookie(request: HttpRequest) -> str:
     return code if code in languages.names() else ""
 
 
+def just_chosen(request: HttpRequest) -> str:
+    """Empty unless the visitor chose it on their way in."""
+    return in_cookie(request) if request.COOKIES.get(_ON_THE_WAY_IN) else ""
+
+
 def choose(request: HttpRequest, code: str) -> None:
     if code not in languages.names():
         raise Refusal(Code.INVALID, "There is no such language.", field="language")
@@ -44,7 +49,7 @@ def follow(request: HttpRequest, user: User) -> None:
 
 def adopt(request: HttpRequest, user: User, **_: object) -> None:
     """At sign-in, a choice that was made on the way in is the newest, so the account takes it."""
-    if request.COOKIES.get(_ON_THE_WAY_IN) and (code := in_cookie(request)):
+    if code := just_chosen(request):
         user.language = code
         User.objects.filter(pk=user.pk).update(language=code)
         request.META[_ON_THE_WAY_IN] = False

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from accounts.core.sheets import workbooks
 from accounts.core.sheets.errors import UnreadableError
 from accounts.core.sheets.text import SEPARATORS, declared_separator, decode
-from accounts.imports.reading import headings
+from accounts.imports.reading import encodings, headings
 
 MAX_MEGABYTES = 8
 MAX_PLAYERS = 20_000
@@ -22,30 +22,11 @@ MAX_COLUMNS = 200
 TOP_ROWS = 50
 """The header is among these."""
 TOO_MANY = f"the file has more than {MAX_PLAYERS:,} rows; split it"
-ENCODINGS = {
-    "cp1252": "Western European",
-    "gb18030": "Simplified Chinese",
-    "cp950": "Traditional Chinese (Big5)",
-    "big5hkscs": "Traditional Chinese (Hong Kong)",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp874": "Thai",
-    "mac_roman": "Western European (Macintosh)",
-    "utf_16_le": "Unicode (UTF-16)",
-    "utf_16_be": "Unicode (UTF-16, big-endian)",
-}
 _SAMPLE_CHARACTERS = 20_000
 _MAX_LINES = 1_100_000  # A spreadsheet may save every one of its empty rows.
 # Two ways to stop a spreadsheet from dropping zeros or running a formula.
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([-+=@0-9].*)""")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
-# Accented letters stand among plain ones. Other scripts, read as Western, give long runs and odd signs.
-_NOT_WESTERN = re.compile("[^\0-\x7f]{4}|[^\0-\x7fÀ-ÖØ-öø-ÿŠšŽžŒœ€£¥’‘“”–—\xa0]|\0")
-_NOT_CHINESE = re.compile("[^\x01-\x7f\u3000-\u3011\u4e00-\u9fff\uff01-\uff5e·￥]")
 
 Cell = str | float | date
 """Only a workbook has numbers and dates."""
@@ -75,20 +56,9 @@ def read(data: bytes, encoding: str) -> list[Grid]:
         sheets = workbooks.sheets(data, as_shown=True)
         grids = [Grid(_rows(enumerate(values, 1)), name) for name, values in sheets if values]
     else:
-        text, guessed = decode(data, encoding, _likely_encodings(data))
+        text, guessed = decode(data, encoding, encodings.likely(data))
         grids = [Grid(_rows(_split(text)), guessed_encoding=guessed)]
     return [grid for grid in grids if grid.rows]
-
-
-def _likely_encodings(data: bytes) -> list[str]:
-    """A few names are too little for a detector to go on, so the commonest encodings are recognised first."""
-    if not _NOT_WESTERN.search(data.decode("cp1252", "replace")):
-        return ["cp1252"]
-    # Korean is also valid as Chinese, but uses only a part of its range.
-    is_korean = re.fullmatch("(?:[\0-\x7f]*+[가-힣]){9}[\0-\x7f가-힣]*", data.decode("euc_kr", "replace"))
-    if not is_korean and not _NOT_CHINESE.search(data.decode("gb2312", "replace")):
-        return ["gb18030"]
-    return list(ENCODINGS)
 
 
 def _rows(numbered: Iterable[tuple[int, list[str] | list[object]]]) -> list[Row]:

@@ -9,7 +9,7 @@ from typing import Any
 from accounts.core import money
 from accounts.core.sheets.errors import UnreadableError
 from accounts.core.sheets.workbooks import text_of
-from accounts.imports.reading import dates, grids, headings
+from accounts.imports.reading import dates, encodings, grids, headings
 from accounts.imports.reading.fields import Fields, legal_name
 from accounts.imports.reading.grids import Row
 from accounts.imports.reading.layout import Layout
@@ -59,7 +59,7 @@ def _layout(data: bytes, choices: Choices, reading: Reading) -> Layout:
         reading.notes.append(f"Sheets not read: {', '.join(others)}.")
     if guessed := layout.grid.guessed_encoding:
         reading.questions.append("encoding")
-        name = grids.ENCODINGS.get(guessed, guessed)
+        name = encodings.NAMES.get(guessed, guessed)
         reading.notes.append(
             f"The file's encoding was guessed to be {name}. Check that the names look right."
         )

@@ -86,6 +86,11 @@ class Reading:
         self.players = [player for player in self.players if player.row not in rows]
         self.errors = sorted([*self.errors, *problems], key=lambda problem: problem.row or 0)
 
+    def as_json(self) -> dict[str, Any]:
+        """Dates are text already, so that a row in hand reads like one from the database."""
+        players = [[str(each) if isinstance(each, date) else each for each in row] for row in self.players]
+        return vars(self) | {"players": players}
+
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         rows: dict[str, Any] = {

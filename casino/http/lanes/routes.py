@@ -56,6 +56,7 @@ _ROUTES = {
     r"|POST /accounts/invitation/[^/]+/"
     r"|POST /admin/(login|accounts/user/(add|[^/]+/password))/",
     "downloads": r"\w+ (/wallet/statement\.csv|.*/reports?/[^/]+/download/|/admin/accounts/auditevent/export/)"
+    r"|GET /account/data\.json"
     r"|POST /admin/accounts/playerimport/.*"
     r"|POST /admin/accounts/wallet/[^/]+/export/",
     "probes": r"\w+ /(healthz|metrics)",

@@ -3,11 +3,12 @@ from unittest import mock
 
 from django.test import Client
 
-from accounts.identity import invitations
+from accounts.identity import addresses, invitations
 from accounts.mail import sending
 from accounts.models import AuditEvent, OutgoingMail, TermsAcceptance, User
 from accounts.protection import breaks
 from casino.monitoring import logs
+from tests.accounts.identity.login.support import link_in
 from tests.support import branding
 from tests.support.admin import office, submit
 from tests.support.records import invitation_in, page_of
@@ -72,3 +73,19 @@ def test_players_are_invited_in_their_language_accept_the_terms_and_are_left_alo
     Client().post(links["a@example.com"], CHOSEN | {"accept_terms": "1"})
     assert TermsAcceptance.objects.get(player=guest).language == "zh-hant"
     assert Client().post("/accounts/login/", {"login": "a", "password": "seven tall ships"}).url == "/"
+
+
+def test_a_first_password_from_a_reset_link_needs_the_terms_too(cast, mailoutbox):
+    branding.dress(cast.admin)
+    guest, browser = User.objects.create_user("guest", "guest@example.com"), Client()
+    addresses.replace(guest, verified=True)
+
+    def reset_page():
+        browser.post("/accounts/password/reset/", {"email": guest.email})
+        return browser.get(link_in(mailoutbox[-1])).url
+
+    page, typed = reset_page(), dict.fromkeys(("password1", "password2"), "seven tall ships")
+    assert "you must accept the terms" in browser.post(page, typed).text
+    browser.post(page, typed | {"accept_terms": "1"})
+    assert TermsAcceptance.objects.filter(player=guest).exists()
+    assert "accept_terms" not in browser.get(reset_page()).context["form"].fields

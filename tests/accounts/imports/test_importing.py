@@ -5,6 +5,7 @@ import json
 from datetime import date, timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from accounts import imports
@@ -177,3 +178,9 @@ def test_the_command(cast, tmp_path):
     run("--by", "admin", "--reason", " ", *answers, fails="Give a reason")
     assert not PlayerImport.objects.exists()
     assert run("--by", "admin", *answers) == {"approval": Approval.objects.get(status="pending").pk}
+
+
+def test_a_file_with_nothing_to_ask_leads_straight_to_its_preview(cast):
+    file = SimpleUploadedFile("players.csv", PLAYERS)
+    page = office(cast.admin).post("/admin/accounts/playerimport/add/", {"file": file}, follow=True)
+    assert ("31 Jan 1980" in page.text, "Ask for approval" in page.text) == (True, True)

@@ -67,6 +67,26 @@ def test_a_title_empty_rows_odd_headings_and_a_total(encoding, separator, name):
     ]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("gbk", ["王伟", "李娜", "张喆", "陳大文", "劉德華 黃子華"]),
+        ("cp950", ["王偉", "李明", "林志玲", "黃秋生", "謝霆鋒 吳美玲"]),
+        ("cp1252", ["Zoë", "O´Brien", "Mª Conceição", "Müller Gößling"]),
+    ],
+)
+def test_the_encoding_of_one_or_two_names(encoding, names):
+    for name in names:
+        (player,) = read(f"username,name\r\nann,{name}\r\n".encode(encoding)).players
+        assert player.name == name
+
+
+def test_an_old_workbook_is_told_from_one_with_a_password():
+    container = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504)
+    for stream, cause in (("Workbook", "older .xls format"), ("EncryptedPackage", "has a password")):
+        assert cause in read(container + stream.encode("utf-16-le")).errors[0].message
+
+
 def test_dates():
     spellings = (
         "1980-01-31|1980/1/31 00:00:00|19800131|31-Jan-80|January 31st, 1980|1980年1月31日|29251|1/31/80"

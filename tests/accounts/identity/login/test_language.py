@@ -88,6 +88,14 @@ def test_a_choice_that_staff_took_into_the_back_office_is_not_the_next_persons(c
     assert User.objects.get(pk=cast.player.pk).language == ""
 
 
+def test_a_newcomer_does_not_inherit_the_last_logins_choice(cast):
+    shared = office(cast.player)
+    choose(shared, "zh-hant")
+    shared.post("/accounts/logout/")
+    sign_up(shared)
+    assert User.objects.get(username="Zoë").language == ""
+
+
 def test_a_choice_before_sign_up_is_the_accounts(mailoutbox):
     phone, laptop = device(), device()
     choose(phone, "zh-hant")
