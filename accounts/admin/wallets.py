@@ -121,7 +121,9 @@ class WalletAdmin(ReadOnlyAdmin):
         yield from super().get_sections(request, record)
 
     def matches(self, term: str) -> Iterator[Q]:
-        yield from super().matches(term)
+        # Read as an id too, player16 or member 0018 would bring up a stranger beside them.
+        if not finding.names_someone(term):
+            yield from super().matches(term)
         yield from finding.matches(term)
 
     def record_context(self, request: HttpRequest, record: Wallet) -> dict[str, Any]:

@@ -20,14 +20,20 @@ from accounts.models.players import name_words
 def matches(term: str) -> Iterator[Q]:
     """An address must be whole, or a role that may not read addresses could work one out letter by letter."""
     yield _among(User.objects.filter(username_key__startswith=name_key(term)))
-    yield _among(
-        PlayerRecord.objects.exclude(member_number="").filter(member_number__iexact=numerals.plain(term))
-    )
+    yield _among(_members(term))
     if "@" in term:
         spellings = [mailbox_of(Value(each)) for each in {term, addresses.normalise(term)}]
         yield _among(User.objects.alias(mailbox=mailbox_of(F("email"))).filter(mailbox__in=spellings))
     elif words := name_words(term):
         yield _among(PlayerRecord.objects.filter(*(Q(name_key__contains=word) for word in words)))
+
+
+def names_someone(term: str) -> bool:
+    return User.objects.named(term) is not None or _members(term).exists()
+
+
+def _members(term: str) -> QuerySet[PlayerRecord]:
+    return PlayerRecord.objects.exclude(member_number="").filter(member_number__iexact=numerals.plain(term))
 
 
 def _among(rows: QuerySet[Any]) -> Q:

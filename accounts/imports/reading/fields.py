@@ -10,6 +10,7 @@ from django.core.validators import validate_email
 
 from accounts.core import money
 from accounts.core.sheets.workbooks import text_of
+from accounts.core.typed import numerals
 from accounts.identity import addresses, signup
 from accounts.imports.reading.amounts import Amounts
 from accounts.imports.reading.dates import Dates
@@ -54,7 +55,7 @@ class Fields:
             case "email":
                 return _email(cell)
             case "member_number":
-                return _line(_identifier(cell), PlayerRecord, "member_number")
+                return _line(numerals.plain(_identifier(cell)), PlayerRecord, "member_number")
             case "date_of_birth":
                 return self._date_of_birth(cell)
             case "balance":

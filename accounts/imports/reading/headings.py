@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+from accounts.core import money
+from accounts.core.refusals import Refusal
+
 FIELDS = {
     "username": "Username",
     "email": "Email address",
@@ -44,8 +47,20 @@ def field_of(heading: str) -> str:
     >>> [field_of(heading) for heading in ("E-Mail", " Date Of  Birth", "Balance (USD)", "Bonus balance")]
     ['email', 'date_of_birth', 'balance', '']
     """
-    text = key(_REMARK.sub("", unicodedata.normalize("NFKC", heading[:_LONGEST])))
-    return next((field for field, pattern in _PATTERNS.items() if re.fullmatch(pattern, text)), "")
+    plain = unicodedata.normalize("NFKC", heading[:_LONGEST])
+    text = key(_REMARK.sub("", plain))
+    found = next((field for field, pattern in _PATTERNS.items() if re.fullmatch(pattern, text)), "")
+    # Balance (EUR) or Balance (cents) must not be paid in as it stands.
+    if found == "balance" and not all(_is_our_currency(remark[1:-1]) for remark in _REMARK.findall(plain)):
+        return ""
+    return found
+
+
+def _is_our_currency(unit: str) -> bool:
+    try:
+        return money.from_typed(f"{unit} 1") == money.from_text("1")
+    except Refusal:
+        return False
 
 
 def hints_at_exclusion(heading: str) -> bool:

@@ -105,7 +105,7 @@ class Layout:
     def _field(self, column: int) -> str:
         if (chosen := self._chosen.get(headings.key(self.headings[column]))) is not None:
             return chosen
-        field = headings.field_of(self.headings[column])
+        field = headings.field_of(text_of(self.header.at(column)))
         return "" if field in self._chosen.values() else field
 
 

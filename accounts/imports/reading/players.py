@@ -16,7 +16,7 @@ from accounts.imports.reading.layout import Layout
 from accounts.imports.reading.results import CellError, Choices, Player, Problem, Reading, shown
 from accounts.models.people import name_key
 
-_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|[合总總][计計]) ?:?", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:(?:grand |page |sub[- ]?)?totals?|sum|[合总總小][计計]) ?:?", re.IGNORECASE)
 _REMARK = re.compile(r"#(?: |$)")
 
 
@@ -93,6 +93,9 @@ def _read_rows(layout: Layout, fields: Fields, reading: Reading) -> None:
 
 
 def _read_row(row: Row, layout: Layout, fields: Fields) -> tuple[dict[str, Any], list[Problem]]:
+    if _is_total(row, layout):
+        message = "This row looks like a total. Remove it, or give a player of that name an email address."
+        return {}, [Problem(row.number, None, message)]
     if len(row.cells) > layout.width:
         message = "The row has more cells than the header. Put quotation marks around a value with a separator in it."
         return {}, [Problem(row.number, None, message)]

@@ -115,3 +115,16 @@ def test_the_log_names_the_fields_that_changed(cast):
     details, tags, user = ((event.before, event.after) for event in events)
     assert (details[0], set(details[1]["fields"])) == ({}, set(DETAILS))
     assert (tags, user) == (({}, {"fields": ["tags"]}), ({}, {"fields": ["email"]}))
+
+
+def test_a_username_or_member_number_is_not_also_taken_for_an_id(cast):
+    stranger = cast.new_player("stranger", "0")
+    wanted = cast.new_player(f"player{stranger.pk:05}", "0")
+    records.change_details(cast.manager, wanted.pk, {"member_number": f"{stranger.pk:05}"})
+    desk = office(cast.cashier)
+    for term, player in (
+        (wanted.username, wanted),
+        (f"{stranger.pk:05}", wanted),
+        (f"player {stranger.pk}", stranger),
+    ):
+        assert desk.get("/admin/accounts/wallet/", {"q": term}).context["cl"].result_list == [player.wallet]

@@ -87,6 +87,21 @@ def test_an_old_workbook_is_told_from_one_with_a_password():
         assert cause in read(container + stream.encode("utf-16-le")).errors[0].message
 
 
+def test_money_is_never_taken_from_a_subtotal_or_in_another_unit():
+    assert faults(read("username,balance\nann,10\nSubtotal,10\nbob,5\nTotal,15\nEnd,")) == [
+        (3, None),
+        (5, None),
+    ]
+    for heading in ("Balance (EUR)", "Balance (cents)", "Balance [bonus]", "Balance (000)"):
+        assert faults(read(f"username,{heading}\nann,1050")) == [(1, heading)]
+    assert read("username,Balance ($)\nann,1050").total == 1050_00
+    assert read("username,Balance (EUR)\nann,1", columns={"Balance (EUR)": "balance"}).total == 1_00
+
+
+def test_a_member_number_is_stored_as_staff_will_search_for_it():
+    assert column("member_number", "\uff2d\uff11\uff12") == ["M12"]
+
+
 def test_dates():
     spellings = (
         "1980-01-31|1980/1/31 00:00:00|19800131|31-Jan-80|January 31st, 1980|1980年1月31日|29251|1/31/80"
