@@ -16,7 +16,7 @@ from benchmarks.support.surveillance.people import Plan
 from tests.support.database import migrated_database
 
 PLAN = Plan(honest=500, days=14, tables=(CROOKED_TABLE, LATE_TABLE, "north", "south"))
-SEEDS = ("101", "102")
+SEEDS = ("101", "102", "103")
 ROUNDS_BETWEEN_JOBS = 40
 
 
