@@ -14,7 +14,7 @@ from accounts.core.actions import action
 from accounts.core.refusals import Refusal
 from baccarat.betting import sessions, settling
 from baccarat.models import Round
-from baccarat.play import dealer, runner, voiding
+from baccarat.play import dealer, past_rounds, runner, voiding
 from baccarat.terms import Terms
 from casino import books
 from tests.support.cast import play
@@ -158,7 +158,7 @@ def test_a_confirmation_or_a_void_holds_no_other_wallet_while_it_waits(cast, url
 
 
 def test_the_void_of_a_past_round_soon_gives_its_table_back(cast, url, monkeypatch):
-    monkeypatch.setattr(voiding, "WALLET_SECONDS", 0.01)
+    monkeypatch.setattr(past_rounds, "WALLET_SECONDS", 0.01)
     round = finish(round_with(cast, "past", cast.player).table)
     _, approval = voiding.void(cast.manager, round.pk, "A misdeal")
     approver = cast.finance
