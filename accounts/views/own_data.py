@@ -45,6 +45,6 @@ def download(request: HttpRequest) -> HttpResponse | StreamingHttpResponse:
     )
 
 
-@reauthentication_required  # type: ignore[untyped-decorator]
+@reauthentication_required
 def _require_password(request: HttpRequest) -> None:
     """The file has the identity document, which no page shows to a browser that was left signed in."""

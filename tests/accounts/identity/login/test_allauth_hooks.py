@@ -9,17 +9,17 @@ from accounts.identity.login import adapters, codes, emails, forms, sessions, vi
 from accounts.models import CacheEntry
 from tests.accounts.identity.login.support import NEW_PASSWORD, is_signed_in, join, reset_password, sign_in
 
-OWN_FIELDS = ("clean_date_of_birth", "clean_accept_terms")
+OWN_FIELDS = ("clean_date_of_birth", "clean_accept_terms", "ask_for_terms")
 
 
 def overrides():
-    """Every method of these classes is a hook, except the cleaning of a field of our own."""
+    """Every method of these classes is a hook, except those for a field of our own."""
     for module in (adapters, codes, emails, forms, sessions, views):
         for cls in vars(module).values():
             if inspect.isclass(cls) and cls.__module__ == module.__name__:
                 for name, method in vars(cls).items():
                     if inspect.isfunction(method) and name not in OWN_FIELDS:
-                        yield pytest.param(cls.__base__, name, method, id=f"{cls.__name__}.{name}")
+                        yield pytest.param(super(cls, cls), name, method, id=f"{cls.__name__}.{name}")
 
 
 @pytest.mark.parametrize(("base", "name", "ours"), list(overrides()))
