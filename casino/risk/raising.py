@@ -48,7 +48,7 @@ def report(finding: Finding) -> Alert | None:
         summary=finding.summary,
         figures=finding.figures,
         chart=finding.chart,
-        basis={"last_round": finding.rounds[-1], "rounds": len(finding.rounds)}
+        basis={"last_round": finding.rounds[-1], "rounds": len(finding.rounds), "dealer": finding.dealer_id}
         if finding.rounds
         else {"facts": list(finding.facts)},
     )

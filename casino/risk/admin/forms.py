@@ -116,7 +116,7 @@ class Decide(_OnOpenCase):
 
     def describe(self, record: Alert) -> str:
         return (
-            f"{record.summary} A decision closes the case for good, and changes nothing in any account. "
+            f"{record.summary}. A decision closes the case for good, and changes nothing in any account. "
             f"{_readers(record)}"
         )
 

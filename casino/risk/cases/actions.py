@@ -30,7 +30,7 @@ def lock(alert_id: int) -> Alert:
 def why_not_work(user: User, alert: Alert) -> Refusal | None:
     if alert.status == Alert.Status.CLOSED:
         return Refusal(Code.WRONG_STATE, "{name} has already decided this case.", name=alert.decided_by)
-    if alert.dealer_id == user.pk:
+    if _is_about_dealing(alert, user):
         return _own_dealing()
     return None
 
@@ -42,7 +42,7 @@ def assign(user: User, alert_id: int, owner: User | None) -> None:
         raise refusal
     if owner and not possible_owners().filter(pk=owner.pk).exists():
         raise Refusal(Code.INVALID, "{name} cannot work cases.", field="owner", name=owner)
-    if owner and owner.pk == alert.dealer_id:
+    if owner and _is_about_dealing(alert, owner):
         raise _own_dealing()
     if owner != alert.owner:
         before, after = ({"owner": each and each.username} for each in (alert.owner, owner))
@@ -91,6 +91,11 @@ def _lock_for(user: User, alert_id: int, permission: str) -> Alert:
     if not secrecy.alerts(user).filter(pk=alert_id).exists():
         raise Refusal(Code.NOT_FOUND, "There is no such alert.")
     return lock(alert_id)
+
+
+def _is_about_dealing(alert: Alert, user: User) -> bool:
+    """Later evidence may name a dealer whom the first did not."""
+    return alert.dealer_id == user.pk or alert.evidence.filter(basis__dealer=user.pk).exists()
 
 
 def _own_dealing() -> Refusal:

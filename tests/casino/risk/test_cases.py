@@ -8,9 +8,10 @@ import pytest
 from accounts.calendar import days
 from accounts.core.refusals import Refusal
 from accounts.models import AuditEvent, User
-from casino.risk import numbers
+from casino.risk import numbers, raising
 from casino.risk.cases import actions, thresholds
-from casino.risk.models import Thresholds
+from casino.risk.detectors.finding import Finding, subject_of
+from casino.risk.models import Kind, Thresholds
 from tests.support.admin import form_values, listed, office, submit
 from tests.support.alerts import add_evidence, raise_alert
 
@@ -77,6 +78,16 @@ def test_the_wrong_person_cannot_work_a_case(cast):
     assert trail(own) == trail(money) == ["alert_raised"]
 
 
+def test_a_dealer_whom_only_later_evidence_names_cannot_work_the_case(cast):
+    for rounds, dealer_id in ([1], None), ([1, 2], cast.admin.pk):
+        about = Kind.UNUSUAL_WIN, subject_of(cast.player.pk), [cast.player.pk]
+        alert = raising.report(Finding(*about, "Won", [], {}, rounds=rounds, dealer_id=dealer_id))
+    with pytest.raises(Refusal, match="their own dealing"):
+        actions.decide(cast.admin, alert.pk, "cleared", "Luck")
+    with pytest.raises(Refusal, match="their own dealing"):
+        actions.assign(cast.compliance, alert.pk, cast.admin)
+
+
 def test_a_money_case_changes_nothing_that_others_can_see(cast, api, clock):
     """Each page is compared whole, before and after, so a count or a filter's choice would show too."""
     clock.set(days.now())
@@ -138,7 +149,7 @@ def test_ids_do_not_count_what_is_hidden(cast):
     first = raise_alert("unusual_win", cast.player, at=now)
     money = [raise_alert(kind, cast.player, at=now).pk for kind in ("cash_total", "structuring")]
     assert (numbers.for_alert("advantage_play", now), money) == (first.pk + 2, [first.pk - 1, first.pk + 1])
-    assert numbers.for_alert("advantage_play", now + timedelta(hours=1)) == first.pk + 120
+    assert numbers.for_alert("advantage_play", now + timedelta(seconds=10)) == first.pk + 20 > max(money)
 
     last = AuditEvent.objects.latest("pk").pk
     for _ in range(40):
