@@ -8,6 +8,7 @@ from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Model, QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
+from django.utils.timesince import timesince
 
 from accounts import cashier
 from accounts.admin.cash.drawer_actions import over_or_short
@@ -19,6 +20,7 @@ from accounts.models import Approval, CashMovement, OutgoingMail, PlayerImport, 
 from baccarat.play import voiding
 from casino.dashboard.tables import TableStatus
 from casino.reports.models import Report
+from casino.risk import job
 from casino.risk.cases import secrecy
 from casino.risk.models import Alert
 
@@ -44,6 +46,11 @@ def items(user: User, statuses: Sequence[TableStatus], now: datetime) -> Iterato
             if each.round and each.is_overdue(now):
                 url = admin_url("baccarat.round", "change", each.round.pk)
                 yield Item("Overdue round", f"{each.round} at {each.table}", url, is_fault=True)
+    if user.has_perm(secrecy.READ) and (ran_at := job.stalled_since(now)):
+        text = (
+            f"Nothing has been checked for {timesince(ran_at, now)}. Ask the operator to look at the worker."
+        )
+        yield Item("Alerts stopped", text, "", is_fault=True)
     open_alerts = secrecy.alerts(user).filter(status=Alert.Status.OPEN).order_by("pk")
     open_alerts = open_alerts.annotate(names=ArrayAgg("players__username", order_by="players__username"))
     yield from _listed(

@@ -4,6 +4,7 @@ import logging
 import math
 import time
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import OperationalError
@@ -20,14 +21,25 @@ from casino.risk.models import Look, Progress, Thresholds
 
 logger = logging.getLogger(__name__)
 
+STALLED_AFTER = timedelta(minutes=5)
+
 
 def run(seconds: float = math.inf) -> bool:
     """Begin no new step after this long. Returns whether nothing is left to do."""
     try:
         with lease.take() as progress:
-            return progress is not None and _Run(progress).work(seconds)
+            if progress is None:
+                return False
+            is_done = _Run(progress).work(seconds)
+            lease.renew(progress, ran_at=days.now())
+            return is_done
     except lease.LeaseLostError:
         return False
+
+
+def stalled_since(now: datetime) -> datetime | None:
+    """When it last ran, if that is so long ago that a lack of alerts says nothing."""
+    return Progress.objects.filter(ran_at__lt=now - STALLED_AFTER).values_list("ran_at", flat=True).first()
 
 
 class _Run:

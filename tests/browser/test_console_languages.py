@@ -64,6 +64,10 @@ def test_player_and_dealer_see_the_countdown_and_play_goes_on_with_no_runner(cas
     expect(console.get_by_role("timer")).to_have_text(re.compile(r"^[23]\d\d$"))
     expect(button(console, "Spades")).to_be_disabled()
     assert_in_view_and_apart(console, ".entry button, .console-bar > *, .prompt, .hand")
+    widths = console.locator(".console-bar :is(a, button)").evaluate_all(
+        "all => all.map(each => each.offsetWidth)"
+    )
+    assert widths == [44] * 3
     console.set_viewport_size({"width": 740, "height": 360})
     assert_in_view_and_apart(console, PARTS)
 

@@ -1,6 +1,7 @@
 """The job's working state. It is all derived: delete `Progress`, and the job starts afresh."""
 
 from django.db import models
+from django.db.models.functions import Now
 
 
 class Progress(models.Model):
@@ -9,6 +10,8 @@ class Progress(models.Model):
     id = models.PositiveSmallIntegerField(primary_key=True, default=1)
     holder = models.UUIDField(null=True)
     held_until = models.DateTimeField(null=True)
+    ran_at = models.DateTimeField(db_default=Now())
+    """When a run last ended without a fault."""
     last_round = models.BigIntegerField(null=True)
     left_out = models.JSONField(default=list)
     """Rounds up to the last that were still in play."""

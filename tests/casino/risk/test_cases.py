@@ -8,7 +8,7 @@ import pytest
 from accounts.calendar import days
 from accounts.core.refusals import Refusal
 from accounts.models import AuditEvent, User
-from casino.risk import numbers, raising
+from casino.risk import job, numbers, raising
 from casino.risk.cases import actions, thresholds
 from casino.risk.detectors.finding import Finding, subject_of
 from casino.risk.models import Kind, Thresholds
@@ -90,9 +90,9 @@ def test_a_dealer_whom_only_later_evidence_names_cannot_work_the_case(cast):
 
 def test_a_money_case_changes_nothing_that_others_can_see(cast, api, clock):
     """Each page is compared whole, before and after, so a count or a filter's choice would show too."""
-    clock.set(days.now())
+    clock.set(now := days.now())
     play = raise_alert("opposite_betting", cast.player, cast.rival)
-    money_id = numbers.for_alert("structuring", days.now())
+    money_id = numbers.for_alert("structuring", now)
     pages = [
         "/admin/floor/refresh/",
         f"/admin/accounts/wallet/{cast.player.pk}/change/",
@@ -116,7 +116,7 @@ def test_a_money_case_changes_nothing_that_others_can_see(cast, api, clock):
         return texts | {"api": floor_api.get("alerts/").json()}
 
     before = seen()
-    money = raise_alert("structuring", cast.player, is_urgent=True)
+    money = raise_alert("structuring", cast.player, at=now, is_urgent=True)
     assert money.pk == money_id
     actions.assign(cast.compliance, money.pk, cast.compliance)
     actions.add_note(cast.compliance, money.pk, "Looking")
@@ -142,6 +142,17 @@ def test_a_money_case_changes_nothing_that_others_can_see(cast, api, clock):
     assert "about=player1" in exported("compliance")
     hidden = AuditEvent.objects.get(action="alert_note_added")
     assert browsers["manager"].get(f"{LOG}{hidden.pk}/change/").status_code == 404
+
+
+def test_the_dashboard_is_not_all_clear_while_the_job_is_stopped(cast, clock):
+    def is_warned(user):
+        return "Alerts stopped" in office(user).get("/admin/floor/refresh/").text
+
+    job.run()
+    clock.set(days.now() + timedelta(minutes=6))
+    assert (is_warned(cast.compliance), is_warned(cast.cashier)) == (True, False)
+    job.run()
+    assert not is_warned(cast.compliance)
 
 
 def test_ids_do_not_count_what_is_hidden(cast):
