@@ -75,7 +75,7 @@ def of_player(player_id: int, after: int, mark: Mark, most_bets: int) -> Record:
     return Record(_gather(rows)[0 if is_whole else 1 :], is_whole)
 
 
-def _read(query: str, mark: Mark, /, **values: object) -> list[tuple[Any, ...]]:
+def _read(query: str, mark: Mark, /, **values: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(query, {"last": mark.last_round, "left_out": list(mark.left_out), **values})
         rows: list[tuple[Any, ...]] = cursor.fetchall()
