@@ -24,7 +24,7 @@ _SALT = "accounts.invitations"
 
 def invite(*users: User) -> int:
     """Queue a mail, in the caller's transaction, for each of these who has an address. Returns how many."""
-    return outbox.queue(KIND, (user for user in users if user.email))
+    return len(outbox.queue(KIND, (user for user in users if user.email)))
 
 
 @action

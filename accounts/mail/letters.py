@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
+from django.utils import translation
 
 from accounts.branding import brand
 from accounts.models import User
@@ -23,3 +24,9 @@ def write(recipient: User, template_prefix: str, **context: object) -> EmailMess
         render_to_string(f"{template_prefix}_{part}.txt", context) for part in ("subject", "message")
     )
     return EmailMessage(f"[{branding.name}] {' '.join(subject.split())}", body.strip(), to=[recipient.email])
+
+
+def write_to_staff(recipient: User, template_prefix: str, **context: object) -> EmailMessage:
+    """In English, like the back office that it leads to."""
+    with translation.override(settings.LANGUAGE_CODE):
+        return write(recipient, template_prefix, **context)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from django.conf import settings
 from django.core.mail import EmailMessage
 
 from accounts.calendar import days
@@ -10,21 +11,37 @@ from accounts.models import OutgoingMail, User
 Writer = Callable[[OutgoingMail], EmailMessage | None]
 """Runs in the recipient's language when the mail is due. It returns None if the mail is no longer needed."""
 
+WITHOUT_FILES = "without_files"
+"""Set in a mail's values once the server has not taken it with its attachments. The writer then leaves them out."""
+
 writers: dict[str, Writer] = {}
+vital_kinds: set[str] = set()
 
 
-def register(kind: str, writer: Writer) -> None:
+class Withheld(Exception):  # noqa: N818
+    """A writer raises this if the recipient may no longer have the mail. Its text is kept as the reason."""
+
+
+def register(kind: str, writer: Writer, *, is_vital: bool = False) -> None:
+    """Vital mail goes ahead of the rest, is tried for as long as an outage lasts, and its record is kept."""
     writers[kind] = writer
+    if is_vital:
+        vital_kinds.add(kind)
 
 
-def queue(kind: str, recipients: Iterable[User], **values: object) -> int:
+def has_server() -> bool:
+    """Without one, mail is only printed."""
+    return not settings.EMAIL_BACKEND.endswith(".console.EmailBackend")
+
+
+def queue(kind: str, recipients: Iterable[User], **values: object) -> list[OutgoingMail]:
     """One statement in the caller's transaction, however many recipients there are."""
     now = days.now()
     mails = [
         OutgoingMail(kind=kind, recipient_id=user.pk, values=values, queued_at=now, due_at=now)
         for user in recipients
     ]
-    return len(OutgoingMail.objects.bulk_create(mails))
+    return OutgoingMail.objects.bulk_create(mails)
 
 
 def hurry(kind: str, recipient: User) -> bool:

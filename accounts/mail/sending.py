@@ -5,11 +5,15 @@ import smtplib
 import time
 from contextlib import suppress
 from datetime import timedelta
+from urllib.parse import urlsplit
 
-from django.core.mail import get_connection
+from django.conf import settings
+from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db import transaction
+from django.db.models import Q
 from django.utils import translation
+from django.utils.encoding import punycode
 
 from accounts.calendar import days
 from accounts.core import languages
@@ -21,17 +25,22 @@ RUN_SECONDS = 4
 CLAIMED_FOR = timedelta(minutes=5)
 MOST_ATTEMPTS = 30
 KEPT_FOR = timedelta(days=90)
+FILES_TIMEOUT = 60
+"""Seconds. A server may scan the attachments before it answers."""
+NO_ADDRESS = "No email address"
 
 logger = logging.getLogger(__name__)
 Status = OutgoingMail.Status
 
 
-def send_due() -> None:
+def send_due(only_kind: str = "") -> None:
     server, deadline = get_connection(), time.monotonic() + RUN_SECONDS
     try:
-        while time.monotonic() < deadline and (mail := _claim()):
+        while time.monotonic() < deadline and (mail := _claim(only_kind)):
             try:
-                _finish(mail, _send(mail, server))
+                _finish(mail, *_send(mail, server))
+            except outbox.Withheld as reason:
+                _finish(mail, Status.DROPPED, str(reason))
             except OSError as error:
                 _failed(mail, error)
                 return  # The next run connects afresh.
@@ -43,28 +52,59 @@ def send_due() -> None:
 
 
 def forget_old() -> None:
-    OutgoingMail.objects.filter(finished_at__lt=days.now() - KEPT_FOR).delete()
+    old = OutgoingMail.objects.filter(finished_at__lt=days.now() - KEPT_FOR)
+    old.exclude(kind__in=outbox.vital_kinds).delete()
 
 
 @transaction.atomic
-def _claim() -> OutgoingMail | None:
+def _claim(only_kind: str) -> OutgoingMail | None:
     """It is put off instead of locked, so that no transaction is open while the mail server is called."""
     now = days.now()
     due = OutgoingMail.objects.filter(status=Status.WAITING, due_at__lte=now).order_by("due_at")
-    if mail := due.select_for_update(skip_locked=True).first():
+    due = due.filter(Q(kind=only_kind) if only_kind else Q()).select_for_update(skip_locked=True)
+    if mail := due.filter(kind__in=outbox.vital_kinds).first() or due.first():
         mail.attempts, mail.due_at, mail.problem = mail.attempts + 1, now + CLAIMED_FOR, ""
         mail.save(update_fields=["attempts", "due_at", "problem"])
     return mail
 
 
-def _send(mail: OutgoingMail, server: BaseEmailBackend) -> Status:
+def _send(mail: OutgoingMail, server: BaseEmailBackend) -> tuple[Status, str]:
+    if not mail.recipient.email:
+        return (Status.FAILED, NO_ADDRESS) if mail.kind in outbox.vital_kinds else (Status.DROPPED, "")
     with translation.override(languages.of(mail.recipient)):
-        message = outbox.writers[mail.kind](mail) if mail.recipient.email else None
+        message = outbox.writers[mail.kind](mail)
     if message is None:
-        return Status.DROPPED
+        return Status.DROPPED, ""
+    # The same on every attempt, so that a mailbox can tell a repeat.
+    host = urlsplit(settings.CASINO_SITE_URL).hostname or "localhost"
+    message.extra_headers["Message-ID"] = f"<{mail.pk}.{mail.queued_at.timestamp():.6f}@{punycode(host)}>"
+    message.extra_headers["Auto-Submitted"] = "auto-generated"
     server.open()
-    server.send_messages([message])
-    return Status.SENT
+    if not message.attachments or mail.values.get(outbox.WITHOUT_FILES):
+        server.send_messages([message])
+    elif not _send_with_files(message, server):
+        mail.values[outbox.WITHOUT_FILES] = True
+        mail.save(update_fields=["values"])
+        return _send(mail, server)
+    return Status.SENT, ""
+
+
+def _send_with_files(message: EmailMessage, server: BaseEmailBackend) -> bool:
+    """False if the server refuses the text for good or hangs up on it, as it may for a file's size or type."""
+    if socket := getattr(getattr(server, "connection", None), "sock", None):
+        socket.settimeout(FILES_TIMEOUT)
+    try:
+        server.send_messages([message])
+    except smtplib.SMTPServerDisconnected:
+        return False
+    except smtplib.SMTPResponseException as error:
+        if error.smtp_code == 552 or (error.smtp_code >= 500 and isinstance(error, smtplib.SMTPDataError)):
+            return False
+        raise
+    finally:
+        with suppress(OSError):
+            server.close()  # The next mail starts afresh, with the usual timeout.
+    return True
 
 
 def _failed(mail: OutgoingMail, error: Exception) -> None:
@@ -75,7 +115,7 @@ def _failed(mail: OutgoingMail, error: Exception) -> None:
     problem = f"{type(error).__name__} {code or ''}".strip()
     logger.error("%s could not be sent: %s", mail, problem)
     is_final = code >= 500 and isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
-    if is_final or mail.attempts >= MOST_ATTEMPTS:
+    if is_final or (mail.attempts >= MOST_ATTEMPTS and mail.kind not in outbox.vital_kinds):
         _finish(mail, Status.FAILED, problem)
     else:
         wait = timedelta(minutes=min(2 ** (mail.attempts - 1), 60))

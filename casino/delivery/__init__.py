@@ -1,0 +1,1 @@
+"""Mailing reports and seals to staff on a schedule."""

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class DeliveryConfig(AppConfig):
+    name = "casino.delivery"
+
+    def ready(self) -> None:
+        from accounts.mail import outbox
+        from casino.books import alarm
+
+        outbox.register(alarm.KIND, alarm.write, is_vital=True)
