@@ -1,7 +1,9 @@
 """Asking for, reading and retrying reports, for admin and the API alike."""
 
+from collections.abc import Sequence
 from datetime import date
 from functools import partial
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,17 +11,15 @@ from django.http import FileResponse
 
 from accounts import audit
 from accounts.calendar import days
-from accounts.core import rights
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User
 from baccarat.models import Table
-from casino.reports import tasks
-from casino.reports.kinds import KINDS
+from casino.reports import access, tasks
+from casino.reports.access import MAKE, READ
+from casino.reports.kinds import DAILY_KINDS, KINDS
 from casino.reports.models import Report
 
-MAKE = "reports.add_report"
-READ = "reports.view_report"
 EARLIEST_DAY = date(2000, 1, 1)
 LATEST_DAY = date(2100, 12, 31)
 MAX_DAYS = 731
@@ -27,55 +27,86 @@ MAX_DAYS = 731
 _CONTENT_TYPES: dict[str, str] = {
     Report.Format.CSV: "text/csv; charset=utf-8",
     Report.Format.XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    Report.Format.ZIP: "application/zip",
 }
 
 
 @action
 def request(
-    user: User, kind: str, first_day: date, last_day: date, format: str, table: str = "", player: str = ""
+    user: User,
+    kind: str,
+    first_day: date,
+    last_day: date,
+    format: str,
+    table: str = "",
+    player: str = "",
+    csv_style: str = "",
+    group_by: str = "",
 ) -> Report:
     """Queue a report. `table` is a slug and `player` a username; empty means all."""
-    rights.require(user, MAKE)
-    if kind not in KINDS:
-        raise Refusal(Code.INVALID, "The kind must be one of: {kinds}.", field="kind", kinds=", ".join(KINDS))
-    if format not in Report.Format.values:
-        formats = ", ".join(Report.Format.values)
-        raise Refusal(Code.INVALID, "The format must be one of: {formats}.", field="format", formats=formats)
+    access.require(user, MAKE, kind)
+    chosen = options(kind, format, table, player, csv_style, group_by)
     _check_period(first_day, last_day)
-    if table and not KINDS[kind].by_table:
-        raise Refusal(
-            Code.INVALID,
-            "A wallet belongs to no table, so the {kind} report takes none.",
-            field="table",
-            kind=kind,
-        )
+    if check := KINDS[kind].check:
+        check(first_day, last_day)
     now = days.now()
     report = Report.objects.create(
-        kind=kind,
-        format=format,
-        first_day=first_day,
-        last_day=last_day,
-        table=_table(table) if table else None,
-        player=_player(player) if player else None,
-        requested_by=user,
-        requested_at=now,
-        queued_at=now,
+        **chosen, first_day=first_day, last_day=last_day, requested_by=user, requested_at=now, queued_at=now
     )
     _queue(user, "report_requested", report)
     return report
 
 
+def options(
+    kind: str, format: str, table: str = "", player: str = "", csv_style: str = "", group_by: str = ""
+) -> dict[str, Any]:
+    """The fields of a Report that say what is in it, apart from its days. Refuses what the kind does not offer."""
+    if kind not in KINDS:
+        raise Refusal(Code.INVALID, "The kind must be one of: {kinds}.", field="kind", kinds=", ".join(KINDS))
+    offered = KINDS[kind]
+    if format not in offered.formats:
+        formats = ", ".join(offered.formats)
+        raise Refusal(Code.INVALID, "The format must be one of: {formats}.", field="format", formats=formats)
+    if table and not offered.by_table:
+        raise Refusal(
+            Code.INVALID, "The {kind} report cannot be narrowed to one table.", field="table", kind=kind
+        )
+    if player and not offered.by_player:
+        raise Refusal(
+            Code.INVALID, "The {kind} report cannot be narrowed to one player.", field="player", kind=kind
+        )
+    if group_by and not offered.groupings:
+        raise Refusal(Code.INVALID, "The {kind} report cannot be grouped.", field="group_by", kind=kind)
+    style = _one_of(Report.CsvStyle.values, csv_style, "csv_style")
+    return {
+        "kind": kind,
+        "format": format,
+        "table": _table(table) if table else None,
+        "player": _player(player) if player else None,
+        "csv_style": style if format == Report.Format.CSV else Report.CsvStyle.COMMA,
+        "group_by": _one_of(offered.groupings or [""], group_by, "group_by"),
+    }
+
+
+def _one_of(choices: Sequence[str], value: str, field: str) -> str:
+    """The first is the default."""
+    if value and value not in choices:
+        raise Refusal(Code.INVALID, "Choose one of: {choices}.", field=field, choices=", ".join(choices))
+    return value or choices[0]
+
+
 @action
 def request_for_closed_day(day: date) -> list[Report]:
-    """Queue the day's workbook of each kind, once however often this is called."""
+    """Queue the day's workbook of each daily kind, once however often this is called."""
     now = days.enter().now
     reports = []
-    for kind in KINDS:
+    for kind in DAILY_KINDS:
         report, is_new = Report.objects.get_or_create(
             kind=kind,
             last_day=day,
             requested_by=None,
-            defaults={"format": Report.Format.XLSX, "first_day": day, "requested_at": now, "queued_at": now},
+            defaults=options(kind, Report.Format.XLSX)
+            | {"first_day": day, "requested_at": now, "queued_at": now},
         )
         if is_new:
             _queue(None, "report_requested", report)
@@ -85,7 +116,8 @@ def request_for_closed_day(day: date) -> list[Report]:
 
 @action
 def retry(user: User, report_id: int) -> Report:
-    rights.require(user, MAKE)
+    access.require(user, MAKE)
+    access.require(user, MAKE, find(user, report_id).kind)
     if not Report.objects.filter(pk=report_id, status=Report.Status.FAILED).update(
         status=Report.Status.QUEUED, queued_at=days.now(), attempts=0, error=""
     ):
@@ -98,13 +130,16 @@ def retry(user: User, report_id: int) -> Report:
 
 
 def readable(user: User) -> QuerySet[Report]:
-    rights.require(user, READ)
-    return Report.objects.select_related("table", "player", "requested_by")
+    access.require(user, READ)
+    reports = Report.objects.filter(kind__in=access.kinds(user, READ))
+    return reports.select_related("table", "player", "requested_by")
 
 
 def find(user: User, report_id: int) -> Report:
     if report := readable(user).filter(pk=report_id).first():
         return report
+    if kind := Report.objects.filter(pk=report_id).values_list("kind", flat=True).first():
+        access.require(user, READ, kind)
     raise Refusal(Code.NOT_FOUND, "There is no such report.")
 
 
@@ -134,7 +169,7 @@ def _queue(user: User | None, what: str, report: Report) -> None:
 def _record(user: User | None, what: str, report: Report) -> None:
     details = {"kind": report.kind, "days": report.period, "format": report.format}
     filters = {
-        name: str(value) for name, value in [("table", report.table), ("player", report.player)] if value
+        name: str(value) for name in ("table", "player", "group_by") if (value := getattr(report, name))
     }
     audit.record(user, what, report, after=details | filters)
 

@@ -22,19 +22,23 @@ from accounts.admin.common.periods import require_day
 from accounts.calendar import days
 from accounts.core.refusals import Refusal
 from accounts.core.web import signed_in
-from casino.reports import actions, screen
-from casino.reports.forms import ReportForm
+from casino.reports import access, actions, screen
+from casino.reports.forms import ReportForm, preferred_style
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
 
 _PAGE = "admin:reports_report_change"
 
 
+def _kinds(request: HttpRequest, right: str) -> list[str]:
+    return access.kinds(request.user, right) if request.user.is_authenticated else []
+
+
 class KindFilter(admin.SimpleListFilter):
     title = parameter_name = "kind"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(kind.name, kind.title) for kind in KINDS.values()]
+        return [(name, KINDS[name].title) for name in _kinds(request, access.READ)]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Report]) -> QuerySet[Report]:
         return queryset.filter(kind=self.value()) if self.value() else queryset
@@ -78,6 +82,18 @@ class ReportAdmin(ModelAdmin):
         day = require_day(term)
         return queryset.filter(first_day__lte=day, last_day__gte=day), False
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
+        return super().get_queryset(request).filter(kind__in=_kinds(request, access.READ))
+
+    def has_view_permission(self, request: HttpRequest, obj: Report | None = None) -> bool:
+        return bool(_kinds(request, access.READ))
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return bool(_kinds(request, access.MAKE))
+
     def has_change_permission(self, request: HttpRequest, obj: Report | None = None) -> bool:
         return False
 
@@ -86,7 +102,8 @@ class ReportAdmin(ModelAdmin):
 
     @admin.display(description="Report")
     def name(self, report: Report) -> str:
-        return f"{KINDS[report.kind].title}, number {report.pk}"
+        grouped = f" by {report.group_by}" if report.group_by else ""
+        return f"{KINDS[report.kind].title}{grouped}, number {report.pk}"
 
     @admin.display(description="Gaming days")
     def gaming_days(self, report: Report) -> str:
@@ -127,16 +144,22 @@ class ReportAdmin(ModelAdmin):
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        today = days.today()
+        user, today = signed_in(request), days.today()
+        if (kind := request.POST.get("kind")) in KINDS and kind not in access.kinds(user, access.MAKE):
+            raise PermissionDenied
         form = ReportForm(
+            user,
             request.POST if request.method == "POST" else None,
-            initial={"first_day": today, "last_day": today},
+            initial={"first_day": today, "last_day": today} | request.GET.dict(),
         )
         if form.is_valid():
             try:
-                return redirect(_PAGE, actions.request(signed_in(request), **form.cleaned_data).pk)
+                report = actions.request(user, **form.cleaned_data)
             except Refusal as refusal:
                 form.refuse(refusal)
+            else:
+                form.remember()
+                return redirect(_PAGE, report.pk)
         return self._page(request, "request", title="New report", form=form)
 
     def change_view(
@@ -144,9 +167,13 @@ class ReportAdmin(ModelAdmin):
     ) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        report = self.get_object(request, object_id)
-        if report is None:
+        if not re.fullmatch("[0-9]{1,18}", object_id):
             raise Http404
+        user = signed_in(request)
+        try:
+            report = actions.find(user, int(object_id))
+        except Refusal as refusal:
+            raise (PermissionDenied if refusal.status == HTTPStatus.FORBIDDEN else Http404) from refusal
         return self._page(
             request,
             "report",
@@ -157,9 +184,9 @@ class ReportAdmin(ModelAdmin):
             columns=KINDS[report.kind].columns,
             totals=screen.totals(report),
             sheet=screen.sheet(report, request.GET.get("page")),
-            same_request=_same_request(report),
-            formats=Report.Format.values,
-            may_make=self.has_add_permission(request),
+            same_request=_same_request(report) | {"csv_style": preferred_style(user)},
+            formats=KINDS[report.kind].formats,
+            may_make=report.kind in access.kinds(user, access.MAKE),
         )
 
     def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
@@ -170,6 +197,7 @@ class ReportAdmin(ModelAdmin):
 def _same_request(report: Report) -> dict[str, str]:
     return {
         "kind": report.kind,
+        "group_by": report.group_by,
         "first_day": str(report.first_day),
         "last_day": str(report.last_day),
         "table": report.table.slug if report.table else "",

@@ -9,12 +9,11 @@ from rest_framework.decorators import api_view, renderer_classes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.core import rights
 from accounts.core.api.callers import caller, read_body
 from accounts.core.api.idempotency import OPTIONAL_KEY, answer_once
 from accounts.core.api.json import Renderer
 from accounts.core.api.paging import PAGE_PARAMETERS, NewestFirst, paged
-from casino.reports import actions
+from casino.reports import access, actions
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
 
@@ -37,6 +36,20 @@ class NewReportSerializer(_PeriodSerializer):
     player = serializers.CharField(
         required=False, allow_blank=True, allow_null=True, max_length=150, help_text="A username."
     )
+    csv_style = serializers.ChoiceField(
+        Report.CsvStyle.values,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="`semicolon` gives a CSV semicolons, decimal commas and a byte order mark. The default is `comma`.",
+    )
+    group_by = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        max_length=16,
+        help_text="For `revenue`: `day` (the default), `month`, `table`, `player`, `dealer` or `shift`.",
+    )
 
 
 class ReportSerializer(_PeriodSerializer):
@@ -45,6 +58,8 @@ class ReportSerializer(_PeriodSerializer):
     format = serializers.ChoiceField(Report.Format.values)
     table = serializers.CharField(source="table.slug", allow_null=True)
     player = serializers.CharField(source="player.username", allow_null=True)
+    csv_style = serializers.ChoiceField(Report.CsvStyle.values)
+    group_by = serializers.CharField(allow_blank=True, help_text="Empty if its kind has no groupings.")
     status = serializers.ChoiceField(Report.Status.values)
     progress = serializers.IntegerField(help_text="In percent.")
     error = serializers.CharField(allow_blank=True, help_text="Why it failed.")
@@ -84,7 +99,7 @@ def reports(request: Request) -> Response:
         return pages.get_paginated_response(ReportSerializer(page, many=True).data)
 
     def work() -> tuple[int, Any]:
-        rights.require(user, actions.MAKE)  # Before the body is validated.
+        access.require(user, access.MAKE)  # Before the body is validated.
         asked = read_body(request, NewReportSerializer)
         return 202, dict(ReportSerializer(actions.request(user, **asked)).data)
 

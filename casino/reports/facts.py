@@ -20,6 +20,8 @@ def about(report: Report) -> dict[str, str]:
         "Player": report.player.username if report.player else "All players",
         "Asked for by": report.requester,
     }
+    if report.group_by:
+        facts["Grouped by"] = report.group_by.capitalize()
     if report.made_at:
         facts["Made at"] = localtime(report.made_at).isoformat(" ", "seconds")
         facts["Figures"] = (

@@ -86,6 +86,16 @@ class Kind:
     """A cheap estimate, for the progress bar."""
     by_table: bool = True
     """Whether it can be narrowed to one table."""
+    by_player: bool = True
+    formats: Sequence[str] = (Report.Format.XLSX, Report.Format.CSV)
+    groupings: Sequence[str] = ()
+    """The values that `group_by` may take. The first is the default."""
+    daily: bool = True
+    """Whether closing a day makes its workbook."""
+    also_for: str = ""
+    """A permission whose holders may ask for and read this kind, though they have no right to the others."""
+    check: Callable[[date, date], None] | None = None
+    """Raises a Refusal if it cannot be made from that first day to that last."""
 
 
 class Totals:

@@ -14,9 +14,18 @@ class Report(models.Model):
     class Format(models.TextChoices):
         XLSX = "xlsx", "Excel (XLSX)"
         CSV = "csv", "CSV"
+        ZIP = "zip", "ZIP"
+
+    class CsvStyle(models.TextChoices):
+        COMMA = "comma", "Commas, with decimal points: 1234.50"
+        SEMICOLON = "semicolon", "Semicolons, with decimal commas: 1234,50"
 
     kind = models.CharField(max_length=16)
     format = models.CharField(max_length=4, choices=Format)
+    csv_style = models.CharField(
+        max_length=16, choices=CsvStyle, default=CsvStyle.COMMA, db_default=CsvStyle.COMMA
+    )
+    group_by = models.CharField(max_length=16, blank=True, db_default="", default="")
     first_day = models.DateField()
     last_day = models.DateField()
     table = models.ForeignKey(
@@ -44,6 +53,7 @@ class Report(models.Model):
 
     class Meta:
         default_permissions = ("add", "view")
+        permissions = [("use_revenue_report", "Can ask for and read revenue reports")]
         constraints = [
             models.CheckConstraint(name="report_days_in_order", condition=Q(first_day__lte=F("last_day"))),
             models.CheckConstraint(name="done_report_has_a_file", condition=~Q(status="done", file="")),
@@ -77,3 +87,16 @@ class Report(models.Model):
     @property
     def download_name(self) -> str:
         return f"{self.kind}-{self.period.replace(' ', '-')}-{self.pk}.{self.format}"
+
+
+class Preference(models.Model):
+    """What a member of staff last chose in the admin form. The API never reads or changes it."""
+
+    user = models.OneToOneField("accounts.User", models.CASCADE, primary_key=True, related_name="+")
+    csv_style = models.CharField(max_length=16, choices=Report.CsvStyle)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Report preferences of user {self.pk}"

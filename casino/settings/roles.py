@@ -48,7 +48,8 @@ ROLE_PERMISSIONS: dict[str, set[str]] = {
     | _MONEY
     | _APPROVING
     | _SUPERVISING_DRAWERS
-    | _FLOOR,
+    | _FLOOR
+    | {"reports.use_revenue_report"},
     "finance": _PLAY
     | _BOOKS
     | {"accounts.add_reconciliation"}

@@ -11,7 +11,7 @@ from accounts.core.actions import action
 from accounts.models import ClosedDay, House, Reconciliation
 from casino import books
 from casino.books import closing, runs
-from casino.reports.kinds import KINDS
+from casino.reports.kinds import DAILY_KINDS
 from casino.reports.models import Report
 from tests.support.cast import play
 from tests.support.races import race, someone_waits
@@ -66,7 +66,7 @@ def test_two_workers_close_days_while_play_goes_on(cast, clock, day, patient):
     calls = [partial(keep_playing, player, moves_the_clock=player is cast.player) for player in players]
     assert race(*calls, keep_closing, keep_closing) == [None] * 4
     assert sorted(closed) == [day + timedelta(days=offset) for offset in range(3)]
-    assert Report.objects.count() == 3 * len(KINDS)
+    assert Report.objects.count() == 3 * len(DAILY_KINDS)
     assert books.reconcile() == []
 
 

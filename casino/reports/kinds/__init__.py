@@ -3,3 +3,4 @@
 from casino.reports.kinds import exceptions, liability, sessions, tables, wallets
 
 KINDS = {module.KIND.name: module.KIND for module in [sessions, tables, wallets, liability, exceptions]}
+DAILY_KINDS = [name for name, kind in KINDS.items() if kind.daily]

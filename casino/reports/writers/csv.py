@@ -25,18 +25,25 @@ _AS_TEXT: dict[Type, Callable[[Any], str]] = {
     Type.FLAG: FLAG_TEXT.__getitem__,
 }
 
+_WITH_DECIMAL_COMMAS = _AS_TEXT | {
+    Type.AMOUNT: lambda amount: money.to_text(amount).replace(".", ","),
+    Type.PERCENT: lambda percent: str(percent).replace(".", ","),
+}
+
 
 def write(path: Path, report: Report, kind: Kind, rows: Iterable[Row], totals: Totals) -> None:
-    columns = [(column.name, _AS_TEXT[column.type]) for column in kind.columns]
+    semicolons = report.csv_style == Report.CsvStyle.SEMICOLON
+    style = _WITH_DECIMAL_COMMAS if semicolons else _AS_TEXT
+    columns = [(column.name, style[column.type]) for column in kind.columns]
     all_ascii = True
-    with path.open("w", encoding="utf-8", newline="") as file:
-        lines = csv.writer(file)
+    with path.open("w", encoding="utf-8-sig" if semicolons else "utf-8", newline="") as file:
+        lines = csv.writer(file, delimiter=";" if semicolons else ",")
         lines.writerow(name for name, _ in columns)
         for row in rows:
             cells = ["" if row[name] is None else as_text(row[name]) for name, as_text in columns]
             all_ascii = all_ascii and "".join(cells).isascii()
             lines.writerow(cells)
-    if not all_ascii:
+    if not (all_ascii or semicolons):
         _mark_as_utf8(path)
 
 

@@ -9,7 +9,7 @@ from accounts.models import AuditEvent, ClosedDay, House, Reconciliation
 from baccarat.models import Session
 from casino.books import Figures, Holdings, closing, figures, reconcile, tasks
 from casino.celery import app
-from casino.reports.kinds import KINDS
+from casino.reports.kinds import DAILY_KINDS
 from casino.reports.models import Report
 from tests.casino.books.history import tamper, void
 from tests.support.admin import listed, office
@@ -44,7 +44,7 @@ def test_a_day_closes_once_it_is_over_with_its_sessions_and_reports(lost, clock)
     assert (recorded(FIRST), recorded(FIRST).real.house_win) == (figures(FIRST), 1000)
     assert list(Session.objects.values_list("ending", "ended_at")) == [("cut_off", days.end_of(FIRST))]
     made = Report.objects.values_list("kind", "first_day", "last_day")
-    assert sorted(made) == [(kind, FIRST, FIRST) for kind in sorted(KINDS)]
+    assert sorted(made) == [(kind, FIRST, FIRST) for kind in sorted(DAILY_KINDS)]
     assert AuditEvent.objects.get(action="day_closed").subject == "2031-05-01"
 
 
@@ -76,7 +76,7 @@ def test_the_next_run_mends_a_crash(lost, clock, step):
     with mock.patch(f"casino.books.closing.{step}", side_effect=SystemExit), pytest.raises(SystemExit):
         closing.close_due()
     assert closing.close_due() == [FIRST]
-    assert (recorded(FIRST), Report.objects.count()) == (figures(FIRST), len(KINDS))
+    assert (recorded(FIRST), Report.objects.count()) == (figures(FIRST), len(DAILY_KINDS))
 
 
 @pytest.mark.parametrize(("day", "hours"), [(date(2031, 3, 8), 23), (date(2031, 11, 1), 25)])

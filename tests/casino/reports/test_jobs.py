@@ -14,7 +14,7 @@ from django.db import IntegrityError, OperationalError, connection
 
 from accounts.models import AuditEvent, House
 from casino.reports import actions, jobs, tasks
-from casino.reports.kinds import KINDS
+from casino.reports.kinds import DAILY_KINDS
 from casino.reports.models import Report
 from casino.reports.writers import WRITERS, csv
 from tests.casino.reports.support import BODY
@@ -239,10 +239,12 @@ def test_a_closed_day_gets_each_kind_of_report_once(sent):
     day = date(2026, 7, 9)
     race(*[lambda: actions.request_for_closed_day(day)] * 3)
     reports = actions.request_for_closed_day(day)
-    assert [report.kind for report in reports] == list(KINDS)
+    assert [report.kind for report in reports] == list(DAILY_KINDS)
     assert sorted(sent) == sorted(report.pk for report in reports)
     assert (
-        Report.objects.count() == AuditEvent.objects.filter(action="report_requested").count() == len(KINDS)
+        Report.objects.count()
+        == AuditEvent.objects.filter(action="report_requested").count()
+        == len(DAILY_KINDS)
     )
     for pk in sent:
         tasks.make_report(pk)
