@@ -18,7 +18,7 @@ writers: dict[str, Writer] = {}
 vital_kinds: set[str] = set()
 
 
-class Withheld(Exception):  # noqa: N818
+class Withheld(Exception):
     """A writer raises this if the recipient may no longer have the mail. Its text is kept as the reason."""
 
 
