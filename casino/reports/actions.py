@@ -45,16 +45,30 @@ def request(
 ) -> Report:
     """Queue a report. `table` is a slug and `player` a username; empty means all."""
     access.require(user, MAKE, kind)
+    report = draft(kind, first_day, last_day, format, table, player, csv_style, group_by)
+    report.requested_by = user
+    report.save()
+    queue(user, "report_requested", report)
+    return report
+
+
+def draft(
+    kind: str,
+    first_day: date,
+    last_day: date,
+    format: str,
+    table: str = "",
+    player: str = "",
+    csv_style: str = "",
+    group_by: str = "",
+) -> Report:
+    """A report that has passed every check but that of rights. It is not saved."""
     chosen = options(kind, format, table, player, csv_style, group_by)
     _check_period(first_day, last_day)
     if check := KINDS[kind].check:
         check(first_day, last_day)
     now = days.now()
-    report = Report.objects.create(
-        **chosen, first_day=first_day, last_day=last_day, requested_by=user, requested_at=now, queued_at=now
-    )
-    _queue(user, "report_requested", report)
-    return report
+    return Report(**chosen, first_day=first_day, last_day=last_day, requested_at=now, queued_at=now)
 
 
 def options(
@@ -109,7 +123,7 @@ def request_for_closed_day(day: date) -> list[Report]:
             | {"first_day": day, "requested_at": now, "queued_at": now},
         )
         if is_new:
-            _queue(None, "report_requested", report)
+            queue(None, "report_requested", report)
         reports.append(report)
     return reports
 
@@ -125,7 +139,7 @@ def retry(user: User, report_id: int) -> Report:
             raise Refusal(Code.WRONG_STATE, "Only a failed report can be retried, and this one is done.")
         raise Refusal(Code.WRONG_STATE, "Only a failed report can be retried, and this one is being made.")
     report = find(user, report_id)
-    _queue(user, "report_retried", report)
+    queue(user, "report_retried", report)
     return report
 
 
@@ -161,7 +175,7 @@ def download(user: User, report_id: int) -> FileResponse:
     )
 
 
-def _queue(user: User | None, what: str, report: Report) -> None:
+def queue(user: User | None, what: str, report: Report) -> None:
     _record(user, what, report)
     transaction.on_commit(partial(tasks.send_soon, report.pk), robust=True)
 

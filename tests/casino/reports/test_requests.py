@@ -33,7 +33,7 @@ def test_bad_requests_are_refused_and_queue_nothing(cast, desk):
         response = desk.client.post("reports/", BODY | {field: value})
         assert (refusal(response), response.json()["field"]) == ("invalid", field)
     by_table = BODY | {"kind": "wallets", "table": cast.signature.slug}
-    assert "belongs to no table" in desk.client.post("reports/", by_table).json()["detail"]
+    assert "cannot be narrowed to one table" in desk.client.post("reports/", by_table).json()["detail"]
     assert not Report.objects.exists()
     assert refusal(desk.client.get(f"reports/{10**30}/")) == "not_found"
 
