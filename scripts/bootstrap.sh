@@ -176,6 +176,10 @@ have_pgbouncer() { own_program pgbouncer pgbouncer --version; }
 pgbouncer_packages() { echo pgbouncer; }
 ensure_pgbouncer() { ensure_server pgbouncer usr/sbin/pgbouncer pgbouncer; }
 
+have_hledger() { own_program hledger hledger --version; }
+hledger_packages() { echo hledger; }
+ensure_hledger() { ensure_server hledger usr/bin/hledger hledger; }
+
 have_mediamtx() { own_program mediamtx mediamtx --version; }
 
 # Debian has no MediaMTX, so it comes from conda-forge. Where there is no conda, conda's own Python library fetches it.

@@ -40,7 +40,7 @@ def point_at(**database):
                     value.cache_clear()
 
 
-def load(file):
-    with archive.reading(file) as (contents, manifest):
+def load(file, passphrase=""):
+    with archive.reading(file, lambda: passphrase) as (contents, manifest):
         require_fit(manifest)
         return restore(contents, manifest)

@@ -1,6 +1,7 @@
 import os
 import signal
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError
 
 from casino.monitoring import logs
-from casino.ops.backups import archive
+from casino.ops.backups import archive, passphrases
 from casino.ops.backups.restore import require_fit, restore
 from casino.ops.database.diagnosis import require_database
 from casino.ops.errors import LaunchError
@@ -22,11 +23,13 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="from `casino backup`")
+        passphrases.add_argument(parser)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up on SIGTERM, as on Ctrl-C.
+        passphrase = partial(passphrases.for_restore, options["passphrase_file"])
         try:
-            with archive.reading(file) as (contents, manifest), ExitStack() as stack:
+            with archive.reading(file, passphrase) as (contents, manifest), ExitStack() as stack:
                 require_fit(manifest)
                 if os.environ.get("DATABASE_URL"):
                     require_database()

@@ -5,13 +5,14 @@ import lzma
 import os
 import tempfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import datetime, time
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from casino.ops.backups import encryption
 from casino.ops.errors import LaunchError
 
 FORMAT, VERSION = "open-baccarat-backup", 1
@@ -36,14 +37,17 @@ class Manifest(NamedTuple):
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[ZipFile]:
+def writing(path: Path, passphrase: str | None = None) -> Iterator[ZipFile]:
     """Only its owner can read the file, and it gets its name only once it is whole and on disk."""
     if os.path.lexists(path):
         raise LaunchError(f"{path} already exists. Name a new file.")
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".partial")
     try:
         with os.fdopen(descriptor, "wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            with (
+                encryption.encrypting(file, passphrase) if passphrase else nullcontext(file) as target,
+                ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+            ):
                 yield archive
             file.flush()
             os.fsync(descriptor)
@@ -58,8 +62,11 @@ def writing(path: Path) -> Iterator[ZipFile]:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
-    """Reads all of the file first, so that damage shows before anything is changed."""
+def reading(path: Path, passphrase: Callable[[], str] = str) -> Iterator[tuple[ZipFile, Manifest]]:
+    """Reads all of the file first, so that damage shows before anything is changed.
+
+    `passphrase` is called only if the file is encrypted.
+    """
     try:
         file = path.open("rb")
     except OSError as error:
@@ -68,10 +75,16 @@ def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
         is_zip = file.read(2) == b"PK"
         try:
             archive = ZipFile(file)
+            if encryption.is_encrypted(archive):
+                archive = ZipFile(encryption.decrypted(archive, passphrase()))
             manifest = _manifest(path, archive)
             listed = {DATABASE, *(FILES + name for name in manifest.files)}
             if not listed <= set(archive.namelist()) or archive.testzip():
                 raise BadZipFile
+        except encryption.Locked as error:
+            raise LaunchError(
+                f"That passphrase does not open {path}, so nothing was restored. age says: {error}"
+            ) from error
         except _DAMAGE as error:
             if not is_zip:
                 raise _foreign(path) from error

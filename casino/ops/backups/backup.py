@@ -21,12 +21,12 @@ from casino.reports.models import Report
 
 
 @one_session()
-def back_up(path: Path, warn: Callable[[str], object]) -> archive.Manifest:
+def back_up(path: Path, warn: Callable[[str], object], passphrase: str | None = None) -> archive.Manifest:
     """Everything is as of one instant. It takes no lock that play waits for."""
     migrations = [f"{app}.{name}" for app, name in MigrationRecorder(connection).applied_migrations()]
     if not migrations:
         raise LaunchError("The database holds no casino, so there is nothing to back up.")
-    with archive.writing(path) as file:
+    with archive.writing(path, passphrase) as file:
         _audit(path.name)
         with snapshot():
             house, now = _house(), days.now()
