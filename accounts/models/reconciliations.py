@@ -18,6 +18,9 @@ class Reconciliation(models.Model):
     requested_by = models.ForeignKey("accounts.User", models.PROTECT, null=True, blank=True, related_name="+")
     requested_at = models.DateTimeField()
     gaming_day = models.DateField()
+    since = models.DateField(
+        null=True, blank=True, help_text="The first day checked. Empty for a full check."
+    )
     finished_at = models.DateTimeField(null=True, blank=True)
     checked = models.TextField(blank=True)
     difference_count = models.BigIntegerField(default=0)

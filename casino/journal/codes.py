@@ -59,7 +59,12 @@ def change(staff: User, codes: Mapping[str, str], first_day: date, reason: str) 
     if all(history.on(day) == codes for day in changes_on):
         raise Refusal(Code.INVALID, "Those codes already hold from that day.")
     chart = Chart.objects.create(
-        first_day=first_day, codes=codes, reason=reason, set_by=staff, set_at=moment.now, gaming_day=moment.day
+        first_day=first_day,
+        codes=codes,
+        reason=reason,
+        set_by=staff,
+        set_at=moment.now,
+        gaming_day=moment.day,
     )
     before, after = dict(history.on(first_day)), codes | {"first_day": str(first_day)}
     audit.event(moment, staff, "account_codes_changed", chart, reason, before, after).save()

@@ -88,12 +88,15 @@ def account_codes(request: HttpRequest) -> HttpResponse:
     ):
         messages.success(request, outcome)
         return redirect(request.path)
-    shown = sorted({today, *(chart.first_day for chart in history.charts if today < chart.first_day <= planned_from)})
+    shown = sorted(
+        {today, *(chart.first_day for chart in history.charts if today < chart.first_day <= planned_from)}
+    )
     context = {
         "title": "Account codes",
         "later_days": shown[1:],
         "accounts": [
-            (account, about.title, [history.code(account, day) for day in shown]) for account, about in ABOUT.items()
+            (account, about.title, [history.code(account, day) for day in shown])
+            for account, about in ABOUT.items()
         ],
         "changes": _changes(history),
         "form": form,

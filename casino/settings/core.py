@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "baccarat",
     "casino.reports",
     "casino.risk",
+    "casino.seals",
     "casino.delivery",
 ]
 

@@ -23,7 +23,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="a new file, such as casino-2026-12-31.zip")
-        parser.add_argument("--encrypt", action="store_true", help="ask for a passphrase, unless one is given")
+        parser.add_argument(
+            "--encrypt", action="store_true", help="ask for a passphrase, unless one is given"
+        )
         passphrases.add_argument(parser)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
