@@ -33,6 +33,7 @@ _MENU = {
     ],
     "Books": [
         ("reports.report", "Reports", "summarize"),
+        ("account_codes", "Account codes", "account_tree"),
         ("accounts.closedday", "Closed days", "event_available"),
         ("accounts.reconciliation", "Reconciliations", "balance"),
         ("accounts.auditevent", "Audit log", "history"),
@@ -49,6 +50,7 @@ _MENU = {
 # Pages that are not a model's list, each with its route and the permission that it needs.
 _PAGES = {
     "cash_queue": ("admin:accounts_cashmovement_queue", "accounts.view_cashmovement"),
+    "account_codes": ("journal:codes", "journal.view_chart"),
     "shifts": ("dashboard:shifts", "baccarat.view_shiftplan"),
     "alert_thresholds": ("admin:risk_alert_thresholds", "risk.view_thresholds"),
 }

@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "pgtrigger",
     "accounts",
     "baccarat",
+    "casino.journal",
     "casino.reports",
     "casino.risk",
     "casino.seals",

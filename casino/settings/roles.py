@@ -52,11 +52,14 @@ ROLE_PERMISSIONS: dict[str, set[str]] = {
     | {"reports.use_revenue_report"},
     "finance": _PLAY
     | _BOOKS
-    | {"accounts.add_reconciliation"}
+    | {"accounts.add_reconciliation", "journal.view_chart", "journal.add_chart"}
     | _MONEY
     | _APPROVING
     | _SUPERVISING_DRAWERS
     | {"reports.view_report", "reports.add_report", "accounts.change_house"},
     "compliance": _RECORD | _PRIVACY | _PLAY | _ALL_ALERTS | _BOOKS | _MONEY | {"accounts.view_approval"},
-    "auditor": _PLAY | _BOOKS | _MONEY | {"reports.view_report", "accounts.view_approval"},
+    "auditor": _PLAY
+    | _BOOKS
+    | _MONEY
+    | {"reports.view_report", "journal.view_chart", "accounts.view_approval"},
 }

@@ -228,6 +228,8 @@ ADMIN_PAGES = [
     get("admin/floor/shifts/", OFFICE | DEALER),
     post("admin/floor/shifts/", MANAGER, name1="All day", start1="06:00", **_WHY),
     *form("admin/baccarat/signon/{baccarat_signon}/sign_off/", MANAGER, **_WHY),
+    get("admin/journal/codes/", FINANCE | AUDITOR),
+    post("admin/journal/codes/", FINANCE, stores=False),
     get("admin/risk/", COMPLIANCE | MANAGER),
     *form("admin/risk/alert/thresholds/", COMPLIANCE, stores=False),
     get("admin/risk/alert/{money_alert}/change/", COMPLIANCE),
