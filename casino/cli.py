@@ -1,5 +1,7 @@
 """The `casino` console script."""
 
+import atexit
+import gc
 import logging
 import sys
 from importlib.metadata import version
@@ -32,6 +34,9 @@ class Utility(ManagementUtility):
 
 
 def main() -> None:
+    # Searching what was just imported for garbage, and searching it again at exit, is a third of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if sys.argv[1:] in (["--version"], ["version"]):
         print(version("open-baccarat"))
         return
