@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "baccarat",
     "casino.journal",
     "casino.reports",
+    "casino.revenue",
     "casino.risk",
     "casino.seals",
     "casino.delivery",

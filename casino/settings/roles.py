@@ -8,6 +8,7 @@ def _view(app: str, models: str) -> set[str]:
 _PLAY = _view("baccarat", "table ruleset shoe round bet session shiftplan signon")
 _MONEY = _view("accounts", "wallet entry cashmovement drawer drawerentry house")
 _BOOKS = _view("accounts", "closedday reconciliation auditevent playerimport")
+_REVENUE = _view("revenue", "revenue taxrate")
 _APPROVING = {"accounts.view_approval", "accounts.change_approval"}
 _SUPERVISING_DRAWERS = {"accounts.change_drawer", "accounts.add_drawercount"}
 _PLAY_ALERTS = {"risk.view_alert", "risk.note_alert"}
@@ -49,8 +50,11 @@ ROLE_PERMISSIONS: dict[str, set[str]] = {
     | _APPROVING
     | _SUPERVISING_DRAWERS
     | _FLOOR
+    | _REVENUE
     | {"reports.use_revenue_report"},
     "finance": _PLAY
+    | _REVENUE
+    | {"revenue.add_taxrate"}
     | _BOOKS
     | {"accounts.add_reconciliation", "journal.view_chart", "journal.add_chart"}
     | _MONEY
@@ -59,6 +63,7 @@ ROLE_PERMISSIONS: dict[str, set[str]] = {
     | {"reports.view_report", "reports.add_report", "accounts.change_house"},
     "compliance": _RECORD | _PRIVACY | _PLAY | _ALL_ALERTS | _BOOKS | _MONEY | {"accounts.view_approval"},
     "auditor": _PLAY
+    | _REVENUE
     | _BOOKS
     | _MONEY
     | {"reports.view_report", "journal.view_chart", "accounts.view_approval"},

@@ -77,6 +77,7 @@ CELERY_BEAT_SCHEDULE = {
     "apply-imports": {"task": "accounts.tasks.apply_imports", "schedule": 5},
     "end-idle-sessions": {"task": "baccarat.tasks.end_idle_sessions", "schedule": 60},
     "summarise": {"task": "baccarat.tasks.summarise", "schedule": 10},
+    "keep-revenue": {"task": "casino.revenue.tasks.keep_revenue", "schedule": 10},
     "raise-alerts": {"task": "casino.risk.tasks.raise_alerts", "schedule": 10},
     "requeue-stale-reports": {"task": "casino.reports.tasks.requeue_stale", "schedule": 5},
 }

@@ -1,0 +1,164 @@
+"""Reading revenue: the summaries of the days that are kept, with the later days worked out from their bets.
+
+A figure is therefore exact whether or not the job is running. Every grouping adds up the same rounded lines, so it
+takes them from the coarsest summary that has what it needs.
+"""
+
+from collections.abc import Generator, Mapping
+from contextlib import AbstractContextManager, closing
+from datetime import date
+from typing import Any, NamedTuple
+
+from django.db import connection
+
+from accounts.calendar.days import ONE_DAY
+from accounts.core.sql import snapshots
+from casino.revenue import lines
+from casino.revenue.figures import COLUMNS, SUMS, Figures
+from casino.revenue.models import RevenueMark
+from casino.revenue.scope import NO_DEALER, Scope, month_end
+
+_KEYS = {
+    "day": "day",
+    "month": "date_trunc('month', day::timestamp)::date",
+    "table": "table_id",
+    "player": "player_id",
+    "dealer": f"coalesce(dealer_id, {NO_DEALER})",
+    "shift": "shift::text",
+}
+_FROM_TEXT: dict[str, Any] = {"day": date.fromisoformat, "month": date.fromisoformat, "shift": str}
+_DERIVED = {
+    "house_win": "turnover - returned",
+    "variance": "turnover - returned - theoretical_win",
+    "win_percent": "(turnover - returned)::numeric / nullif(turnover, 0)",
+}
+ORDERS = {name: name for name in ("key", *Figures._fields)} | _DERIVED
+
+Groups = dict[Any, Figures]
+"""By a day, a month's first day, an id or a shift's name."""
+
+
+class Listing(NamedTuple):
+    """Some of a grouping's rows. `order` is one of `ORDERS`, with a minus for the largest first."""
+
+    by: str
+    order: str = "key"
+    limit: int | None = None
+    offset: int = 0
+    keys: list[int] | None = None
+    """Only these ids."""
+
+
+class Line(NamedTuple):
+    day: date
+    table: int
+    player: int
+    dealer: int | None
+    shift: str
+    figures: Figures
+
+
+def snapshot() -> AbstractContextManager[None]:
+    """The mark and the rows must be of one instant, or a day that is kept in between would count twice."""
+    return snapshots.snapshot(jit="off", work_mem="32MB")
+
+
+def by_day(first: date, last: date) -> dict[date, Figures]:
+    """Each day that had any real play, open or closed, in order."""
+    return grouped(Scope(first, last), "day")
+
+
+def grouped(scope: Scope, by: str) -> Groups:
+    return listed(scope, {by: Listing(by)})[by]
+
+
+def listed(scope: Scope, listings: Mapping[str, Listing]) -> dict[str, Groups]:
+    """In one statement, so that the open days' bets are read only once."""
+    with snapshot(), connection.cursor() as cursor:
+        source = _Source(scope)
+        groupings = dict.fromkeys(listing.by for listing in listings.values())
+        tables = [source.live, *(f"by_{by} AS ({source.groups(by)})" for by in groupings)]
+        parts = []
+        for number, listing in enumerate(listings.values()):
+            direction = "DESC NULLS LAST" if listing.order.startswith("-") else "ASC"
+            order = f"ORDER BY {ORDERS[listing.order.removeprefix('-')]} {direction}, key"
+            wanted = "true" if listing.keys is None else f"key = ANY(%(keys{number})s::bigint[])"
+            source.parameters |= {f"{name}{number}": value for name, value in listing._asdict().items()}
+            parts.append(f"""(
+                SELECT {number}, row_number() OVER ({order}), key::text, {COLUMNS} FROM (
+                    SELECT * FROM by_{listing.by} WHERE {wanted} {order}
+                    LIMIT %(limit{number})s OFFSET %(offset{number})s
+                ) chosen
+            )""")
+        statement = (
+            f"WITH {', '.join(tables)} SELECT * FROM ({' UNION ALL '.join(parts)}) parts ORDER BY 1, 2"
+        )
+        rows = cursor.execute(statement, source.parameters).fetchall()
+    names = list(listings)
+    found: dict[str, Groups] = {name: {} for name in names}
+    for number, _, key, *figures in rows:
+        found[names[number]][_FROM_TEXT.get(listings[names[number]].by, int)(key)] = Figures(*figures)
+    return found
+
+
+def stream(scope: Scope, by: str) -> Generator[tuple[Any, str | None, Figures], None, None]:
+    """Every group in flat memory: its key, a person's username, and its figures. Call it inside a snapshot."""
+    source = _Source(scope)
+    name = "(SELECT username FROM accounts_user WHERE id = key)" if by in ("player", "dealer") else "NULL"
+    statement = f"WITH {source.live} SELECT {name}, * FROM ({source.groups(by)}) groups ORDER BY 1, key"
+    with closing(snapshots.stream(statement, source.parameters)) as rows:
+        for username, key, *figures in rows:
+            yield key, username, Figures(*figures)
+
+
+def some_lines(scope: Scope, limit: int, offset: int = 0) -> list[Line]:
+    with snapshot(), connection.cursor() as cursor:
+        source = _Source(scope)
+        statement = f"""
+            WITH {source.live} SELECT * FROM (
+                (
+                    SELECT {lines.KEY}, {COLUMNS} FROM revenue_revenueline WHERE {scope.of_lines}
+                    ORDER BY {lines.KEY} LIMIT %(limit)s + %(offset)s
+                ) UNION ALL SELECT * FROM live
+            ) found ORDER BY {lines.KEY} LIMIT %(limit)s OFFSET %(offset)s
+        """
+        rows = cursor.execute(statement, source.parameters | {"limit": limit, "offset": offset}).fetchall()
+    return [Line._make([*row[:5], Figures(*row[5:])]) for row in rows]
+
+
+class _Source:
+    """SQL for a scope's rows. `live` is the WITH entry for the days that are not kept, which `groups` reads."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope, self.kept_through = scope, RevenueMark.day()
+        self.parameters = scope.parameters
+        if scope.last > self.kept_through:
+            self.parameters |= lines.parameters(max(scope.first, self.kept_through + ONE_DAY), scope.last)
+            live = f"SELECT * FROM ({lines.sql(scope.of_bets)}) line WHERE {scope.of_lines}"
+        else:
+            live = f"SELECT {lines.KEY}, {COLUMNS} FROM revenue_revenueline WHERE false"
+        self.live = f"live AS MATERIALIZED ({live})"
+
+    def groups(self, by: str) -> str:
+        columns = f"{_KEYS[by]} AS key, {COLUMNS}"
+        if by == "player" and not self.scope.is_narrowed:
+            kept = self._by_whole_months(columns)
+        else:
+            table = "revenue_revenueline" if by == "player" or self.scope.player else "revenue_floorday"
+            kept = f"SELECT {columns} FROM {table} WHERE {self.scope.of_lines}"
+        return f"SELECT key, {SUMS} FROM ({kept} UNION ALL SELECT {columns} FROM live) parts GROUP BY key"
+
+    def _by_whole_months(self, columns: str) -> str:
+        """The months whose kept days all lie in the scope, and the lines of the days at either end."""
+        first, last = self.scope.first, self.scope.last
+        start = first if first.day == 1 else month_end(first) + ONE_DAY
+        ends_a_month = last >= min(month_end(last), self.kept_through)
+        end = max(start, last + ONE_DAY if ends_a_month else last.replace(day=1))
+        self.parameters |= {"months_start": start, "months_end": end}
+        return f"""
+            SELECT {columns} FROM revenue_playermonth WHERE month >= %(months_start)s AND month < %(months_end)s
+            UNION ALL
+            SELECT {columns} FROM revenue_revenueline WHERE {self.scope.of_lines} AND day < %(months_start)s
+            UNION ALL
+            SELECT {columns} FROM revenue_revenueline WHERE {self.scope.of_lines} AND day >= %(months_end)s
+        """

@@ -1,0 +1,55 @@
+"""Which play a figure covers, and how it can be grouped."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from accounts.calendar.days import ONE_DAY
+
+GROUPINGS = ("day", "month", "table", "player", "dealer", "shift")
+NO_DEALER = 0
+"""Stands for the dealer of a round that the software dealt."""
+
+
+def month_end(day: date) -> date:
+    return (day.replace(day=28) + timedelta(days=4)).replace(day=1) - ONE_DAY
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Gaming days, both included. The rest are ids or a shift's name, and None means all."""
+
+    first: date
+    last: date
+    table: int | None = None
+    player: int | None = None
+    dealer: int | None = None
+    shift: str | None = None
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self != Scope(self.first, self.last)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return {
+            "from": self.first,
+            "to": self.last,
+            "table": self.table,
+            "player": self.player,
+            "dealer": self.dealer,
+            "shift": self.shift,
+        }
+
+    @property
+    def of_bets(self) -> str:
+        """A condition on the table, the player and the dealer."""
+        conditions = [f"{name}_id = %({name})s" for name in ("table", "player") if getattr(self, name)]
+        if self.dealer is not None:
+            conditions.append("dealer_id = %(dealer)s" if self.dealer else "dealer_id IS NULL")
+        return " AND ".join(conditions) or "true"
+
+    @property
+    def of_lines(self) -> str:
+        in_shift = " AND shift = %(shift)s" if self.shift else ""
+        return f"day BETWEEN %(from)s AND %(to)s AND {self.of_bets}{in_shift}"
