@@ -19,6 +19,7 @@ from accounts.core import money
 from accounts.models import Approval, CashMovement, OutgoingMail, PlayerImport, Reconciliation, User, Wallet
 from baccarat.play import voiding
 from casino.dashboard.tables import TableStatus
+from casino.delivery import faults as delivery_faults
 from casino.reports.models import Report
 from casino.risk import job
 from casino.risk.cases import secrecy
@@ -74,6 +75,11 @@ def items(user: User, statuses: Sequence[TableStatus], now: datetime) -> Iterato
         also_told="accounts.view_closedday",
     )
     yield from _listed(
+        user, "Unsent reports", delivery_faults.troubled(now), delivery_faults.describe, is_fault=True
+    )
+    if user.has_perm("delivery.view_schedule"):
+        yield from (Item(*fault) for fault in delivery_faults.of_schedules(now))
+    yield from _listed(
         user,
         "Failed import",
         PlayerImport.objects.filter(
@@ -87,6 +93,7 @@ def items(user: User, statuses: Sequence[TableStatus], now: datetime) -> Iterato
         user,
         "Unsent mail",
         OutgoingMail.objects.exclude(problem="")
+        .exclude(status=OutgoingMail.Status.DROPPED)
         .exclude(finished_at__lt=now - days.ONE_DAY)
         .select_related("recipient")
         .order_by("-pk"),

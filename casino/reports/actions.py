@@ -24,7 +24,7 @@ EARLIEST_DAY = date(2000, 1, 1)
 LATEST_DAY = date(2100, 12, 31)
 MAX_DAYS = 731
 
-_CONTENT_TYPES: dict[str, str] = {
+CONTENT_TYPES: dict[str, str] = {
     Report.Format.CSV: "text/csv; charset=utf-8",
     Report.Format.XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     Report.Format.ZIP: "application/zip",
@@ -170,7 +170,7 @@ def download(user: User, report_id: int) -> FileResponse:
         report.file.storage.open(report.file.name),
         as_attachment=True,
         filename=report.download_name,
-        content_type=_CONTENT_TYPES[report.format],
+        content_type=CONTENT_TYPES[report.format],
         headers={"Cache-Control": "private, no-store"},
     )
 
