@@ -34,6 +34,8 @@ _MENU = {
     "Books": [
         ("reports.report", "Reports", "summarize"),
         ("account_codes", "Account codes", "account_tree"),
+        ("delivery.schedule", "Report schedules", "schedule_send"),
+        ("delivery.delivery", "Deliveries", "mark_email_read"),
         ("accounts.closedday", "Closed days", "event_available"),
         ("accounts.reconciliation", "Reconciliations", "balance"),
         ("accounts.auditevent", "Audit log", "history"),
@@ -123,6 +125,7 @@ UNFOLD = {
         lambda request: static("admin-extra/alerts.css"),
         lambda request: static("admin-extra/books.css"),
         lambda request: static("admin-extra/cash.css"),
+        lambda request: static("admin-extra/delivery.css"),
         lambda request: static("admin-extra/table-form.css"),
     ],
     "SIDEBAR": {"navigation": _navigation},

@@ -9,6 +9,8 @@ _PLAY = _view("baccarat", "table ruleset shoe round bet session shiftplan signon
 _MONEY = _view("accounts", "wallet entry cashmovement drawer drawerentry house")
 _BOOKS = _view("accounts", "closedday reconciliation auditevent playerimport")
 _REVENUE = _view("revenue", "revenue taxrate")
+_DELIVERY = _view("delivery", "schedule delivery")
+_SCHEDULING = _DELIVERY | {"delivery.add_schedule", "delivery.change_schedule", "delivery.change_delivery"}
 _APPROVING = {"accounts.view_approval", "accounts.change_approval"}
 _SUPERVISING_DRAWERS = {"accounts.change_drawer", "accounts.add_drawercount"}
 _PLAY_ALERTS = {"risk.view_alert", "risk.note_alert"}
@@ -53,6 +55,7 @@ ROLE_PERMISSIONS: dict[str, set[str]] = {
     | _REVENUE
     | {"reports.use_revenue_report"},
     "finance": _PLAY
+    | _SCHEDULING
     | _REVENUE
     | {"revenue.add_taxrate"}
     | _BOOKS
@@ -63,6 +66,7 @@ ROLE_PERMISSIONS: dict[str, set[str]] = {
     | {"reports.view_report", "reports.add_report", "accounts.change_house"},
     "compliance": _RECORD | _PRIVACY | _PLAY | _ALL_ALERTS | _BOOKS | _MONEY | {"accounts.view_approval"},
     "auditor": _PLAY
+    | _DELIVERY
     | _REVENUE
     | _BOOKS
     | _MONEY

@@ -72,6 +72,7 @@ CELERY_IMPORTS = ["casino.books.tasks"]
 CELERY_BEAT_SCHEDULE = {
     "close-days": {"task": "casino.books.tasks.close_days", "schedule": 30},
     "reconcile-waiting": {"task": "casino.books.tasks.reconcile_waiting", "schedule": 10},
+    "deliver-reports": {"task": "casino.delivery.tasks.deliver_reports", "schedule": 10},
     "send-mail": {"task": "accounts.tasks.send_mail", "schedule": 5},
     "sweep-expired": {"task": "accounts.tasks.sweep_expired", "schedule": 600},
     "apply-imports": {"task": "accounts.tasks.apply_imports", "schedule": 5},

@@ -20,6 +20,7 @@ from casino.reports import actions
 from tests.support import branding, corrections, floor
 from tests.support.alerts import raise_alert
 from tests.support.cast import play
+from tests.support.delivery import failed_delivery
 
 
 def build(cast):
@@ -58,6 +59,8 @@ def build(cast):
 
     names = {
         "invited": invited.pk,
+        "reader": failed_delivery("reader").schedule.saved_by_id,
+        "paused_schedule": failed_delivery("away", is_paused=True).schedule_id,
         "departed": User.objects.create_user("departed", is_active=False).pk,
         "money_alert": raise_alert("structuring", cast.player, at=days.now() + days.ONE_DAY).pk,
         "officer": cast.compliance.pk,

@@ -19,6 +19,7 @@ from tests.support import floor
 from tests.support.admin import office
 from tests.support.alerts import raise_alert
 from tests.support.cast import play
+from tests.support.delivery import failed_delivery
 
 
 def add_a_row_to_each_list(cast, number):
@@ -29,6 +30,7 @@ def add_a_row_to_each_list(cast, number):
     )
     PlayerRecord.objects.create(user=player, tier=Tier.objects.create(name=f"Tier {number}", rank=number))
     outbox.queue("invitation", [player])
+    failed_delivery(f"reader{number}")
     table = cast.new_table(f"private{number}", terms)
     play(player, table, banker="10")
     floor.bet(player, cast.new_table(f"shared{number}", terms, mode="shared"), banker="10")
