@@ -15,7 +15,7 @@ from tests.support.stack import CHECKOUT
 DOCKER = """#!/usr/bin/env bash
 set -e
 case $1 in
-    compose) [ -n "$BOOKS" ]; mkdir -p "$CONTAINERS/$6/tmp"; echo "$BOOKS" >"$CONTAINERS/$6${*: -1}" ;;
+    compose) [ -n "$BOOKS" ]; echo "$*" >"$CONTAINERS.arguments"; mkdir -p "$CONTAINERS/$6/tmp"; echo "$BOOKS" >"$CONTAINERS/$6${*: -1}" ;;
     cp) cp "$CONTAINERS/${2/:/}" "$3" ;;
     rm) rm -r "${CONTAINERS:?}/$3" ;;
 esac
@@ -29,10 +29,10 @@ def back_up(tmp_path):
     (tmp_path / "bin/docker").write_text(DOCKER)
     (tmp_path / "bin/docker").chmod(0o755)
 
-    def run(books, *arguments):
+    def run(books, *arguments, **more):
         env = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "CONTAINERS": f"{tmp_path}/containers"}
         command = [CHECKOUT / "deploy/backup", *arguments]
-        return subprocess.run(command, env=env | {"BOOKS": books}, cwd=tmp_path / "host").returncode
+        return subprocess.run(command, env=env | {"BOOKS": books} | more, cwd=tmp_path / "host").returncode
 
     return run
 
@@ -47,6 +47,13 @@ def test_the_backup_script_gives_todays_books_or_fails(back_up, tmp_path):
     assert [file.read_text() for file in files] == ["Monday\n", "Tuesday\n"]
     assert {stat.S_IMODE(file.stat().st_mode) for file in files} == {0o600}
     assert not list((tmp_path / "containers").iterdir())
+
+
+def test_the_backup_script_hands_on_a_passphrase_by_name_only(back_up, tmp_path):
+    assert back_up("Monday", "plain.zip") == 0
+    assert "-T worker backup" in (tmp_path / "containers.arguments").read_text()
+    assert back_up("Monday", "safe.zip", CASINO_BACKUP_PASSPHRASE="nine lanterns") == 0
+    assert "-T --env CASINO_BACKUP_PASSPHRASE worker backup" in (tmp_path / "containers.arguments").read_text()
 
 
 def test_the_servers_role_is_made_once_and_follows_its_password(django_db_setup):
