@@ -82,7 +82,10 @@ def decide(user: User, alert_id: int, decision: str, reason: str) -> None:
 
 
 def erase_notes(player: User) -> None:
-    """A step of erasing a player's personal details. It never refuses, since that would reveal the case."""
+    """A step of erasing a player's personal details. Whoever may erase may also see every kind of case."""
+    if Alert.objects.filter(players=player, status=Alert.Status.OPEN).exists():
+        detail = "A case about {player} is still open. Decide it first, since erasing removes its notes."
+        raise Refusal(Code.WRONG_STATE, detail, player=player)
     Note.objects.filter(alert__players=player).update(text="")
 
 

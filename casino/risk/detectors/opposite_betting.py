@@ -133,18 +133,16 @@ def examine(pair: tuple[int, int], meeting: Meeting, limits: Thresholds, since: 
     is_large = (
         median(max(abs(one.lean), abs(other.lean)) for one, other in opposite) >= limits.opposite_amount
     )
+    is_long = length >= 2 * limits.opposite_rounds + crowding
     signs = []
-    # Friends begin together, and strangers meet at a quiet table. Either alone counts only for large stakes.
-    if (is_large or all(began) or turned) and _usual_company(opposite) <= FEW:
+    # Friends begin together, and strangers meet at a quiet table, so neither counts with nothing else beside it.
+    if (is_large or is_long or all(began) or turned) and _usual_company(opposite) <= FEW:
         signs.append("they had the table almost to themselves")
     if all(began) and meeting.rivals <= MOST_RIVALS and (is_large or signs):
         signs.append("they began together")
     if _unprompted(run, lambda was, now: abs(now) > abs(was) and not _are_alike(was, now, limits)) >= 2:
         signs.append("they raised their stakes together")
-    if (
-        length >= 2 * limits.opposite_rounds + crowding
-        and _unprompted(run, lambda was, now: was * now < 0) >= 4
-    ):
+    if is_long and _unprompted(run, lambda was, now: was * now < 0) >= 4:
         signs.append("they changed sides together")
     cancelled = sum(min(abs(one.lean), abs(other.lean)) for one, other in opposite)
     return _finding(pair, run, opposite, cancelled, signs, meeting) if signs else None

@@ -46,6 +46,8 @@ def test_a_case_is_owned_noted_and_decided_on_the_evidence_that_was_seen(cast):
     verdict = {"decision": "reported", "reason": "No source of funds"}
     unseen = form_values(officer.get(f"{page}decide/")) | verdict
     add_evidence(alert)
+    with pytest.raises(Refusal, match="still open"):
+        actions.erase_notes(cast.player)
     assert "(its evidence)" in officer.post(f"{page}decide/", unseen).text
     second = form_values(officer.get(f"{page}decide/")) | verdict | {"decision": "cleared"}
     submit(officer, f"{page}decide/", **verdict)

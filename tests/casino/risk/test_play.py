@@ -74,6 +74,17 @@ def test_opposite_sides_and_a_run_of_wins_are_judged_as_the_rounds_now_stand(cas
     assert shoe_edges.before(asked, "player_pair") == (float(rtp_in(left, rules, "player_pair") - 1), 8)
 
 
+def test_a_pair_that_arrives_apart_with_small_stakes_needs_twice_the_run(cast):
+    first, second = (cast.new_player("first"), "player", "5"), (cast.new_player("second"), "banker", "5")
+    for number in range(26):
+        deal(cast, number, first, *([second] if number >= 3 else []))
+    job.run()
+    assert not Alert.objects.filter(kind="opposite_betting").exists()
+    deal(cast, 26, first, second)
+    job.run()
+    assert figures("opposite_betting")["Opposite, for like stakes"] == 24
+
+
 def test_raises_that_follow_the_cards_are_found_and_other_raises_are_not(cast):
     terms = Terms.preset("seven-push")
     table = cast.new_table("sevens", terms, mode=Table.Mode.DEALER)
