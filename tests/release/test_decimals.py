@@ -69,9 +69,11 @@ def test_books_with_no_cash_go_by_other_amounts_or_the_pinned_babel(
             UPDATE accounts_auditevent SET before = '{{}}', after = '{written}';
             RESET session_replication_role
         """)
-        call_command("migrate", verbosity=0)
+        # The test above carries the number through the later migrations.
+        call_command("migrate", "accounts", "0003_store_decimals", verbosity=0)
 
-        assert (House.objects.get().decimals, money.places()) == (decimals, decimals)
+        settings.DATABASE_URL = "postgresql://the/casino"
+        assert (run("SELECT decimals FROM accounts_house"), money.places()) == ([(decimals,)], decimals)
 
 
 @pytest.mark.parametrize(("code", "decimals"), [("IDR", 2), ("JPY", 0), ("IQD", 3)])

@@ -36,13 +36,39 @@ BOOKS = """accounts_entry accounts_auditevent accounts_closedday accounts_cashmo
 
 
 @pytest.fixture(autouse=True)
-def installation(empty_installation, settings):
+def as_released(settings):
     settings.PASSWORD_HASHERS = [
         *settings.PASSWORD_HASHERS,
         "django.contrib.auth.hashers.PBKDF2PasswordHasher",
     ]
-    with empty_installation(), mock.patch("casino.reports.tasks.send_soon"):
+    with mock.patch("casino.reports.tasks.send_soon"):
         yield
+
+
+@pytest.fixture
+def empty(empty_installation):
+    with empty_installation():
+        yield
+
+
+@pytest.fixture(scope="module")
+def upgrades():
+    return {}
+
+
+@pytest.fixture
+def upgraded(release, empty_installation, upgrades):
+    """A copy of the release's database, which is upgraded in place only once. Gives what it held before that."""
+    if release.backup not in upgrades:
+        with empty_installation() as name:
+            load_unmigrated(release)
+            Session.objects.create(**release.stored["login"], expire_date=timezone.now() + timedelta(days=1))
+            before = books(), required_columns(), connection.introspection.table_names()
+            call_command("migrate", verbosity=0)
+        upgrades[release.backup] = name, before
+    name, before = upgrades[release.backup]
+    with empty_installation(copy_of=name):
+        yield before
 
 
 def query(statement):
@@ -91,7 +117,7 @@ def user(name):
     return User.objects.get(username=name)
 
 
-def test_a_backup_restores_reconciles_and_gives_the_same_closed_days(release):
+def test_a_backup_restores_reconciles_and_gives_the_same_closed_days(release, empty):
     assert load(release.backup).bets == 1
 
     assert reconcile() == []
@@ -110,8 +136,7 @@ def test_a_backup_restores_reconciles_and_gives_the_same_closed_days(release):
     assert finance.get(f"/admin/reports/report/{report['id']}/change/").status_code == 200
 
 
-def test_the_checks_notice_books_that_have_changed(release):
-    load(release.backup)
+def test_the_checks_notice_books_that_have_changed(release, upgraded):
     before, required = books(), required_columns()
     query(
         "SET session_replication_role = replica; "
@@ -126,11 +151,8 @@ def test_the_checks_notice_books_that_have_changed(release):
     assert changes_to_closed_days(release)
 
 
-def test_a_database_upgrades_in_place_and_keeps_every_row(release):
-    load_unmigrated(release)
-    before, required, tables = books(), required_columns(), connection.introspection.table_names()
-
-    call_command("migrate", verbosity=0)
+def test_a_database_upgrades_in_place_and_keeps_every_row(release, upgraded):
+    before, required, tables = upgraded
 
     assert list(breaks.in_values(before, books(), "books")) == []
     # During an upgrade the release's code still inserts rows, and it knows no newer column.
@@ -144,7 +166,7 @@ def test_a_database_upgrades_in_place_and_keeps_every_row(release):
     assert verify(read_proof(json.dumps(proof).encode())).faults == []
 
 
-def test_a_database_that_is_not_yet_upgraded_can_be_backed_up(release, empty_installation, tmp_path):
+def test_a_database_that_is_not_yet_upgraded_can_be_backed_up(release, empty, empty_installation, tmp_path):
     load_unmigrated(release)
     back_up(tmp_path / "before upgrading.zip", warn=lambda lost_report_file: None)
 
@@ -154,12 +176,9 @@ def test_a_database_that_is_not_yet_upgraded_can_be_backed_up(release, empty_ins
         assert reconcile() == []
 
 
-def test_logins_tokens_and_keys_survive_an_upgrade(release, settings):
+def test_logins_tokens_and_keys_survive_an_upgrade(release, upgraded, settings):
     settings.CASINO_IDLE_MINUTES = 10**9  # The login was last used when the release was recorded.
     stored = release.stored
-    load_unmigrated(release)
-    Session.objects.create(**stored["login"], expire_date=timezone.now() + timedelta(minutes=5))
-    call_command("migrate", verbosity=0)
 
     browser = Client()
     browser.cookies["sessionid"] = stored["login"]["session_key"]
@@ -181,9 +200,7 @@ def test_logins_tokens_and_keys_survive_an_upgrade(release, settings):
     assert Entry.objects.count() == entries
 
 
-def test_what_was_left_open_carries_on_after_an_upgrade(release, api):
-    load_unmigrated(release)
-    call_command("migrate", verbosity=0)
+def test_what_was_left_open_carries_on_after_an_upgrade(release, upgraded, api):
     staff = mock.Mock(dealer=user("dealer"), studio=Table.objects.get(slug="studio"))
 
     finish(Table.objects.get(slug="main-floor"))

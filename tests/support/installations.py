@@ -14,14 +14,15 @@ from casino.ops.backups.restore import require_fit, restore
 
 
 @contextmanager
-def empty(server_url, settings, folder):
+def empty(server_url, settings, folder, *, copy_of="template1"):
+    """Gives the database's name, which a later one can be a `copy_of`."""
     before, name = connection.settings_dict["NAME"], f"restored_{secrets.token_hex(4)}"
     with psycopg.connect(server_url, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
+        server.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of}")
     settings.MEDIA_ROOT = folder / name
     point_at(NAME=name)
     try:
-        yield
+        yield name
     finally:
         point_at(NAME=before)
 
