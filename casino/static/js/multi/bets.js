@@ -14,6 +14,7 @@ export class Bets extends OwnBets {
   #address;
   #terms;
   #slipsVersion;
+  #isAsking = false;
 
   constructor({ seat, own }, terms, address, onTold) {
     super(own, onTold, address);
@@ -53,20 +54,39 @@ export class Bets extends OwnBets {
   /** Finds out what became of a bet that was on its way before a reload. Returns what to tell the player, or "". */
   async recover() {
     if (!this.slip.unansweredKey || this.isBusy) return "";
-    let news = "";
-    const hear = async ({ arrived }) => {
-      const { wasInterrupted } = this.slip;
-      if (arrived) {
-        this.slip.taken();
-        if (!wasInterrupted) news = gettext("Your earlier bet reached the casino after all, and was placed.");
-        await this.refresh();
-      } else if (wasInterrupted) {
-        this.slip.bringBack();
-        news = gettext("Your bet of {amount} was not placed, and nothing was taken. Its chips are back.", { amount: display(this.slip.total) });
-      }
-    };
-    await this.#whileBusy(() => new Pulse(() => this.told, this.slip, hear, `${this.#address}pulse/`).ask());
-    return news;
+    return this.slip.wasInterrupted ? this.#whileBusy(() => this.#askAfterInterrupted()) : this.#askAfterGivenUp();
+  }
+
+  async #askAfterInterrupted() {
+    const arrived = await this.#hasArrived();
+    if (arrived) {
+      this.slip.taken();
+      await this.refresh();
+    } else if (arrived === false) {
+      this.slip.bringBack();
+      return gettext("Your bet of {amount} was not placed, and nothing was taken. Its chips are back.", { amount: display(this.slip.total) });
+    }
+    return "";
+  }
+
+  /** Its chips are back, but it may only be late. The player plays on meanwhile, so no press is lost to the question. */
+  async #askAfterGivenUp() {
+    if (this.#isAsking) return "";
+    const key = this.slip.unansweredKey;
+    this.#isAsking = true;
+    const arrived = await this.#hasArrived().finally(() => (this.#isAsking = false));
+    // A bet that has been sent since gets its own answer.
+    if (!arrived || this.isBusy || key !== this.slip.unansweredKey) return "";
+    this.slip.taken();
+    await this.refresh();
+    return gettext("Your earlier bet reached the casino after all, and was placed.");
+  }
+
+  /** Undefined if the casino refuses to say. */
+  async #hasArrived() {
+    let arrived;
+    await new Pulse(() => this.told, this.slip, (pulse) => (arrived = Boolean(pulse.arrived)), `${this.#address}pulse/`).ask();
+    return arrived;
   }
 
   #change(route, form, { accepted, refused } = {}) {
