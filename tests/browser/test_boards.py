@@ -15,6 +15,7 @@ from tests.browser.looks import assert_accessible, assert_in_view_and_apart, ass
 from tests.browser.table import board, button, expect_rounds, sit
 from tests.support.boards import deal_results, marks_in
 from tests.support.cast import balance, play
+from tests.support.stack import wait_until
 
 LANDSCAPE = {"width": 740, "height": 360}
 # Wider than any panel, and it ends in a dragon tail.
@@ -25,16 +26,22 @@ HOLD_ANSWERS = """() => {
     const later = setTimeout;
     window.setTimeout = (call, ms) => (ms === 4000 ? void (window.endAnswer = call) : later(call, ms));
 }"""
+# A board is put in place in the frame after it is drawn, and the stream may draw it again at any moment.
+VIEW = """async (id) => {
+    let board;
+    do {
+        board = document.getElementById(id);
+        await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    } while (!board.isConnected);
+    const { width, height } = board.getBoundingClientRect();
+    const cell = height / 6;
+    return [Math.round(+board.dataset.first + board.scrollLeft / cell), Math.floor(width / cell + .05)];
+}"""
 
 
 def view(page, name):
     """The first column in view, and how many whole ones fit."""
-    return page.locator(f"#board-{name}").evaluate("""async (board) => {
-        await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-        const { width, height } = board.getBoundingClientRect();
-        const cell = height / 6;
-        return [Math.round(+board.dataset.first + board.scrollLeft / cell), Math.floor(width / cell + .05)];
-    }""")
+    return page.evaluate(VIEW, f"board-{name}")
 
 
 def assert_views_follow(page, scoreboard):
@@ -46,7 +53,7 @@ def assert_views_follow(page, scoreboard):
 def paint(page, name, mark, across=0.5, down=0.5):
     """The colour on the screen at this point of the mark's cell."""
     first, _ = view(page, name)
-    box = page.locator(f"#board-{name}").bounding_box()
+    box = wait_until(page.locator(f"#board-{name}").bounding_box)
     cell = box["height"] / 6
     x, y = box["x"] + (mark.column - first + across) * cell, box["y"] + (mark.row + down) * cell
     shot = page.screenshot(clip={"x": int(x), "y": int(y), "width": 1, "height": 1})

@@ -62,16 +62,21 @@ def lose_the_broker_and_the_database(fleet, crowd):
     with httpx.Client(base_url=fleet.urls[0], timeout=PATIENCE_SECONDS, trust_env=False) as web:
         browser = fleet.logins["browser"]
         for answer in [
-            web.get("/", headers=browser),
-            web.get(settings.LOGIN_URL, headers=browser),
-            web.post("/tables/shoe/play/", headers=browser | {"HX-Request": "true"}),
-            web.get("/api/v1/wallet/", headers=fleet.logins["visitor"]),
+            once_let_in(web.get, "/", browser),
+            once_let_in(web.get, settings.LOGIN_URL, browser),
+            once_let_in(web.post, "/tables/shoe/play/", browser | {"HX-Request": "true"}),
+            once_let_in(web.get, "/api/v1/wallet/", fleet.logins["visitor"]),
         ]:
             assert (answer.status_code, "Try again." in answer.text) == (503, True)
         with fleet.standby_promoted():
             wait_until(lambda: web.get("/tables/shoe/", headers=browser).is_success)
     crowd.await_bets(crowd.private, 5)
     assert fleet.sql("SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8)::int") == [(2,)]  # The timeline.
+
+
+def once_let_in(send, path, headers):
+    """The crowd's retries may fill a lane, which then turns a request away before it can miss the database."""
+    return wait_until(lambda: "very busy" not in (answer := send(path, headers=headers)).text and answer)
 
 
 def freeze_and_fall_silent(fleet, crowd):
