@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_migrate, post_save
+from django.db.models.signals import post_migrate, post_save, pre_migrate
 
 
 class AccountsConfig(AppConfig):
@@ -10,6 +10,7 @@ class AccountsConfig(AppConfig):
         from accounts.cashier import movements
         from accounts.controls import approvals
         from accounts.core.rates import buckets
+        from accounts.core.sql import migrating
         from accounts.identity import invitations, players, tokens, users
         from accounts.identity.login import receivers
         from accounts.imports import drafts
@@ -20,6 +21,7 @@ class AccountsConfig(AppConfig):
         approvals.register(players.APPROVAL_KIND, players.decide)
         approvals.register(drafts.APPROVAL_KIND, drafts.decide)
         outbox.register(invitations.KIND, invitations.write)
+        pre_migrate.connect(migrating.hasten, sender=self)
         post_migrate.connect(adopt_settings, sender=self)
         post_migrate.connect(buckets.stop_logging, sender=self)
         post_save.connect(tokens.revoke_on_new_password, sender="accounts.User")

@@ -13,6 +13,7 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 
 from accounts.calendar.house import adopt_settings
+from accounts.core.sql import migrating
 from accounts.models import guards
 from casino.ops import programs
 from casino.ops.local import postgres
@@ -62,7 +63,7 @@ def migrated_database():
 
 
 def _sources():
-    files = [Path(__file__), Path(guards.__file__), Path(postgres.__file__)]
+    files = [Path(__file__), Path(guards.__file__), Path(migrating.__file__), Path(postgres.__file__)]
     for app in apps.get_app_configs():
         files += sorted(Path(app.path).glob("migrations/*.py"))
     return [programs.installed(), os.geteuid(), [(file.name, file.read_bytes()) for file in files]]
