@@ -43,6 +43,8 @@ def browser():
                 # Drawing directly is cheaper than imitating a graphics card.
                 "--disable-gpu",
                 "--disable-software-rasterizer",
+                # Otherwise each page starts a spare process too.
+                "--disable-site-isolation-trials",
             ],
         )
         yield chromium

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.apps import apps
 from django.contrib import admin
-from django.db import connection, transaction
+from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
@@ -17,6 +17,7 @@ from tests.roles import scene
 from tests.roles.who_may import ANYONE, DOORS, STAFF, post
 from tests.support.admin import form_values, office
 from tests.support.api import Api
+from tests.support.sql import run
 
 SIGN_IN_PAGES = ("/accounts/login/", "/admin/login/")
 EDIT_FORM = re.compile(
@@ -25,6 +26,16 @@ EDIT_FORM = re.compile(
 )
 AUDIT_LOG = "accounts_auditevent"
 OWN_OPTIONS = re.compile(r"preferences/|language/|multi/tables/|tables/[^/]+/favourite/")
+TABLES = sorted(
+    {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
+    - {"django_session", "accounts_apitoken", "accounts_cacheentry", "accounts_operation"}
+)
+# A function keeps its plan, which psycopg's prepared statements lose at every rollback.
+ROW_VERSIONS = f"""
+    CREATE OR REPLACE FUNCTION pg_temp.row_versions() RETURNS text[] LANGUAGE plpgsql AS $$ BEGIN
+        RETURN ARRAY[{", ".join(f"ARRAY(SELECT ctid FROM {table})::text" for table in TABLES)}];
+    END $$
+"""
 
 
 @pytest.fixture
@@ -40,6 +51,7 @@ class Visitor:
         self._names = names
         self._browser, self._api = (office(user), Api(user).client) if user else (Client(), Client())
         self._cookies = deepcopy(self._browser.cookies)
+        run(ROW_VERSIONS)
         self._before = _contents()
 
     def knock(self, door):
@@ -72,13 +84,7 @@ class Visitor:
 
 def _contents():
     """Each table's row versions, which any write changes. Logins, the cache and idempotency keys are left out."""
-    tables = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
-    tables = sorted(
-        tables - {"django_session", "accounts_apitoken", "accounts_cacheentry", "accounts_operation"}
-    )
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT " + ", ".join(f"ARRAY(SELECT ctid FROM {table})::text" for table in tables))
-        return dict(zip(tables, cursor.fetchone(), strict=True))
+    return dict(zip(TABLES, run("SELECT pg_temp.row_versions()")[0][0], strict=True))
 
 
 def _is_refusal(response):
