@@ -13,31 +13,6 @@ from accounts.models import OutgoingMail, User
 from tests.support.admin import office
 
 
-class Inbox:
-    def __init__(self):
-        self.delivered, self.refusals = [], {}
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        envelope.rcpt_tos.append(address)
-        return self.refusals.get(address, "250 OK")
-
-    async def handle_DATA(self, server, session, envelope):
-        self.delivered += envelope.rcpt_tos
-        return "250 OK"
-
-
-@pytest.fixture
-def inbox(settings):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    server = Controller(Inbox(), hostname="127.0.0.1", port=port, server_hostname="localhost")
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
-    server.start()
-    yield server.handler
-    server.stop()
-
-
 def test_mail_is_tried_again_until_it_is_taken_or_refused_for_good(cast, clock, inbox, monkeypatch):
     full, gone, fine = (
         User.objects.create_user(name, f"{name}@example.com") for name in ("full", "gone", "fine")
