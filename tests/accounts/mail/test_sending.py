@@ -1,10 +1,6 @@
 """The outbox against a real SMTP server on loopback."""
 
-import socket
 from datetime import timedelta
-
-import pytest
-from aiosmtpd.controller import Controller
 
 from accounts import tasks
 from accounts.identity import invitations

@@ -69,12 +69,18 @@ def test_long_outages_of_the_worker_and_the_mail_server_lose_and_double_nothing(
 
 def test_rights_and_addresses_count_as_they_are_when_the_mail_goes(cast, clock, inbox):
     names = ["left", "demoted", "removed", "blank", "bounced"]
-    people = [User.objects.create(username=name, role="finance", email=f"{name}@example.com") for name in names]
+    people = [
+        User.objects.create(username=name, role="finance", email=f"{name}@example.com") for name in names
+    ]
     daily = schedule(cast, "Daily", [*people, cast.auditor], kinds=["liability"], format="csv")
     close(clock)
     with mock.patch.object(sending, "send_due"):
         work()
-    for name, change in [("left", {"is_active": False}), ("demoted", {"role": "cashier"}), ("blank", {"email": ""})]:
+    for name, change in [
+        ("left", {"is_active": False}),
+        ("demoted", {"role": "cashier"}),
+        ("blank", {"email": ""}),
+    ]:
         User.objects.filter(username=name).update(**change)
     daily.recipients.remove(people[2])
     inbox.refusals = {"bounced@example.com": "550 No such mailbox"}
