@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from django.utils import translation
 
-from tests.support import fuzzing, installations
+from tests.support import fuzzing, installations, smtp
 from tests.support.api import Api
 from tests.support.cast import Cast
 from tests.support.database import Clock, migrated_database
@@ -37,6 +37,11 @@ def django_db_setup(django_db_blocker):
 def _in_english():
     """`force_login` activates the account's language outside any request, so nothing else would undo it."""
     translation.deactivate()
+
+
+@pytest.fixture
+def inbox(settings):
+    yield from smtp.serving(settings)
 
 
 @pytest.fixture

@@ -41,6 +41,10 @@ def send_due(only_kind: str = "") -> None:
                 _finish(mail, *_send(mail, server))
             except outbox.Withheld as reason:
                 _finish(mail, Status.DROPPED, str(reason))
+            except smtplib.SMTPRecipientsRefused as error:  # The others may still get theirs.
+                _failed(mail, error)
+                with suppress(OSError):
+                    server.close()
             except OSError as error:
                 _failed(mail, error)
                 return  # The next run connects afresh.

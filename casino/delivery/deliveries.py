@@ -72,7 +72,7 @@ def send_again(user: User, delivery_id: int, to: Sequence[User]) -> None:
     served = set(waiting.values_list("mail__recipient", flat=True))
     # One with no problem is due, or a worker has it in hand.
     OutgoingMail.objects.filter(pk__in=waiting.values("pk")).exclude(problem="").update(due_at=days.now())
-    waiting.update(asked_by=user)
+    waiting.exclude(mail__recipient__in=delivery.schedule.recipients.all()).update(asked_by=user)
     if others := [each for each in to if each.pk not in served]:
         queue(delivery, others, user)
     if delivery.status != Status.PREPARING:

@@ -53,7 +53,9 @@ def test_the_backup_script_hands_on_a_passphrase_by_name_only(back_up, tmp_path)
     assert back_up("Monday", "plain.zip") == 0
     assert "-T worker backup" in (tmp_path / "containers.arguments").read_text()
     assert back_up("Monday", "safe.zip", CASINO_BACKUP_PASSPHRASE="nine lanterns") == 0
-    assert "-T --env CASINO_BACKUP_PASSPHRASE worker backup" in (tmp_path / "containers.arguments").read_text()
+    assert (
+        "-T --env CASINO_BACKUP_PASSPHRASE worker backup" in (tmp_path / "containers.arguments").read_text()
+    )
 
 
 def test_the_servers_role_is_made_once_and_follows_its_password(django_db_setup):

@@ -2,7 +2,6 @@
 
 from email import message_from_bytes, policy
 
-import pytest
 from aiosmtpd.controller import Controller
 
 from casino.ops.local.ports import LOOPBACK, free_port
@@ -26,8 +25,7 @@ class Inbox:
         return "250 OK"
 
 
-@pytest.fixture
-def inbox(settings):
+def serving(settings):
     server = Controller(Inbox(), hostname=LOOPBACK, port=free_port(), server_hostname="localhost")
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = LOOPBACK, server.port

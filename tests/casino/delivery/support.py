@@ -5,7 +5,7 @@ from accounts.mail import sending
 from casino.books import closing
 from casino.dashboard import attention
 from casino.delivery import schedules, tasks
-from casino.delivery.models import Schedule
+from casino.delivery.models import Delivery, Schedule
 from casino.reports.models import Report
 
 
@@ -21,9 +21,7 @@ def close(clock, count=1):
 
 def store_files():
     """Stands in for the report job, which needs committed books. The browser test runs the real one."""
-    for report in Report.objects.filter(status="queued", requested_by__isnull=False) | Report.objects.filter(
-        status="queued", kind="sessions"
-    ):
+    for report in Report.objects.filter(status="queued", pk__in=Delivery.objects.values("reports")):
         report.status, report.rows, report.made_at = "done", 0, days.now()
         report.file.save("report", ContentFile(b"x" * 100))
 
@@ -33,8 +31,7 @@ def work(runs=1):
         tasks.deliver_reports()
         store_files()
     tasks.deliver_reports()
-    for _ in range(2):  # A run ends at a refusal.
-        sending.send_due()
+    sending.send_due()
     tasks.deliver_reports()
 
 

@@ -91,7 +91,10 @@ def test_a_spoilt_encrypted_file_is_refused_before_any_database_is_touched(tmp_p
     spoilt = [
         whole[: len(whole) // 2],
         whole[:-1],
-        *(zipped({name: good[name] for name in good if name not in lost}) for lost in (parts[2:3], parts[-1:], parts)),
+        *(
+            zipped({name: good[name] for name in good if name not in lost})
+            for lost in (parts[2:3], parts[-1:], parts)
+        ),
         zipped(good | {parts[1]: good[parts[2]], parts[2]: good[parts[1]]}),
         zipped(good | {parts[2]: good[parts[2]][:-20] + bytes(20)}),
         zipped(good | {parts[2]: good[parts[2]][:-20]}),
@@ -112,14 +115,21 @@ def test_a_spoilt_encrypted_file_is_refused_before_any_database_is_touched(tmp_p
         ("", [], None, "at least 12 characters"),
         ("too short", [], None, "at least 12 characters"),
         ("not text \udcff\udcfe at all", [], None, "not UTF-8"),
-        (None, ["--passphrase", PASSPHRASE], None, "^Cannot read the passphrase's file: No such file or directory.$"),
+        (
+            None,
+            ["--passphrase", PASSPHRASE],
+            None,
+            "^Cannot read the passphrase's file: No such file or directory.$",
+        ),
         (None, ["--encrypt"], None, "needs its passphrase"),
         (None, ["--encrypt"], [PASSPHRASE, "a slip of the finger"], "differ"),
         (None, ["--encrypt"], [EOFError], "No passphrase"),
     ],
     ids=["empty", "short", "bytes", "on the command line", "no terminal", "mistyped", "Ctrl-D"],
 )
-def test_a_bad_passphrase_never_gives_a_plain_backup(tmp_path, monkeypatch, variable, arguments, typed, message):
+def test_a_bad_passphrase_never_gives_a_plain_backup(
+    tmp_path, monkeypatch, variable, arguments, typed, message
+):
     if variable is not None:
         monkeypatch.setenv(passphrases.VARIABLE, variable)
     monkeypatch.setattr("sys.stdin", mock.Mock(isatty=lambda: bool(typed)))
