@@ -27,7 +27,7 @@ class Part(NamedTuple):
 
     @property
     def title(self) -> str:
-        return KINDS[self.report.kind].title
+        return str(KINDS[self.report.kind].title)
 
     @property
     def link(self) -> str:

@@ -74,7 +74,7 @@ class ScheduleForm(forms.ModelForm[Schedule], EditForm):
         self.order_fields(["name", "frequency", "kinds", "group_by", "recipients"])
         if instance:
             del self.fields["from_last_period"]
-            self.initial |= {"recipients": current, "player": str(instance.player or "")}
+            self.initial.update({"recipients": current, "player": str(instance.player or "")})
             self.opened_on(schedules.summary(instance))
 
     def clean_player(self) -> User | None:
