@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.table import button, chip, expect_rounds, result, spot
 from tests.support.stack import Stack
+from tests.support.static_files import furnish
 
 
 def signed_in(browser, stack, username, path):
@@ -21,7 +22,9 @@ def signed_in(browser, stack, username, path):
 
 
 def test_configure_play_and_export(browser):
-    with Stack() as stack:
+    stack = Stack()
+    furnish(stack.home)
+    with stack:
         manager = signed_in(browser, stack, "manager", "/admin/baccarat/table/")
         manager.get_by_role("link", name="Signature").click()
         manager.locator("[name=tie_odds]").fill("9")

@@ -16,6 +16,7 @@ from tests.cluster.support import frozen
 from tests.support.pgbouncer import pgbouncer
 from tests.support.stack import Stack, wait_until
 from tests.support.standby import ask, both_hosts
+from tests.support.static_files import furnish
 
 SLIP = {"bets": {"player": "1.00"}}
 BUILD = "from tests.cluster.population import build; build()"
@@ -83,7 +84,9 @@ def test_a_casino_behind_pgbouncer_rides_through_a_failover(pair):
             "CASINO_PREPARED_STATEMENTS": "false",
             "CASINO_API_RATE": "1000/s",
         }
-        casino = running.enter_context(Stack(demo=False, env=env))
+        casino = Stack(demo=False, env=env)
+        furnish(casino.home)
+        running.enter_context(casino)
         logins = json.loads(casino.run("shell", "--no-imports", "-c", BUILD).stdout)
         http = running.enter_context(httpx.Client(base_url=casino.url, timeout=90, trust_env=False))
         visitor = Visitor(http, logins)

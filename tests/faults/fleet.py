@@ -192,12 +192,15 @@ class Fleet:
     def last_words(self):
         return "\n".join(f"--- {part}\n{self.output(part)[-1500:]}" for part in self._log_starts)
 
+    def home(self, node):
+        return self.folder / f"node {node}"
+
     def _log(self, part):
         return self.folder / f"{part}.log"
 
     def _env_of(self, node):
         url = self.databases.url_at(self._pairs.get(f"line {node}", []))
-        return self._env | {"CASINO_HOME": str(self.folder / f"node {node}"), "DATABASE_URL": url}
+        return self._env | {"CASINO_HOME": str(self.home(node)), "DATABASE_URL": url}
 
     def _server(self, part):
         return {"postgres": self.databases.primary, "standby": self.databases.standby}.get(part)

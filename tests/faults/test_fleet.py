@@ -12,8 +12,9 @@ from django.conf import settings
 from casino.ops.local.ports import LOOPBACK
 from tests.faults import audit
 from tests.faults.clients import Crowd, Receipt
-from tests.faults.fleet import PATIENCE_SECONDS, PROCESSES, Fleet
+from tests.faults.fleet import NODES, PATIENCE_SECONDS, PROCESSES, Fleet
 from tests.support.stack import wait_until
+from tests.support.static_files import furnish
 
 BET = {"bets": {"banker": "5.00"}}
 
@@ -40,6 +41,8 @@ def test_two_nodes_lose_each_part_and_stay_exact():
 
 
 def prepare_both_at_once(fleet):
+    for node in NODES:
+        furnish(fleet.home(node))
     for warning in fleet.prepare():
         assert warning.startswith("Reports will wait")
         assert len(warning.splitlines()) == 1

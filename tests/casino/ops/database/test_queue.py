@@ -22,6 +22,7 @@ from casino.ops.local.child import Child
 from casino.ops.local.ports import LOOPBACK, free_port
 from casino.ops.local.postgres import Cluster
 from tests.support.stack import CHECKOUT, Stack, wait_until
+from tests.support.static_files import furnish
 
 PASSWORD = "two words, 'quoted' @+/"
 SWEEP = settings.CELERY_BEAT_SCHEDULE["sweep-expired"]["task"]
@@ -93,6 +94,7 @@ def server():
                 database.execute("ALTER SYSTEM SET ssl = on")
                 database.execute("SELECT pg_reload_conf()")
                 wait_until(lambda: database.execute("SHOW ssl").fetchone() == ("on",))
+            furnish(server.casino.home)
             assert server.casino.run("prepare").stderr == ""
             yield server
         finally:

@@ -13,6 +13,7 @@ from casino.ops.database.grants import grant
 from casino.ops.errors import LaunchError
 from tests.support.sql import run
 from tests.support.stack import CHECKOUT, Stack, wait_until
+from tests.support.static_files import furnish
 
 
 @pytest.fixture
@@ -29,6 +30,7 @@ def roles(django_db_setup):
 def test_it_plays_reports_and_backs_up_but_cannot_switch_a_guard_off(roles):
     owner, app = roles
     stack = Stack(env={"DATABASE_URL": app, "CASINO_WEB_WORKERS": "1"})
+    furnish(stack.home)
 
     def as_owner(*command):
         env = stack.env | {"DATABASE_URL": owner, "CASINO_MODE": "local", "CASINO_SECRET_KEY": "any"}
