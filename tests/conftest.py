@@ -1,7 +1,9 @@
 import gc
+import shutil
 from functools import partial
 
 import pytest
+from django.conf import settings as configured
 from django.utils import translation
 
 from tests.support import fuzzing, installations, smtp
@@ -37,6 +39,12 @@ def django_db_setup(django_db_blocker):
 def _in_english():
     """`force_login` activates the account's language outside any request, so nothing else would undo it."""
     translation.deactivate()
+
+
+@pytest.fixture(autouse=True)
+def _no_earlier_seals():
+    """Their copies would outlive the rows that a test rolls back, and the next test would find its seals deleted."""
+    shutil.rmtree(configured.MEDIA_ROOT / "seals", ignore_errors=True)
 
 
 @pytest.fixture

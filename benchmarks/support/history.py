@@ -23,6 +23,7 @@ from baccarat.terms import Terms
 from benchmarks.support import people
 from benchmarks.support.past_play import PastPlay
 from casino import books
+from casino.seals import sealing
 
 DAYS = 30
 PLAYERS, HEAVY_PLAYERS, HEAVY_WEIGHT = 200, 3, 25
@@ -35,6 +36,8 @@ class History:
     """The rare table and the rare player have one visit, the very first: the worst case for a newest-first list."""
 
     def __init__(self, final_bets: int, day_count: int = DAYS) -> None:
+        with connection.cursor() as cursor:  # Play is added to closed days, so no worker may seal them.
+            cursor.execute(f"SELECT pg_advisory_lock({sealing.LOCK})")
         self._final_bets, self._chance = final_bets, random.Random(0)
         self._cashier, self._manager = people.staff(Role.CASHIER), people.staff(Role.MANAGER)
         self.first_day = days.today() - timedelta(days=day_count - 1)

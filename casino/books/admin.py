@@ -23,6 +23,9 @@ from casino.books import runs
 from casino.books.daily import Figures
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
+from casino.seals import status
+from casino.seals.format import Malformed
+from casino.seals.models import Seal
 
 # The daily identity, read downwards. Each row is a label, an attribute of MoneyFlow, and whether it is a sum.
 _IDENTITY = {
@@ -65,6 +68,17 @@ def _balances(closed: ClosedDay) -> str:
     )
 
 
+def _seal(closed: ClosedDay) -> dict[str, Any] | None:
+    seal = Seal.objects.filter(day=closed.day).first()
+    if seal is None:
+        return None
+    try:
+        statement = seal.signed.statement
+    except Malformed:
+        return {"is_unreadable": True}
+    return {"digest": seal.signed.digest, "statement": statement, "origin": status.ORIGINS[statement.origin]}
+
+
 @admin.register(ClosedDay)
 class ClosedDayAdmin(ReadOnlyAdmin):
     list_display = (
@@ -103,6 +117,7 @@ class ClosedDayAdmin(ReadOnlyAdmin):
             ]
             for heading, rows in _IDENTITY.items()
         }
+        context["seal"] = _seal(record)
         if request.user.has_perm("reports.view_report"):
             made = Report.objects.filter(requested_by=None, last_day=record.day).order_by("pk")
             context["reports"] = [(KINDS[report.kind].title, report.pk) for report in made]
@@ -122,6 +137,9 @@ class ReconciliationAdmin(ReadOnlyAdmin):
         "id",
         Column(_outcome, "outcome"),
         "origin",
+        Column(
+            lambda run: f"From {run.since}" if run.since else "All" if run.finished_at else "", "days checked"
+        ),
         Column("requested_by", "asked by"),
         Time("requested_at", "asked"),
         Time("finished_at", "finished"),

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from datetime import date
 from operator import attrgetter
 
 from accounts.calendar.days import ONE_DAY
@@ -11,8 +12,10 @@ from casino.books import daily
 from casino.books.differences import Difference
 
 
-def check_days() -> Iterator[Difference]:
-    days = [daily.BEFORE_OPENING, *daily.every_day()]
+def check_days(since: date = date.min) -> Iterator[Difference]:
+    before = ClosedDay.objects.filter(day__lt=since).order_by("day").last()
+    start = daily.Figures.from_record(before) if before else daily.BEFORE_OPENING
+    days = [start, *daily.every_day(since=start)]
     for figures in days:
         for players, flow in figures.lines.items():
             if flow.unexplained:
@@ -20,7 +23,7 @@ def check_days() -> Iterator[Difference]:
                     f"Day {figures.day}", f"{to_text(flow.unexplained)} of {players} money is unexplained"
                 )
     expected = days[1].day if days[1:] else None
-    for closed in ClosedDay.objects.order_by("day").iterator():
+    for closed in ClosedDay.objects.filter(day__gte=since).order_by("day").iterator():
         if expected and closed.day > expected:
             yield Difference(f"Day {expected}", f"has no closing record, though {closed.day} has")
         expected = closed.day + ONE_DAY

@@ -1,5 +1,6 @@
 """Closing gaming days. Each step finds its work in the database, so it is safe to repeat or run twice."""
 
+import logging
 from datetime import date
 
 from django.db import connection
@@ -12,24 +13,38 @@ from accounts.models import ClosedDay, Entry, House
 from baccarat.betting import sessions
 from casino.books import daily
 from casino.reports import actions as reports
+from casino.seals import sealing
 
 # Closing takes the day gate exclusively, and bets wait behind it. So it gives up well before a bet would
 # time out, and the next scheduled run tries again.
 GATE_WAIT = "1s"
 
+logger = logging.getLogger(__name__)
+
 
 def close_due() -> list[date]:
-    """Close every day that is over, oldest first. Returns the days that this call closed."""
+    """Close and seal every day that is over, oldest first. Returns the days that this call closed."""
+    closed = _close()
+    try:
+        sealing.seal_due(closed)
+    except (
+        Exception
+    ):  # Such as a file storage that is down. The days stay closed, and the next run seals them.
+        logger.exception("Closed days could not be sealed")
+    return closed
+
+
+def _close() -> list[date]:
     last = ClosedDay.objects.order_by("day").last()
     day = last.day + days.ONE_DAY if last else Entry.objects.aggregate(first=Min("gaming_day"))["first"]
     if day is None or day >= days.today():
         return []
     sessions.end_lapsed()
-    sealed = _seal()
+    last_over = _shut()
     sessions.end_lapsed()  # A round that was in progress may have begun another session.
     figures = daily.Figures.from_record(last) if last else daily.BEFORE_OPENING
     closed = []
-    while day <= sealed:
+    while day <= last_over:
         figures = daily.figures(day, since=figures)
         if _record(figures):
             closed.append(day)
@@ -38,7 +53,7 @@ def close_due() -> list[date]:
 
 
 @action
-def _seal() -> date:
+def _shut() -> date:
     """Wait for every transaction that is dated before today. Afterwards, no new one can be."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT set_config('lock_timeout', %s, true)", [GATE_WAIT])

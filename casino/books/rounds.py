@@ -1,6 +1,7 @@
 """Checks that rounds agree with their bets, and with what the engine makes of their cards."""
 
 from collections.abc import Iterator
+from datetime import date
 from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any
@@ -11,10 +12,10 @@ from baccarat.engine import payouts
 from baccarat.engine.coup import Coup, OutOfCardsError, deal
 from baccarat.engine.rules import Rules
 from baccarat.models import RuleSet
-from casino.books import corrections
+from casino.books import corrections, recent
 from casino.books.differences import Difference
 
-_STRAY_BETS = """
+_STRAY_BETS = f"""
     SELECT * FROM (
         SELECT bet.id, bet.round_id, CASE
             WHEN round.id IS NULL THEN 'belongs to a round that does not exist'
@@ -30,34 +31,36 @@ _STRAY_BETS = """
         FROM baccarat_bet bet
         LEFT JOIN baccarat_round round ON round.id = bet.round_id
         LEFT JOIN baccarat_session session ON session.id = bet.session_id
+        WHERE {recent.BETS}
     ) bets WHERE problem IS NOT NULL ORDER BY id
 """
-_SETTLED = """
+_SETTLED = f"""
     SELECT round.id, 0 AS number, rules_id, cards, winner, round."natural", player_pair, banker_pair,
         bet.id AS bet_id, spot, stake, result, returned, commission
     FROM baccarat_round round
     LEFT JOIN baccarat_bet bet ON bet.round_id = round.id AND bet.settled_day IS NOT NULL
-    WHERE round.settled_day IS NOT NULL ORDER BY round.id
+        AND {recent.dated("bet.settled_day")}
+    WHERE round.settled_day IS NOT NULL AND {recent.dated("round.settled_day")} ORDER BY round.id
 """
-_CORRECTED = """
+_CORRECTED = f"""
     SELECT round.id, fix.number, rules_id, fix.cards, fix.winner, fix."natural", fix.player_pair, fix.banker_pair,
         bet.id AS bet_id, spot, stake, change.result, change.returned, change.commission
     FROM baccarat_correction fix JOIN baccarat_round round ON round.id = fix.round_id
     LEFT JOIN baccarat_correctedbet change ON change.correction_id = fix.id
     LEFT JOIN baccarat_bet bet ON bet.id = change.bet_id
-    ORDER BY round.id, fix.number
+    WHERE {recent.dated("fix.gaming_day")} ORDER BY round.id, fix.number
 """
 
 
-def check_decisions() -> Iterator[Difference]:
-    for row in stream(_STRAY_BETS):
+def check_decisions(since: date = date.min) -> Iterator[Difference]:
+    for row in stream(_STRAY_BETS, recent.params(since)):
         yield Difference(f"Bet {row.id}", f"{row.problem} (round {row.round_id})")
 
 
-def check_results() -> Iterator[Difference]:
+def check_results(since: date = date.min) -> Iterator[Difference]:
     """Replay every round that was ever settled, those voided since included, and then every correction."""
     pay_tables = {rule_set.pk: _pay_table(rule_set) for rule_set in RuleSet.objects.iterator()}
-    versions = chain(stream(_SETTLED), stream(_CORRECTED))
+    versions = chain(stream(_SETTLED, recent.params(since)), stream(_CORRECTED, recent.params(since)))
     for (round_id, number), group in groupby(versions, attrgetter("id", "number")):
         rows = list(group)
         round, subject = rows[0], corrections.name(number, round_id) if number else f"Round {round_id}"

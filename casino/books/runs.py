@@ -1,7 +1,8 @@
 """Asking for reconciliations, running them and keeping what they found."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import date, timedelta
 
 from django.db import transaction
 from django.db.models import Model
@@ -13,10 +14,13 @@ from accounts.core.actions import action
 from accounts.core.sql.snapshots import snapshot
 from accounts.models import Entry, Reconciliation, User, Wallet
 from baccarat.models import Bet, Round, Shoe
+from casino.books import alarm
 from casino.books.differences import Difference
 from casino.books.reconciliation import differences
+from casino.seals import copies, sealing
 
 START = "accounts.add_reconciliation"
+FULL_CHECK_EVERY = timedelta(days=7)
 
 Origin = Reconciliation.Origin
 
@@ -28,6 +32,7 @@ _COUNTED: dict[str, type[Model]] = {
     "rounds": Round,
     "shoes": Shoe,
 }
+_DATED_BY = {"entries": "gaming_day", "bets": "settled_day", "rounds": "settled_day"}
 
 logger = logging.getLogger(__name__)
 
@@ -54,13 +59,17 @@ def request_daily() -> None:
 def run_next() -> Reconciliation | None:
     """Do the oldest waiting run. Its row stays locked meanwhile, so if the worker dies it just waits again."""
     waiting = Reconciliation.objects.filter(finished_at=None).order_by("pk")
+    if not waiting.exists():
+        return None
+    copied = copies.days_if_readable()
     with snapshot(read_only=False):
         run = waiting.select_for_update(no_key=True, skip_locked=True).first()
         if run is None:
             return None
         try:
             with transaction.atomic():
-                _check(run, lambda difference: None)
+                run.since = _start_of_daily(run) if run.origin == Origin.DAILY else None
+                _check(run, copied, lambda difference: None)
         except Exception as error:
             logger.exception("%s could not be completed", run)
             # Only the type: the message might quote a card or a seed.
@@ -72,10 +81,22 @@ def run_next() -> Reconciliation | None:
 
 def run_now(tell: Callable[[Difference], object]) -> Reconciliation:
     """For the command. `tell` is called with every difference, even those that are too many to store."""
-    run = _new(Origin.COMMAND)
+    run, copied = _new(Origin.COMMAND), copies.days_if_readable()
     with snapshot():
-        _check(run, tell)
+        _check(run, copied, tell)
     return _finish(run)
+
+
+def _start_of_daily(run: Reconciliation) -> date | None:
+    """The last sealed day, or an earlier one if no run has seen it whole. None asks for a full check.
+
+    After a run that failed, a short one might pass and so clear the alarm with nothing mended.
+    """
+    last, head = Reconciliation.latest_finished(), sealing.latest()
+    full = Reconciliation.objects.filter(since=None, gaming_day__gt=run.gaming_day - FULL_CHECK_EVERY)
+    if not last or last.difference_count or not head or not full.exclude(finished_at=None).exists():
+        return None
+    return min(head.day, last.gaming_day)
 
 
 def _new(origin: str, user: User | None = None) -> Reconciliation:
@@ -83,16 +104,23 @@ def _new(origin: str, user: User | None = None) -> Reconciliation:
     return Reconciliation(origin=origin, requested_by=user, requested_at=now, gaming_day=days.day_of(now))
 
 
-def _check(run: Reconciliation, tell: Callable[[Difference], object]) -> None:
-    for difference in differences():
+def _check(run: Reconciliation, copied: Sequence[date] | None, tell: Callable[[Difference], object]) -> None:
+    for difference in differences(copied, run.since or date.min):
         tell(difference)
         run.difference_count += 1
         if len(run.differences) < Reconciliation.MAX_KEPT:
             run.differences.append(str(difference))
-    run.checked = ", ".join(f"{name} {model._default_manager.count():,}" for name, model in _COUNTED.items())
+    counted = {name: model._default_manager.all() for name, model in _COUNTED.items()}
+    if run.since:
+        counted = {
+            name: counted[name].filter(**{f"{day}__gte": run.since}) for name, day in _DATED_BY.items()
+        }
+    run.checked = ", ".join(f"{name} {rows.count():,}" for name, rows in counted.items())
 
 
+@transaction.atomic
 def _finish(run: Reconciliation) -> Reconciliation:
     run.finished_at = days.now()
     run.save()
+    alarm.queue(run)
     return run

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 from itertools import groupby, islice
 from operator import attrgetter
 from typing import Any
@@ -13,9 +14,13 @@ from baccarat.engine.shoe import burn_size
 from baccarat.engine.shuffle import commitment, shuffled
 from baccarat.models import Round
 from baccarat.models.rounds import FACE_DOWN
+from casino.books import recent
 from casino.books.differences import Difference
 
-_SHOES = """
+_RECENT_ROUND = """(
+    %(all)s OR settled_day >= %(since)s OR voided_day >= %(since)s OR status IN ('open', 'closed')
+)"""
+_SHOES = f"""
     SELECT shoe.id, decks, reshuffle, commitment, client_seed, burn_card, shoe.position AS used, seed,
         extra_cards, round.id AS round_id, round.position, status, round.cards,
         coalesce(latest.cards, round.cards) AS right_cards
@@ -25,18 +30,24 @@ _SHOES = """
     LEFT JOIN (
         SELECT DISTINCT ON (round_id) round_id, cards FROM baccarat_correction ORDER BY round_id, number DESC
     ) latest ON latest.round_id = round.id
+    WHERE %(all)s OR shoe.id = ANY(ARRAY(
+        SELECT shoe_id FROM baccarat_round WHERE {_RECENT_ROUND}
+        UNION
+        SELECT shoe_id FROM baccarat_correction JOIN baccarat_round round ON round.id = round_id
+        WHERE gaming_day >= %(since)s
+    ))
     ORDER BY shoe.id, round.position
 """
-_SHOELESS = """
+_SHOELESS = f"""
     SELECT id FROM baccarat_round round
-    WHERE NOT EXISTS (SELECT FROM baccarat_shoe WHERE id = round.shoe_id) ORDER BY id
+    WHERE {_RECENT_ROUND} AND NOT EXISTS (SELECT FROM baccarat_shoe WHERE id = round.shoe_id) ORDER BY id
 """
 
 
-def check_shoes() -> Iterator[Difference]:
-    for row in stream(_SHOELESS):
+def check_shoes(since: date = date.min) -> Iterator[Difference]:
+    for row in stream(_SHOELESS, recent.params(since)):
         yield Difference(f"Round {row.id}", "its shoe does not exist")
-    for _, group in groupby(stream(_SHOES), attrgetter("id")):
+    for _, group in groupby(stream(_SHOES, recent.params(since)), attrgetter("id")):
         rows = list(group)
         shoe, rounds = rows[0], [row for row in rows if row.round_id is not None]
         yield from _check_overlaps(shoe, rounds)

@@ -1,15 +1,17 @@
 """Checks the summaries against the bets that they claim to cover. It shares no SQL with the job that keeps them."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from django.conf import settings
 
 from accounts.core.sql.snapshots import stream
 from baccarat.models import SummaryMark
+from casino.books import recent
 from casino.books.differences import Difference
 
 # Each stored row is set against the bets with the opposite sign, so every group should add up to nothing.
-_DAYS_THAT_DIFFER = """
+_DAYS_THAT_DIFFER = f"""
     WITH due AS (
         SELECT event.day, event.day > bet.settled_day AS is_correction, rules_id, dealer_id, player_id, spot, is_test,
             date_bin(
@@ -21,7 +23,7 @@ _DAYS_THAT_DIFFER = """
         FROM (
             SELECT round_id, player_id, spot, is_test, stake, returned, commission, settled_day, voided_day,
                 row_number() OVER (PARTITION BY player_id, round_id ORDER BY spot) AS place
-            FROM baccarat_bet WHERE settled_day IS NOT NULL
+            FROM baccarat_bet bet WHERE settled_day IS NOT NULL AND {recent.BETS}
         ) bet JOIN baccarat_round round ON round.id = round_id, LATERAL (VALUES
             (bet.settled_day, 1, round_id <= %(last_round)s AND round_id <> ALL(%(left_out)s::bigint[])),
             (greatest(bet.voided_day, bet.settled_day), -1, bet.voided_day <= %(voids_through)s)
@@ -46,7 +48,7 @@ _DAYS_THAT_DIFFER = """
         SELECT day, hour, rules_id, spot, is_test, is_correction, turnover, returned FROM due
         UNION ALL
         SELECT day, hour, rules_id, spot, is_test, is_correction, -turnover, -returned FROM baccarat_hoursummary
-    ) sides GROUP BY day, hour, rules_id, spot, is_test, is_correction
+    ) sides WHERE {recent.dated("day")} GROUP BY day, hour, rules_id, spot, is_test, is_correction
     HAVING sum(turnover) <> 0 OR sum(returned) <> 0
     UNION
     SELECT day, 'player' FROM (
@@ -57,15 +59,16 @@ _DAYS_THAT_DIFFER = """
         SELECT day, player_id, dealer_id, rules_id, spot, is_test, is_correction,
             -turnover, -returned, -commission, -rounds
         FROM baccarat_playersummary
-    ) sides GROUP BY day, player_id, dealer_id, rules_id, spot, is_test, is_correction
+    ) sides WHERE {recent.dated("day")}
+    GROUP BY day, player_id, dealer_id, rules_id, spot, is_test, is_correction
     HAVING sum(turnover) <> 0 OR sum(returned) <> 0 OR sum(commission) <> 0 OR sum(rounds) <> 0
     ORDER BY 1, 2
 """
 
 
-def check_summaries() -> Iterator[Difference]:
+def check_summaries(since: date = date.min) -> Iterator[Difference]:
     mark = SummaryMark.objects.first() or SummaryMark()
-    params = {
+    params = recent.params(since) | {
         "last_round": mark.last_round,
         "left_out": mark.left_out,
         "voids_through": mark.voids_through,

@@ -24,6 +24,7 @@ from casino.reports.models import Report
 from casino.risk import job
 from casino.risk.cases import secrecy
 from casino.risk.models import Alert
+from casino.seals import status as seals
 
 SHOWN_OF_A_KIND = 5
 
@@ -42,6 +43,8 @@ def items(user: User, statuses: Sequence[TableStatus], now: datetime) -> Iterato
             url = admin_url("accounts.reconciliation", "change", run.pk)
             text = f"{run} found {count:,} difference{pluralize(count)}"
             yield Item("Failed reconciliation", text, url, is_fault=True)
+        if text := seals.trouble(now):
+            yield Item("Days not sealed", text, admin_url("accounts.closedday", "changelist"), is_fault=True)
     if user.has_perm("baccarat.view_round"):
         for each in statuses:
             if each.round and each.is_overdue(now):

@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from django.conf import settings
 
 FILE = "seal.key"
+NONE_SET = "no key is set in CASINO_SEAL_KEY"
 
 
 class Unusable(Exception):
@@ -46,7 +47,7 @@ def current() -> Ed25519PrivateKey:
         adopt(f"{generate()}\n".encode())
     if keys := held():
         return keys[0]
-    raise Unusable("no key is set in CASINO_SEAL_KEY")
+    raise Unusable(NONE_SET)
 
 
 def export() -> bytes | None:

@@ -14,7 +14,6 @@ def _listed(name: str, default: str = "") -> list[str]:
 
 SECRET_KEY = env.str("CASINO_SECRET_KEY", "") or (home.stored(home.SECRET_KEY_FILE) if LOCAL else "")
 CASINO_SEAL_KEY = env.str("CASINO_SEAL_KEY", "")
-CASINO_SEAL_PUBLIC_KEYS = _listed("CASINO_SEAL_PUBLIC_KEYS")
 ALLOWED_HOSTS = _listed("CASINO_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]" if LOCAL else "")
 # A job has no request to take the site's address from, for the links in its mail.
 _site = "http://127.0.0.1:8000" if LOCAL else f"https://{next(iter(ALLOWED_HOSTS), '').lstrip('.')}"

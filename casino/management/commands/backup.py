@@ -13,7 +13,7 @@ from casino.ops.database.diagnosis import require_database
 from casino.ops.errors import LaunchError
 from casino.ops.local.closed import private_database
 
-_PLAIN = "Keep it secret: it holds personal data and the seeds of shoes still in play."
+_PLAIN = "Keep it secret: it holds personal data and the seeds of shoes still in play. It lacks the key of the seals."
 _ENCRYPTED = "It is encrypted. Keep the passphrase somewhere else: nothing can open the file without it."
 
 

@@ -1,4 +1,4 @@
-"""The backup file: a ZIP of a manifest, the database as SQL, and the report files."""
+"""The backup file: a ZIP of a manifest, the database as SQL, the report files and the copies of the seals."""
 
 import json
 import lzma

@@ -7,14 +7,14 @@ from typing import Any
 from zipfile import ZipFile
 
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 
 from accounts import audit
 from accounts.calendar import days
 from accounts.core.sql.databases import one_session
 from accounts.core.sql.snapshots import snapshot
-from casino.ops.backups import archive, sql
+from casino.ops.backups import archive, seals, sql
 from casino.ops.database.upgrades import migrations_are_waiting
 from casino.ops.errors import LaunchError
 from casino.reports.models import Report
@@ -28,6 +28,7 @@ def back_up(path: Path, warn: Callable[[str], object], passphrase: str | None = 
         raise LaunchError("The database holds no casino, so there is nothing to back up.")
     with archive.writing(path, passphrase) as file:
         _audit(path.name)
+        seals.add(file, with_key=bool(passphrase))
         with snapshot():
             house, now = _house(), days.now()
             reports = list(Report.objects.filter(status=Report.Status.DONE).only("file"))
@@ -46,11 +47,13 @@ def _audit(name: str) -> None:
         audit.record(None, "backup_started", name)
         return
     # A backup matters most just before an upgrade, when the models may name columns that are not there yet.
-    with connection.cursor() as cursor:
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(f"SELECT pg_advisory_xact_lock_shared({days.GATE_LOCK})")
         cursor.execute(
             "INSERT INTO accounts_auditevent "
             "(at, gaming_day, action, subject, subject_type, subject_id, reason, before, after) "
-            "VALUES (clock_timestamp(), %s, 'backup_started', %s, '', '', '', '{}', '{}')",
+            "SELECT clock_timestamp(), greatest(%s, (SELECT closed_through + 1 FROM accounts_house)), "
+            "'backup_started', %s, '', '', '', '{}', '{}'",
             [days.today(), name],
         )
 

@@ -13,7 +13,7 @@ from accounts.calendar.house import require_same_settings
 from accounts.core.sql.databases import one_session
 from accounts.models import House
 from baccarat.play import recovery
-from casino.ops.backups import archive, sql
+from casino.ops.backups import archive, seals, sql
 from casino.ops.errors import LaunchError
 from casino.reports.models import Report
 
@@ -50,6 +50,7 @@ def restore(file: ZipFile, manifest: archive.Manifest) -> recovery.Retired:
             after={"shoes_ended": retired.shoes, "bets_refunded": retired.bets},
         )
         _store_files(file, manifest.files, undo)
+        seals.put_back(file)
         # If the commit's answer is lost, it may still have happened, and then the files are needed.
         undo.pop_all()
     with connection.cursor() as cursor:
