@@ -13,6 +13,7 @@ from casino import books
 from casino.books import closing, runs
 from casino.reports.kinds import DAILY_KINDS
 from casino.reports.models import Report
+from casino.seals import copies
 from tests.support.cast import play
 from tests.support.races import race, someone_waits
 from tests.support.sql import run
@@ -67,6 +68,8 @@ def test_two_workers_close_days_while_play_goes_on(cast, clock, day, patient):
     assert race(*calls, keep_closing, keep_closing) == [None] * 4
     assert sorted(closed) == [day + timedelta(days=offset) for offset in range(3)]
     assert Report.objects.count() == 3 * len(DAILY_KINDS)
+    closing.close_due()  # A worker that finds the other sealing leaves its day to the next run.
+    assert copies.days() == sorted(closed)
     assert books.reconcile() == []
 
 
@@ -94,7 +97,7 @@ def test_a_second_worker_leaves_a_running_reconciliation_alone():
     race(runs.request_daily, runs.request_daily)
     second = []
 
-    def meanwhile():
+    def meanwhile(*_):
         second.extend(race(runs.run_next))
         return []
 

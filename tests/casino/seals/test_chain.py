@@ -37,7 +37,9 @@ def sealed(cast, clock):
 
 
 def told(user):
-    return " ".join(item.text for item in attention.items(user, [], days.now()))
+    return " ".join(
+        item.text for item in attention.items(user, [], days.now()) if item.kind == "Days not sealed"
+    )
 
 
 def store(day, seal):

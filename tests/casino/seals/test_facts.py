@@ -42,8 +42,9 @@ TAMPERING = {
     "cash_taken_up": "UPDATE accounts_cashmovement SET reference = 'Another' WHERE status = 'pending'",
     "cash_decided": "UPDATE accounts_cashmovement SET decision_note = 'Another'",
     "cash_handed_over": "UPDATE accounts_handover SET done_by_id = 0",
-    "approval_requested": "INSERT INTO accounts_approval (kind, subject_id, summary, reason, requested_by_id, requested_at, status, "
-    f"decision_note) VALUES ('void', 0, '', '', 0, '{FIRST} 12:00Z', 'pending', '')",
+    "approval_requested": f"""INSERT INTO accounts_approval
+        (kind, subject_id, summary, reason, requested_by_id, requested_at, status, decision_note)
+        VALUES ('void', 0, '', '', 0, '{FIRST} 12:00Z', 'pending', '')""",
     "approval_decided": "UPDATE accounts_approval SET decided_by_id = 0 WHERE status = 'approved'",
     "drawer_opened": "UPDATE accounts_drawer SET opening_float = opening_float + 1",
     "drawer_entry": "DELETE FROM accounts_drawerentry",

@@ -1,7 +1,10 @@
+import io
 import shutil
+from zipfile import ZipFile
 
 from accounts.models import AuditEvent
 from casino.books import closing
+from casino.ops.backups import seals
 from casino.ops.backups.backup import back_up
 from casino.seals import copies, keys, recovery
 from tests.casino.books.history import open_round, tamper
@@ -34,3 +37,16 @@ def test_a_restore_does_not_launder_a_deleted_seal(cast, clock):
     recovery.after_restore({FIRST: copies.read(FIRST)})
     closing.close_due()
     assert found() == [f"Day {FIRST}: was sealed, but its seal is no longer in the database"]
+
+
+def test_a_key_in_a_backup_comes_back_but_replaces_no_other(db):
+    keys.current()
+    original = keys.export()
+    with ZipFile(io.BytesIO(), "w") as file:
+        seals.add(file, with_key=True)
+        keys.path().write_text(other := keys.generate())
+        seals.put_back(file)
+        assert keys.export() == other.encode()
+        keys.path().unlink()
+        seals.put_back(file)
+    assert keys.export() == original
