@@ -9,7 +9,7 @@ from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.mail import outbox
 from accounts.models import OutgoingMail, User
-from casino.delivery import schedules
+from casino.delivery import problems, schedules
 from casino.delivery.models import Copy, Delivery
 
 MAIL_KIND = "report_delivery"
@@ -52,7 +52,7 @@ def follow(delivery: Delivery) -> None:
     faults = [mail for mail in mails if mail.problem and mail.status != Mail.DROPPED]
     if states <= {Mail.DROPPED}:
         faults = mails
-    delivery.problem = "; ".join(f"{mail.recipient}: {mail.problem}" for mail in faults)
+    delivery.problem = "; ".join(f"{mail.recipient}: {problems.explain(mail)}" for mail in faults)
     if Mail.WAITING in states:
         delivery.status = Status.SENDING
     else:

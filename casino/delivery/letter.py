@@ -7,13 +7,14 @@ from django.core.mail import EmailMessage
 from django.utils import translation
 
 from accounts.admin.common.columns import admin_url
+from accounts.core import money
 from accounts.mail import letters, outbox
 from accounts.models import OutgoingMail
 from casino.delivery import deliveries, recipients, seals
 from casino.delivery.models import Copy, Delivery
 from casino.reports import actions as reports
-from casino.reports import screen
 from casino.reports.kinds import KINDS
+from casino.reports.layout import TOTAL_LABELS, Type
 from casino.reports.models import Report
 
 MOST_ATTACHED = 7_000_000
@@ -35,8 +36,13 @@ class Part(NamedTuple):
 
     @property
     def totals(self) -> dict[str, str]:
-        real_play = screen.totals(self.report).get("Total")
-        return real_play.figures if real_play else {}
+        """Only the money. The counts are left to the file."""
+        sums = self.report.totals.get(TOTAL_LABELS[False], {})
+        return {
+            column.heading: money.display(sums[column.name])
+            for column in KINDS[self.report.kind].columns
+            if column.type is Type.AMOUNT and not column.detail and column.name in sums
+        }
 
     @property
     def line(self) -> str:

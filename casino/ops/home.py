@@ -8,6 +8,7 @@ CHECKOUT = PACKAGE.parent if (PACKAGE.parent / "manage.py").is_file() else None
 
 SECRET_KEY_FILE = "secret.key"
 DATABASE_URL_FILE = "database.url"
+SITE_URL_FILE = "site.url"
 SETTINGS_FILE = "casino.env"
 
 

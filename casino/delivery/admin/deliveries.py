@@ -16,7 +16,7 @@ from accounts.admin.common.periods import require_day
 from accounts.core.refusals import Refusal
 from accounts.core.web import signed_in
 from accounts.models import OutgoingMail, User
-from casino.delivery import deliveries, recipients
+from casino.delivery import deliveries, problems, recipients
 from casino.delivery.admin.forms import RecipientsField
 from casino.delivery.models import Copy, Delivery
 from casino.reports.kinds import KINDS
@@ -26,7 +26,8 @@ Status = Delivery.Status
 
 def _status(delivery: Delivery) -> str:
     if delivery.problem and delivery.status != Status.DISMISSED:
-        text = "Failed" if delivery.status == Status.FAILED else "Being retried"
+        given_up = "Partly sent" if delivery.sent_at else "Failed"
+        text = given_up if delivery.status == Status.FAILED else "Being retried"
         return format_html('<strong class="fault">{}</strong>', text)
     return delivery.get_status_display()
 
@@ -109,4 +110,5 @@ class DeliveryAdmin(ReadOnlyAdmin):
 
     def record_context(self, request: HttpRequest, record: Delivery) -> dict[str, Any]:
         reports = [(KINDS[report.kind].title, report) for report in record.reports.order_by("pk")]
-        return super().record_context(request, record) | {"reports": reports}
+        copies = [(copy, problems.explain(copy.mail)) for copy in record.copies.all()]
+        return super().record_context(request, record) | {"reports": reports, "copies": copies}

@@ -77,6 +77,13 @@ class ScheduleForm(forms.ModelForm[Schedule], EditForm):
             self.initial.update({"recipients": current, "player": str(instance.player or "")})
             self.opened_on(schedules.summary(instance))
 
+    def clean_name(self) -> str:
+        """Django would otherwise quote the constraint's name."""
+        name: str = self.cleaned_data["name"]
+        if Schedule.objects.filter(name__iexact=name).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError("That name is taken.")
+        return name
+
     def clean_player(self) -> User | None:
         if not (name := self.cleaned_data["player"]):
             return None

@@ -96,6 +96,7 @@ def test_rights_and_addresses_count_as_they_are_when_the_mail_goes(cast, clock, 
         ("failed", "SMTPRecipientsRefused 550"),
     ]
     assert needs_attention(cast.finance).keys() == {"Unsent reports", "Recipient lost"}
+    assert "bounced: The mail server refused the address" in delivery.problem
 
     finance, again = office(cast.finance), f"{DELIVERIES}{delivery.pk}/send/"
     assert "blank has no email" in finance.post(again, {"key": "0", "recipients": people[3].pk}).text

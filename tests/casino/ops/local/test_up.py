@@ -57,6 +57,7 @@ def test_a_second_launcher_is_refused_and_harms_nothing(stack):
     assert result.returncode == 1
     assert f"already running: {stack.url}/" in result.stderr
     assert (stack.home / "database.url").is_file()
+    assert (stack.home / "site.url").read_text().strip() == stack.url
     assert healthy(stack)
 
 
