@@ -24,6 +24,7 @@ from casino.books.reconciliation import reconcile
 from casino.ops.backups import archive, sql
 from casino.ops.backups.backup import back_up
 from casino.reports import actions
+from casino.seals import sealing
 from tests.accounts.identity.login.support import code, is_signed_in, sign_in
 from tests.casino.reports.support import PLAYER_WINS, deal
 from tests.release import breaks, reading
@@ -228,3 +229,9 @@ def post(token, path, body, key):
     return reading.api(token).post(
         f"/api/v1/{path}", body, "application/json", headers={"Idempotency-Key": key}
     )
+
+
+def test_days_that_had_closed_are_sealed_and_marked(release, upgraded):
+    sealed = sealing.seal_due()
+    assert [str(sealed[0]), str(sealed[-1])] == release.stored["closed_days"]
+    assert (sealing.latest().signed.statement.origin, reconcile()) == ("upgrade", [])
