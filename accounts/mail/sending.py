@@ -27,7 +27,7 @@ MOST_ATTEMPTS = 30
 KEPT_FOR = timedelta(days=90)
 FILES_TIMEOUT = 60
 """Seconds. A server may scan the attachments before it answers."""
-NO_ADDRESS = "No email address"
+NO_ADDRESS = "No email address"  # not translated
 
 logger = logging.getLogger(__name__)
 Status = OutgoingMail.Status

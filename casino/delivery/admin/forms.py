@@ -84,6 +84,11 @@ class ScheduleForm(forms.ModelForm[Schedule], EditForm):
             raise forms.ValidationError("That name is taken.")
         return name
 
+    def clean_group_by(self) -> str:
+        """The field is hidden, but still sent, when no report can be grouped."""
+        is_used = any(KINDS[kind].groupings for kind in self.cleaned_data.get("kinds", ()))
+        return self.cleaned_data["group_by"] if is_used else ""
+
     def clean_player(self) -> User | None:
         if not (name := self.cleaned_data["player"]):
             return None
