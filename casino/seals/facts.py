@@ -60,6 +60,8 @@ _EVENT = f"""id, {_at("at")}, actor_id AS actor, action, subject_type, subject_i
     before::text AS before, after::text AS after"""
 # Events about alerts are secret, and a failed login names a network address.
 _IS_WITHHELD = "starts_with(action, 'alert_') OR action IN ('audit_export_filtered', 'login_failed')"
+# The casino never dates a setting back. One that was would change that day's figures, so it must break that seal.
+_SET_OR_BACKDATED = "least(gaming_day, first_day)"
 
 WITHHELD = "withheld"
 """The type whose records never leave the database. A seal gives neither their number nor their plain hash."""
@@ -228,9 +230,21 @@ _FORMAT_1 = {
     ),
     "shifts_set": _dated(
         "changes of shifts",
-        "gaming_day",
+        _SET_OR_BACKDATED,
         f"id, {_at('set_at')}, first_day, names, starts::text[] AS starts, set_by_id AS by",
         "baccarat_shiftplan",
+    ),
+    "tax_rate_set": _dated(
+        "tax rates",
+        _SET_OR_BACKDATED,
+        f"id, {_at('set_at')}, first_day, percent::text AS percent, reason, set_by_id AS by",
+        "revenue_taxrate",
+    ),
+    "account_codes_set": _dated(
+        "account codes",
+        _SET_OR_BACKDATED,
+        f"id, {_at('set_at')}, first_day, codes, reason, set_by_id AS by",
+        "journal_chart",
     ),
     "dealer_signed_on": _dated(
         "dealers' sign-ons",

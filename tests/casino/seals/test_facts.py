@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import time, timedelta
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,8 @@ from accounts.models import Approval, User
 from baccarat.models import Table
 from baccarat.play import recovery, shared
 from baccarat.staffing import shifts, sign_ons
+from casino.journal import codes
+from casino.revenue import tax
 from casino.seals import checking, copies, format, records
 from casino.seals.facts import TYPES, WITHHELD
 from tests.casino.books.history import bring_in, correct, deal, open_round, tamper, void
@@ -51,6 +54,8 @@ TAMPERING = {
     "drawer_counted": "UPDATE accounts_drawercount SET counted = expected",
     "drawer_signed_off": "DELETE FROM accounts_drawersignoff",
     "shifts_set": "UPDATE baccarat_shiftplan SET starts[1] = '07:00'",
+    "tax_rate_set": "UPDATE revenue_taxrate SET percent = percent + 0.0001",
+    "account_codes_set": "DELETE FROM journal_chart",
     "dealer_signed_on": "UPDATE baccarat_signon SET dealer_id = 0 WHERE ended_at IS NULL",
     "dealer_signed_off": "UPDATE baccarat_signon SET ended_by_id = 0",
     "event": "UPDATE accounts_auditevent SET after = after || '{\"one\": 1}' WHERE action = 'round_corrected'",
@@ -84,6 +89,8 @@ def test_later_steps_break_no_seal_and_any_other_change_does(cast, clock, subtes
     open_round(cast, cast.player, banker="3.00")
     bring_in(cast, {"ann": "12.50"})
     shifts.change(cast.manager, [shifts.Shift("All", time(6))], "Simpler")
+    tax.set_rate(cast.finance, FIRST, Decimal("12.5"), "The licence")
+    codes.change(cast.finance, {**codes.FIRST_CODES, "cage": "77"}, FIRST, "Our chart")
     drawer = drawers.open_drawer(cast.cashier, 100_00)
     asked = cashier.request_withdrawal(cast.player, 5_00)
     large = [
