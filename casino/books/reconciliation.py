@@ -9,6 +9,7 @@ from casino.books import (
     entries,
     imports,
     player_days,
+    revenue,
     rounds,
     seals,
     shoes,
@@ -40,6 +41,7 @@ def differences(copied: Sequence[date] | None, since: date = date.min) -> Iterat
     yield from player_days.check_totals(since)
     yield from closed_days.check_days(since)
     yield from summaries.check_summaries(since)
+    yield from revenue.check_revenue(since)
     yield from rounds.check_decisions(since)
     yield from corrections.check_corrections()
     yield from rounds.check_results(since)
