@@ -1,8 +1,18 @@
 """One module for each kind of report."""
 
-from casino.reports.kinds import exceptions, liability, revenue, sessions, tables, wallets
+from casino.reports.kinds import (
+    exceptions,
+    journal,
+    liability,
+    revenue,
+    sessions,
+    tables,
+    trial_balance,
+    wallets,
+)
 
 KINDS = {
-    module.KIND.name: module.KIND for module in [sessions, tables, wallets, liability, exceptions, revenue]
+    module.KIND.name: module.KIND
+    for module in [sessions, tables, wallets, liability, exceptions, revenue, journal, trial_balance]
 }
 DAILY_KINDS = [name for name, kind in KINDS.items() if kind.daily]

@@ -7,9 +7,18 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
+from fractions import Fraction
 
 FLOWS = ("deposits", "paid_withdrawals", "adjustments", "house_win")
 BANKER_DRAWS_AGAINST = {3: "012345679", 4: "234567", 5: "4567", 6: "67"}
+# The ordered six-card sequences of eight decks, by how they end.
+BANKER, BANKER_SIX, PLAYER, TIE = (
+    2_292_252_566_437_888,
+    269_232_304_455_680,
+    2_230_518_282_592_256,
+    475_627_426_473_216,
+)
+GROUPINGS = ("day", "month", "table", "player", "dealer", "shift")
 
 
 def totals(cards):
@@ -49,6 +58,12 @@ def returned(spot, stake, cards, commission):
     return stake + (stake // 2 if spot == "banker" and banker == 6 else stake)
 
 
+def house_edge(spot, commission):
+    banker_pay = Fraction(19, 20) * BANKER if commission else BANKER - Fraction(BANKER_SIX, 2)
+    kept = {"player": BANKER - PLAYER, "banker": PLAYER - banker_pay, "tie": BANKER + PLAYER - 8 * TIE}
+    return Fraction(kept[spot], BANKER + PLAYER + TIE)
+
+
 def _gain(bet, cards):
     """From a correction to these cards, which only the commission table has, or else from a void."""
     due = returned(bet.spot, bet.stake, cards, commission=True) if cards else bet.stake
@@ -65,6 +80,10 @@ class Bet:
     returned: int | None = None
     settled_on: date | None = None
     cards: str = ""
+    commission: bool = True
+    table: str = ""
+    dealer: str | None = None
+    shift: str = ""
 
 
 @dataclass
@@ -85,6 +104,9 @@ class Books:
         self.past = {}
         self.exceptions = Counter()  # By day, line, cause and the report's column.
         self.play = {}  # By day: what it added to the play that stands.
+        self.shift, self.tax_rate = "", Fraction(0)  # As they are now.
+        self.tax_rates = {}  # By day, as it ended.
+        self._revenue = defaultdict(Counter)  # Exact, by day, month, table, player, dealer and shift.
         self._flows, self._stood = Counter(), Counter()
         self._opening = {line: self._holdings(line) for line in ("real", "test")}
 
@@ -103,10 +125,12 @@ class Books:
             self.rounds[round].append(Bet(who, self.line[who], spot, stake, self.day))
             self.money[who, self.line[who]] -= stake
 
-    def settle(self, round, cards, *, commission):
+    def settle(self, round, cards, table, dealer=None, *, commission):
         for bet in self.rounds[round]:
             bet.returned = returned(bet.spot, bet.stake, cards, commission)
             bet.settled_on, bet.cards = self.day, cards
+            bet.table, bet.dealer, bet.shift, bet.commission = table, dealer, self.shift, commission
+            self._count(bet, 1)
             self.money[bet.who, bet.line] += bet.returned
             self._flows[bet.line, "house_win"] += bet.stake - bet.returned
 
@@ -122,13 +146,16 @@ class Books:
         for bet in self.rounds[round]:
             gain = _gain(bet, cards)
             self._give(bet, gain, "corrected_cards")
+            self._count(bet, -1)
             bet.returned, bet.cards = bet.returned + gain, cards
+            self._count(bet, 1)
 
     def undo(self, round, who=None):
         """Void a round, or take back one player's bets."""
         self._write_off(round, None)
         for bet in [bet for bet in self.rounds[round] if who in (None, bet.who)]:
             self.rounds[round].remove(bet)
+            self._count(bet, -1)
             self._give(bet, _gain(bet, None), "void" if who is None else "taken back")
 
     def bring_in(self, who, balance):
@@ -144,6 +171,35 @@ class Books:
                 sums[bet.who, bet.placed_on, "staked"] += bet.stake
                 sums[bet.who, bet.placed_on, "returned"] += bet.returned or 0
         return sums
+
+    def revenue(self, by, first, last):
+        """Real play by group and figure. Each line is rounded, and the lines are added."""
+        sums = Counter()
+        for key, exact in self._revenue.items():
+            if first <= key[0] <= last:
+                won = exact["turnover"] - exact["returned"]
+                figures = {name: round(amount) for name, amount in exact.items()}
+                figures |= {"house_win": won, "tax": round(won * self.tax_rates[key[0]])}
+                figures["variance"] = won - figures["theoretical_win"]
+                sums.update({(key[GROUPINGS.index(by)], name): amount for name, amount in figures.items()})
+        return sums
+
+    def accounts(self, day):
+        """What an accountant's books hold at the end of a day. A credit is below zero."""
+        days = [figures["real"] for each, figures in self.past.items() if each <= day]
+        deposits, paid, adjustments, won = (sum(figures[name] for figures in days) for name in FLOWS)
+        tax = sum(amount for (_, name), amount in self.revenue("day", date.min, day).items() if name == "tax")
+        owed = days[-1]["closing"]
+        return {
+            "cage": deposits - paid,
+            "player_liability": -owed["wallets"],
+            "open_stakes": -owed["open_stakes"],
+            "pending_withdrawals": -owed["held_withdrawals"],
+            "gaming_revenue": -won,
+            "adjustments": adjustments,
+            "tax_expense": tax,
+            "tax_payable": -tax,
+        }
 
     def ask(self, key, who, kind, amount):
         self.pending[key] = Cash(who, self.line[who], kind, amount)
@@ -177,10 +233,23 @@ class Books:
                 | {name: self._flows[line, name] for name in FLOWS}
                 for line in closing
             }
+            self.tax_rates[self.day] = self.tax_rate
             stands = self._standing()
             self.play[self.day] = {key: stands[key] - self._stood[key] for key in {*stands, *self._stood}}
             self._stood = stands
             self.day, self._opening, self._flows = self.day + timedelta(days=1), closing, Counter()
+
+    def _count(self, bet, sign):
+        """A change on the round's own day mends its own shift. A later one counts when it is made."""
+        if bet.settled_on and bet.line == "real":
+            shift = bet.shift if bet.settled_on == self.day else self.shift
+            line = self._revenue[self.day, f"{self.day:%Y-%m}", bet.table, bet.who, bet.dealer, shift]
+            pays_commission = bet.spot == "banker" and bet.commission and bet.returned > bet.stake
+            line["turnover"] += sign * bet.stake
+            line["valid_turnover"] += sign * bet.stake * (bet.returned != bet.stake)
+            line["returned"] += sign * bet.returned
+            line["commission"] += sign * (2 * bet.stake - bet.returned) * pays_commission
+            line["theoretical_win"] += sign * bet.stake * house_edge(bet.spot, bet.commission)
 
     def _give(self, bet, gain, cause):
         self.money[bet.who, bet.line] += gain

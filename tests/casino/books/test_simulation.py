@@ -1,8 +1,10 @@
-"""Seeded weeks at the casino, through the real actions, against books kept by an independent model."""
+"""A seeded month at the casino, through the real actions, against books kept by an independent model."""
 
 import random
 from collections import Counter
 from datetime import UTC, datetime, time, timedelta
+from decimal import Decimal
+from fractions import Fraction
 from itertools import product
 from unittest import mock
 from zoneinfo import ZoneInfo
@@ -24,10 +26,15 @@ from baccarat.records import player_totals
 from baccarat.terms import Terms
 from casino.books import closing, reconcile
 from casino.dashboard import takings
+from casino.journal import codes
+from casino.journal.chart import FIRST_CODES
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
+from casino.revenue import keeping, tax
+from tests.casino.books import month_end
 from tests.casino.books.history import bring_in, correct, deal, void
 from tests.casino.books.model import Books, any_cards
+from tests.casino.books.month_end import nonzero
 from tests.support import floor
 
 ZONE, CUT_OFF_HOUR = "America/New_York", 6
@@ -56,10 +63,16 @@ WEIGHTS = {
     "close_days": 2,
 }
 LINES = ("real", "test")
+TENDERS = ("", "bank", "card", "other")
+TABULAR = [name for name, kind in KINDS.items() if "csv" in kind.formats]
 
 
 def gaming_day(instant):
     return (instant.astimezone(ZoneInfo(ZONE)) - timedelta(hours=CUT_OFF_HOUR)).date()
+
+
+def shift(instant):
+    return ("Day", "Swing", "Night")[(instant.astimezone(ZoneInfo(ZONE)).hour - 6) % 24 // 8]
 
 
 def is_closed(round):
@@ -85,16 +98,15 @@ def sums(rows, column, *keys):
     return nonzero(found)
 
 
-def nonzero(amounts):
-    return {key: amount for key, amount in amounts.items() if amount}
-
-
 class Simulation:
     """Each move is made in both. The model says beforehand whether the product must refuse it."""
 
-    def __init__(self, cast, clock, rng, now):
+    def __init__(self, cast, clock, rng, now, folder):
+        self.folder = folder
         self.cast, self.clock, self.rng, self.now = cast, clock, rng, now
         self.books, self.seen = Books(gaming_day(now)), Counter()
+        self.books.shift = shift(now)
+        self.change_tax_and_codes("12.5")
         self.steps_taken = 0
         self.settled, self.to_approve, self.betting_since = [], set(), None
         self.dealt, self.corrected, self.closed_reports = [], [], {}
@@ -104,8 +116,10 @@ class Simulation:
         for player in self.players:
             self.deposit(player, THRESHOLD)
 
-    def step(self):
-        (move,) = self.rng.choices(list(WEIGHTS), list(WEIGHTS.values()))
+    def step(self, but=()):
+        (move,) = self.rng.choices(
+            list(WEIGHTS), [weight * (name not in but) for name, weight in WEIGHTS.items()]
+        )
         getattr(self, move)(self.rng.choice(self.players))
         self.compare_wallets(move)
 
@@ -139,7 +153,7 @@ class Simulation:
         stakes, affordable = self.stakes(player)
         if played := self.attempt(affordable, private.play, player, self.cast.signature, Slip(stakes)):
             self.books.stake(played.round.pk, player.pk, stakes)
-            self.books.settle(played.round.pk, played.round.cards, commission=True)
+            self.books.settle(played.round.pk, played.round.cards, self.cast.signature.slug, commission=True)
             self.settled.append(played.round)
 
     def bet_on_the_floor(self, player):
@@ -158,7 +172,7 @@ class Simulation:
     def deal_the_floor(self, _):
         if self.betting_since:
             round, self.betting_since = floor.finish(self.table), None
-            self.books.settle(round.pk, round.cards, commission=False)
+            self.books.settle(round.pk, round.cards, self.table.slug, commission=False)
             self.settled.append(round)
 
     def bet_in_the_studio(self, player):
@@ -169,7 +183,7 @@ class Simulation:
     def deal_the_studio(self, player):
         self.bet_in_the_studio(player)
         round = deal(self.cast, cards := any_cards(self.rng))
-        self.books.settle(round.pk, cards, commission=True)
+        self.books.settle(round.pk, cards, self.cast.studio.slug, self.cast.dealer.username, commission=True)
         self.settled.append(round)
         self.dealt.append(round)
 
@@ -220,7 +234,9 @@ class Simulation:
 
     def deposit(self, player, amount=None):
         amount = amount or self.rng.randint(1, 200_00)
-        cash = cashier.deposit(self.cast.cashier, player.pk, amount, "Cash", "Slip")
+        cash = cashier.deposit(
+            self.cast.cashier, player.pk, amount, "Cash", "Slip", TENDERS[amount % len(TENDERS)]
+        )
         self.books.ask(cash.pk, player.pk, "deposits", amount)
         if is_waiting(cash.pk):
             self.to_approve.add(cash.pk)
@@ -277,17 +293,24 @@ class Simulation:
             self.books.line[player.pk] = "test" if to_test else "real"
         self.deposit(player)
 
+    def change_tax_and_codes(self, percent):
+        tax.set_rate(self.cast.finance, self.books.day, Decimal(percent), "The law")
+        codes.change(self.cast.finance, FIRST_CODES | {"tax_payable": percent}, self.books.day, "By rate")
+        self.books.tax_rate = Fraction(percent) / 100
+
     def let_time_pass(self, _, hours=None):
         self.now += timedelta(hours=hours or self.rng.choice((1, 1, 5, 12, 24, 50)))
         self.clock.set(self.now)
         self.books.move_to(gaming_day(self.now))
+        self.books.shift = shift(self.now)
 
     def close_days(self, _):
         self.seen["catching up"] += len(closing.close_due()) > 1
         assert dict(ClosedDay.objects.values_list("day", "figures")) == self.books.past
         if self.books.past:
             period = (min(self.books.past), max(self.books.past))
-            self.closed_reports[period] = {kind: report(kind, *period) for kind in KINDS}
+            self.closed_reports[period] = {kind: report(kind, *period) for kind in TABULAR}
+            keeping.catch_up()
 
     def finish(self):
         self.let_time_pass(None, hours=25)
@@ -298,9 +321,11 @@ class Simulation:
         assert reconcile() == []
         *earlier, (period, latest) = self.closed_reports.items()
         for days, reports in earlier:
-            assert {kind: report(kind, *days) for kind in KINDS} == reports, days
+            assert {kind: report(kind, *days) for kind in TABULAR} == reports, days
         self.compare_play(latest, *period)
         self.compare_exceptions(latest)
+        month_end.compare_revenue(self.books, *period)
+        month_end.compare_journal(self.books, *period, self.folder)
         kept = {
             (day.wallet_id, day.day, name): getattr(day, name)
             for day in PlayerDay.objects.all()
@@ -364,17 +389,22 @@ class Simulation:
 
 
 @pytest.fixture
-def casino(cast, clock, settings):
+def casino(cast, clock, settings, tmp_path):
     settings.TIME_ZONE, settings.CASINO_DAY_START = ZONE, time(CUT_OFF_HOUR)
     house.adopt_settings()
     clock.set(START)
     with mock.patch("baccarat.shoes.software.secrets", mock.Mock(token_bytes=random.Random(SEED).randbytes)):
-        yield Simulation(cast, clock, random.Random(SEED), START)
+        yield Simulation(cast, clock, random.Random(SEED), START, tmp_path)
 
 
 def test_the_books_match_an_independent_model(casino):
     for _ in range(STEPS):
         casino.step()
+    casino.change_tax_and_codes("38.7525")
+    while casino.now < START + timedelta(days=30):  # The rest of the month is quiet.
+        casino.let_time_pass(None, hours=29)
+        for _ in range(3):
+            casino.step(but=("let_time_pass", "close_days"))
     casino.finish()
 
     # A seed proves little unless it reaches the awkward cases.

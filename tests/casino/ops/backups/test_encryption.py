@@ -49,6 +49,8 @@ def test_an_encrypted_backup_restores_with_its_passphrase_only(
     secret.write_bytes(f"{PASSPHRASE}\r\n".encode())
     monkeypatch.setenv(passphrases.VARIABLE, PASSPHRASE)
     monkeypatch.setenv("DATABASE_URL", "the test database")
+    for command in ("backup", "restore"):
+        monkeypatch.setattr(f"casino.management.commands.{command}.require_database", mock.Mock())
     monkeypatch.setattr(encryption, "PART_SIZE", 4096)
 
     call_command("backup", file, stdout=(said := io.StringIO()))

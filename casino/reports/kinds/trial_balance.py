@@ -1,0 +1,44 @@
+"""The trial balance: what each account should hold once every day's journal has been posted."""
+
+from collections import Counter
+from collections.abc import Generator
+from datetime import date
+
+from casino.journal import codes, period
+from casino.journal.chart import Account
+from casino.reports.kinds.journal import ACCOUNT, SUBACCOUNT, account_cells
+from casino.reports.layout import CURRENCY, TEST_PLAYER, Column, Kind, Row, Type, amount
+from casino.reports.models import Report
+
+COLUMNS = [
+    ACCOUNT,
+    SUBACCOUNT,
+    Column("code", Type.TEXT, "The account's code on the period's last day."),
+    amount("opening", "All earlier days' debits less their credits. A credit balance is negative."),
+    amount("debit", "The period's debits in the journal."),
+    amount("credit", "The period's credits in the journal."),
+    amount("closing", "opening + debit − credit. The accounts add up to zero."),
+    CURRENCY,
+    TEST_PLAYER,
+]
+
+
+def rows(report: Report) -> Generator[Row, None, None]:
+    opening, debit, credit = Counter[Account](), Counter[Account](), Counter[Account]()
+    for day, entry in period.journal(date.min, report.last_day, report.player_id):
+        for account, change in entry.lines.items():
+            if day < report.first_day:
+                opening[account] += change
+            else:
+                (debit if change > 0 else credit)[account] += abs(change)
+    history = codes.History()
+    for account in Account:
+        sums = {"opening": opening[account], "debit": debit[account], "credit": credit[account]}
+        if any(sums.values()) or not account.subaccount:
+            closing = opening[account] + debit[account] - credit[account]
+            yield {**account_cells(account, history, report.last_day), **sums, "closing": closing}
+
+
+KIND = Kind(
+    "trial_balance", "Trial balance", COLUMNS, rows, lambda _: len(Account), by_table=False, daily=False
+)

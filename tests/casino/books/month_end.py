@@ -1,0 +1,53 @@
+"""Finance's reports of a closed period, each against the independent model."""
+
+from collections import Counter
+from datetime import timedelta
+
+from accounts.models import User
+from casino.reports.kinds import KINDS
+from casino.reports.layout import Totals
+from casino.reports.models import Report
+from casino.reports.writers import WRITERS
+from tests.casino.books.model import GROUPINGS
+from tests.support import hledger
+
+FIGURES = "turnover valid_turnover returned commission house_win theoretical_win variance tax".split()  # noqa: SIM905
+
+
+def rows(kind, first, last, **more):
+    return list(KINDS[kind].rows(Report(kind=kind, first_day=first, last_day=last, **more)))
+
+
+def nonzero(amounts):
+    return {key: amount for key, amount in amounts.items() if amount}
+
+
+def compare_revenue(books, first, last):
+    usernames = dict(User.objects.values_list("pk", "username"))
+    for by in GROUPINGS:
+        due = {
+            (usernames[group] if by == "player" else str(group or "(no dealer)"), name): amount
+            for (group, name), amount in books.revenue(by, first, last).items()
+        }
+        shown = rows("revenue", first, last, group_by=by)
+        assert nonzero({(row["group"], name): row[name] for row in shown for name in FIGURES}) == nonzero(
+            due
+        ), by
+
+
+def compare_journal(books, first, last, folder):
+    """hledger reads the CSV. An entry that did not balance would leave it a further account."""
+    kind, file = KINDS["journal"], folder / "journal.csv"
+    report = Report(kind="journal", first_day=first, last_day=last)
+    WRITERS["csv"](file, report, kind, kind.rows(report), Totals(kind, report))
+    period = ["--begin", str(first), "--end", str(last + timedelta(days=1))]
+    due = {(name, str(day)): amount for day in books.past for name, amount in books.accounts(day).items()}
+    assert hledger.balances(file, "--daily", "--historical", "not:clearing", *period) == nonzero(due)
+    assert hledger.balances(file, "clearing") == {}
+
+    since = first + (last - first) / 2
+    for column, day in [("opening", since - timedelta(days=1)), ("closing", last)]:
+        found = Counter()
+        for row in rows("trial_balance", since, last):
+            found[row["account"]] += row[column]
+        assert dict(found) == books.accounts(day), column
