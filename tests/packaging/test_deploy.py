@@ -15,7 +15,8 @@ from tests.support.stack import CHECKOUT
 DOCKER = """#!/usr/bin/env bash
 set -e
 case $1 in
-    compose) [ -n "$BOOKS" ]; echo "$*" >"$CONTAINERS.arguments"; mkdir -p "$CONTAINERS/$6/tmp"; echo "$BOOKS" >"$CONTAINERS/$6${*: -1}" ;;
+    compose) [ -n "$BOOKS" ]; echo "$*" >"$CONTAINERS.arguments"
+        mkdir -p "$CONTAINERS/$6/tmp"; echo "$BOOKS" >"$CONTAINERS/$6${*: -1}" ;;
     cp) cp "$CONTAINERS/${2/:/}" "$3" ;;
     rm) rm -r "${CONTAINERS:?}/$3" ;;
 esac

@@ -37,3 +37,11 @@ def sort_descending(workbook, cell):
     (profile / "user/basic/Standard/Module1.xba").write_text(_MODULE.format(escape(macro)))
     subprocess.run([*office, "macro:///Standard.Module1.Sort"], check=True, timeout=240)
     return target
+
+
+def opened_and_saved(workbooks, folder):
+    """Open the workbooks and save them into `folder`."""
+    office = [installed("soffice", "libreoffice"), f"-env:UserInstallation={(folder / 'profile').as_uri()}"]
+    convert = ["--headless", "--convert-to", "xlsx", "--outdir", folder]
+    subprocess.run([*office, *convert, *workbooks], check=True, timeout=240, capture_output=True)
+    return [folder / workbook.name for workbook in workbooks]
