@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("accounts.identity.login.urls")),
     path("admin/floor/", include("casino.dashboard.urls")),
     path("admin/journal/", include("casino.journal.urls")),
+    path("admin/revenue/", include("casino.revenue.urls")),
     path("admin/", admin.site.urls),
     path("healthz", health.ready),
     path("livez", health.alive),

@@ -13,6 +13,7 @@ from accounts.models import ClosedDay, Entry, House
 from baccarat.betting import sessions
 from casino.books import daily
 from casino.reports import actions as reports
+from casino.revenue.tasks import keep_revenue
 from casino.seals import sealing
 
 # Closing takes the day gate exclusively, and bets wait behind it. So it gives up well before a bet would
@@ -31,6 +32,8 @@ def close_due() -> list[date]:
         Exception
     ):  # Such as a file storage that is down. The days stay closed, and the next run seals them.
         logger.exception("Closed days could not be sealed")
+    if closed:
+        keep_revenue()  # Now, so that the day's reconciliation finds its summaries.
     return closed
 
 

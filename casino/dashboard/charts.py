@@ -9,50 +9,11 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import timezone
 
+from accounts.admin.common.charts import Chart, data
 from accounts.calendar import days
 from accounts.core import money
 from baccarat.models import Table
 from casino.dashboard.takings import HOUR, Sums, Takings
-
-_SERIES = {
-    "turnover": ("Turnover", "#94a3b8"),
-    "house_win": ("House win", "#1f9d6b"),
-    "theoretical_win": ("Theoretical win", "#c9a227"),
-}
-_GREY = "#7c8594"
-OPTIONS = json.dumps(
-    {
-        "animation": False,
-        "maintainAspectRatio": False,
-        "maxBarThickness": 28,
-        "interaction": {"mode": "index", "intersect": False},
-        "plugins": {"legend": {"position": "bottom", "labels": {"boxWidth": 12, "color": _GREY}}},
-        "scales": {
-            "x": {
-                "grid": {"display": False},
-                "ticks": {"color": _GREY, "maxTicksLimit": 8, "maxRotation": 0},
-            },
-            "y": {
-                "grid": {},  # Unfold colours it.
-                "ticks": {
-                    "color": _GREY,
-                    "maxTicksLimit": 6,
-                    "format": {
-                        "style": "currency",
-                        "currency": settings.CASINO_CURRENCY,
-                        "trailingZeroDisplay": "stripIfInteger",
-                    },
-                },
-            },
-        },
-    }
-)
-
-
-class Chart(NamedTuple):
-    name: str
-    title: str
-    data: str
 
 
 def of_takings(takings: Takings, now: datetime) -> list[Chart]:
@@ -76,10 +37,5 @@ def of_takings(takings: Takings, now: datetime) -> list[Chart]:
 
 
 def _data(labels: Sequence[str], points: Sequence[Sums], *figures: str, as_line: bool = False) -> str:
-    datasets = []
-    for figure in figures:
-        label, colour = _SERIES[figure]
-        data = [getattr(sums, figure) / 10 ** money.places() for sums in points]
-        shape = {"type": "line", "borderColor": colour, "borderWidth": 2, "pointRadius": 2} if as_line else {}
-        datasets.append({"label": label, "backgroundColor": colour, "data": data, **shape})
-    return json.dumps({"labels": labels, "datasets": datasets})
+    series = {figure: [getattr(sums, figure) for sums in points] for figure in figures}
+    return data(labels, as_line=as_line, **series)

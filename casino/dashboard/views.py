@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from accounts.admin.common.charts import OPTIONS as CHART_OPTIONS
 from accounts.calendar import days
 from accounts.core.sql.snapshots import snapshot
 from accounts.core.web import signed_in
@@ -48,7 +49,7 @@ def _floor(user: User) -> dict[str, Any]:
                 )
             context |= {"yesterday": yesterday.total, "month": month.total}
             drawn = charts.of_takings(today, now)
-            context |= {"takings": today, "charts": drawn, "chart_options": charts.OPTIONS}
+            context |= {"takings": today, "charts": drawn, "chart_options": CHART_OPTIONS}
     return context
 
 

@@ -48,12 +48,13 @@ def _half_even(top: str, bottom: str) -> str:
 
 def bets_sql() -> str:
     """Real players' `DATED_BETS` that count, each with its valid stake and the rest of its line's `KEY`."""
+    shift = shifts.name_sql("placed.counted_at", "dated.day")
     # OFFSET 0 fixes the order of the join. The planner's statistics never know of today's rows.
     return f"""
         SELECT * FROM (
             SELECT *, {VALID_STAKE} AS valid_stake FROM ({DATED_BETS}) dated WHERE sign <> 0 AND NOT is_test
         ) dated, LATERAL (
-            SELECT table_id, dealer_id, rules_id, {shifts.name_sql("placed.counted_at", "dated.day")} AS shift, counted_at
+            SELECT table_id, dealer_id, rules_id, {shift} AS shift, counted_at
             FROM (
                 SELECT table_id, dealer_id, rules_id, {_COUNTED_AT} AS counted_at
                 FROM baccarat_round round WHERE id = dated.round_id

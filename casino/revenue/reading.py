@@ -4,7 +4,7 @@ A figure is therefore exact whether or not the job is running. Every grouping ad
 takes them from the coarsest summary that has what it needs.
 """
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
 from datetime import date
 from typing import Any, NamedTuple
@@ -53,9 +53,13 @@ class Line(NamedTuple):
     day: date
     table: int
     player: int
-    dealer: int | None
+    dealer: int
     shift: str
     figures: Figures
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.day, self.day, self.table, self.player, self.dealer, self.shift)
 
 
 def snapshot() -> AbstractContextManager[None]:
@@ -123,7 +127,35 @@ def some_lines(scope: Scope, limit: int, offset: int = 0) -> list[Line]:
             ) found ORDER BY {lines.KEY} LIMIT %(limit)s OFFSET %(offset)s
         """
         rows = cursor.execute(statement, source.parameters | {"limit": limit, "offset": offset}).fetchall()
-    return [Line._make([*row[:5], Figures(*row[5:])]) for row in rows]
+    return [
+        Line(day, table, player, dealer or NO_DEALER, shift, Figures(*figures))
+        for day, table, player, dealer, shift, *figures in rows
+    ]
+
+
+def bets_of(wanted: Sequence[Line], limit: int, offset: int = 0) -> dict[Scope, list[Any]]:
+    """Some of each line's bets, with signed amounts, by the line's scope. `of_count` is how many the line has."""
+    found: dict[Scope, list[Any]] = {line.scope: [] for line in wanted}
+    if not wanted:
+        return found
+    statement = f"""
+        SELECT * FROM (
+            SELECT {lines.KEY}, bet_id, round_id, counted_at, cause, sign, spot, result, sign * stake AS turnover,
+                sign * valid_stake AS valid_turnover, sign * returned AS returned, sign * commission AS commission,
+                sign * (stake - returned) AS house_win, count(*) OVER line AS of_count,
+                row_number() OVER (line ORDER BY counted_at, round_id, sign, bet_id) AS number
+            FROM ({lines.bets_sql()}) bet WHERE player_id = ANY(%(players)s::bigint[])
+            WINDOW line AS (PARTITION BY {lines.KEY})
+        ) numbered WHERE number > %(offset)s AND number <= %(offset)s + %(limit)s ORDER BY number
+    """
+    with snapshot():
+        for day in {line.day for line in wanted}:
+            players = [line.player for line in wanted if line.day == day]
+            parameters = {"first": day, "last": day, "players": players, "limit": limit, "offset": offset}
+            for bet in snapshots.stream(statement, parameters):
+                scope = Scope(day, day, bet.table_id, bet.player_id, bet.dealer_id or NO_DEALER, bet.shift)
+                found.get(scope, []).append(bet)
+    return found
 
 
 class _Source:

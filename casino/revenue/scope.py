@@ -1,6 +1,6 @@
 """Which play a figure covers, and how it can be grouped."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -29,6 +29,17 @@ class Scope:
     @property
     def is_narrowed(self) -> bool:
         return self != Scope(self.first, self.last)
+
+    @property
+    def is_one_line(self) -> bool:
+        return self.first == self.last and None not in (self.table, self.player, self.dealer, self.shift)
+
+    def within(self, by: str, key: Any) -> "Scope":
+        """The part of it that one group covers."""
+        if by in ("day", "month"):
+            end = month_end(key) if by == "month" else key
+            return replace(self, first=max(self.first, key), last=min(self.last, end))
+        return replace(self, **{by: key})
 
     @property
     def parameters(self) -> dict[str, Any]:

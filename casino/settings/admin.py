@@ -32,6 +32,8 @@ _MENU = {
         ("alert_thresholds", "Alert thresholds", "rule_settings"),
     ],
     "Books": [
+        ("revenue", "Revenue", "monitoring"),
+        ("tax_rates", "Gaming tax", "percent"),
         ("reports.report", "Reports", "summarize"),
         ("account_codes", "Account codes", "account_tree"),
         ("delivery.schedule", "Report schedules", "schedule_send"),
@@ -52,6 +54,8 @@ _MENU = {
 # Pages that are not a model's list, each with its route and the permission that it needs.
 _PAGES = {
     "cash_queue": ("admin:accounts_cashmovement_queue", "accounts.view_cashmovement"),
+    "revenue": ("revenue:overview", "revenue.view_revenue"),
+    "tax_rates": ("revenue:tax", "revenue.view_taxrate"),
     "account_codes": ("journal:codes", "journal.view_chart"),
     "shifts": ("dashboard:shifts", "baccarat.view_shiftplan"),
     "alert_thresholds": ("admin:risk_alert_thresholds", "risk.view_thresholds"),
@@ -61,7 +65,7 @@ _LEADS = {
     "dealer": "baccarat.table baccarat.round baccarat.shoe",
     "cashier": "accounts.wallet cash_queue accounts.drawer",
     "manager": "baccarat.table accounts.wallet accounts.approval risk.alert baccarat.round",
-    "finance": "reports.report accounts.approval accounts.closedday accounts.reconciliation",
+    "finance": "revenue reports.report accounts.approval accounts.closedday accounts.reconciliation",
     "auditor": "accounts.auditevent reports.report accounts.closedday accounts.reconciliation",
     "compliance": "risk.alert accounts.wallet accounts.cashmovement accounts.auditevent",
     "admin": "accounts.user accounts.wallet accounts.brand",

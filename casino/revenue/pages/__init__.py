@@ -1,0 +1,1 @@
+"""The back office's pages of revenue and of tax rates."""
