@@ -2,6 +2,8 @@
 import { byId } from "../dom.js";
 
 const HURRY_SECONDS = 4;
+/** Each step of the bar is a repaint, and a finer one would not show. */
+const STEPS = 300;
 
 export class Clock {
   #line;
@@ -44,7 +46,7 @@ export class Clock {
     const left = Math.max(0, Math.min(this.#left ?? 0, this.#seconds));
     const digits = left ? String(Math.ceil(left)) : "";
     if (this.#line.lastChild.textContent !== digits) this.#line.lastChild.textContent = digits;
-    this.#line.style.setProperty("--left", left / this.#seconds);
+    this.#line.style.setProperty("--left", Math.ceil((STEPS * left) / this.#seconds) / STEPS);
     this.#line.classList.toggle("hurry", left < HURRY_SECONDS);
   }
 }
