@@ -20,6 +20,13 @@ from tests.support.stack import wait_until
 
 CAMERA = (Path(__file__).parent / "camera.js").read_text()
 PATTERN = [(0, 255, 0), (255, 0, 255)]
+HOLD_NEXT_CLOSE = """() => {
+    const { close } = RTCPeerConnection.prototype;
+    RTCPeerConnection.prototype.close = function () {
+        RTCPeerConnection.prototype.close = close;
+        window.finishClosing = () => this.close();
+    };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -34,6 +41,7 @@ def browser(browser):
             "--disable-features=WebRtcHideLocalIpsWithMdns",
             "--disable-gpu",
             "--disable-software-rasterizer",
+            "--disable-site-isolation-trials",
         ],
     )
     yield confined
@@ -157,9 +165,13 @@ def test_pages_follow_the_address_and_end_the_sessions_that_nobody_watches(cast,
     expect_video(seat, "playing")
     wait_until(lambda: server.viewers == 1)
 
-    with seat.expect_response(lambda answer: answer.request.method == "DELETE" and answer.ok):
+    # Closing the connection ends the session too, and may overtake the DELETE, so that waits.
+    seat.evaluate(HOLD_NEXT_CLOSE)
+    with seat.expect_response(lambda answer: answer.request.method == "DELETE") as ended:
         set_hidden(seat, True)
+    assert ended.value.ok
     wait_until(lambda: server.viewers == 0)
+    seat.evaluate("finishClosing()")
     set_hidden(seat, False)
     expect_video(seat, "playing")
     button(seat, "Live video").click()
