@@ -35,8 +35,7 @@ from benchmarks.support.figures import Figure, none_of, under
 from benchmarks.support.history import History
 from casino import books
 from casino.books.summaries import check_summaries
-from casino.reports.kinds import KINDS
-from casino.reports.models import Report
+from casino.reports.kinds import DAILY_KINDS, KINDS
 from tests.support.stack import Stack
 
 BETS = 1_000_000
@@ -171,8 +170,8 @@ def _reports(stack: Stack, history: History) -> Iterator[Figure]:
     token, failed = people.with_token(people.staff(Role.FINANCE)), 0
     period = {"from": str(history.first_day), "to": str(days.today())}
     # Sessions go first, so that the worker's memory is theirs alone.
-    for kind in sorted(KINDS, key=lambda kind: kind != "sessions"):
-        for format in Report.Format.values:
+    for kind in sorted(DAILY_KINDS, key=lambda kind: kind != "sessions"):
+        for format in KINDS[kind].formats:
             made = reports.make(stack.url, stack.pid, token, kind=kind, format=format, **period)
             what = f"Report {kind}, {made.rows:,} rows as {format}"
             failed += not made.is_done

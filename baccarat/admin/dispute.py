@@ -63,6 +63,7 @@ def context(user: User, round: Round) -> dict[str, Any]:
         "bets": rows,
         "staked": sum(bet.stake for bet in standing),
         "returned": sum(bet.returned for bet in standing),
+        "house_win": sum(bet.stake - bet.returned for bet in standing),
         "pay_table": PayTable("rule_set.terms")(round) if sees_money else "",
         "waiting": dealer.waiting_void(round),
         "waiting_correction": asked and {"approval": asked.approval, "cards": both_hands(asked.cards)},

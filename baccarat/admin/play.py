@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
@@ -24,8 +24,11 @@ from baccarat.admin.columns import PLAYED, PLAYER, SESSION, TABLE, Cards, Code, 
 from baccarat.admin.correct_round import CorrectRound
 from baccarat.admin.end_shoe import EndShoe
 from baccarat.admin.void_round import VoidRound
+from baccarat.display import drawing
+from baccarat.engine.coup import deal
+from baccarat.engine.roads import Scoreboard
 from baccarat.models import Bet, Correction, Round, Session, Shoe, Table
-from baccarat.models.corrections import bring_up_to_date
+from baccarat.models.corrections import bring_up_to_date, standing_cards, standing_return
 from baccarat.play import correcting, voiding
 from baccarat.rounds import lifecycle
 from baccarat.shoes import edges
@@ -132,6 +135,25 @@ class CorrectedFilter(admin.SimpleListFilter):
         return queryset.filter(id_among(Correction.objects.values("round"))) if self.value() else queryset
 
 
+def _played_in(session_id: int | None) -> Q:
+    """By its bets, since only a private round names a session."""
+    return id_among(Bet.objects.filter(session=session_id or 0).values("round"))
+
+
+class PlayedInFilter(admin.SimpleListFilter):
+    """Appears only when a link has chosen a session."""
+
+    title = "session"
+    parameter_name = "played_in"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(value, f"Session {value}")] if (value := self.value()) else []
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Round]) -> QuerySet[Round]:
+        value = self.value()
+        return queryset.filter(_played_in(numerals.record_id(value, "session"))) if value else queryset
+
+
 @admin.register(Round)
 class RoundAdmin(AtTableAdmin):
     list_display = (
@@ -156,7 +178,13 @@ class RoundAdmin(AtTableAdmin):
     )
     list_select_related = ("table",)
     list_filter = ("table", "status")
-    lookups = ("shoe", "session", WithdrawnFilter.parameter_name, CorrectedFilter.parameter_name)
+    lookups = (
+        "shoe",
+        "session",
+        PlayedInFilter.parameter_name,
+        WithdrawnFilter.parameter_name,
+        CorrectedFilter.parameter_name,
+    )
     form_actions = (CorrectRound(), VoidRound())
     record_template = "admin/rounds/round.html"
     list_before_template = "admin/rounds/_above_list.html"  # type: ignore[assignment]  # Unfold leaves it untyped.
@@ -172,7 +200,7 @@ class RoundAdmin(AtTableAdmin):
         return super().during(period) | voided_in_play
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
-        return [*super().get_list_filter(request), CorrectedFilter, WithdrawnFilter]
+        return [*super().get_list_filter(request), CorrectedFilter, WithdrawnFilter, PlayedInFilter]
 
     def of_player(self, player: User) -> Q:
         return id_among(player.bets.values("round"))
@@ -243,7 +271,8 @@ class SessionAdmin(AtTableAdmin):
         "gaming_day",
         Time("started_at", "started"),
         Time("ended_at", "ended"),
-        Amount("net", "player's net"),
+        Amount("turnover"),
+        Amount("house_win"),
     )
     details = (Time("last_played_at", "last played"), "ending", "is_test")
     list_select_related = ("player", "table")
@@ -252,6 +281,30 @@ class SessionAdmin(AtTableAdmin):
     related = {"baccarat.bet": "session"}
     day_field = "gaming_day"
     time_field = "started_at"
+    record_template = "admin/sessions/session.html"
+
+    def prepare_rows(self, rows: Sequence[Any]) -> None:
+        """From the bets that stand now, after any void or correction."""
+        bets = Bet.objects.filter(session__in=[session.pk for session in rows], voided_day=None)
+        sums = bets.values_list("session").annotate(
+            staked=Sum("stake"), won=Sum(F("stake") - standing_return())
+        )
+        found = {pk: figures for pk, *figures in sums}
+        for session in rows:
+            session.turnover, session.house_win = found.get(session.pk, (0, 0))
+
+    def get_sections(self, request: HttpRequest, record: Session) -> Iterator[Section | None]:
+        url = f"{admin_url('baccarat.round', 'changelist')}?{PlayedInFilter.parameter_name}={record.pk}"
+        yield self.section(request, "baccarat.round", _played_in(record.pk), url)
+        yield from super().get_sections(request, record)
+
+    def record_context(self, request: HttpRequest, record: Session) -> dict[str, Any]:
+        rounds = Round.objects.filter(_played_in(record.pk), status=Round.Status.SETTLED).order_by("pk")
+        scoreboard = Scoreboard(
+            deal(cards.split()) for cards in rounds.values_list(standing_cards(), flat=True)
+        )
+        roads = drawing.whole_boards(scoreboard) if scoreboard.counts.rounds else []
+        return super().record_context(request, record) | {"roads": roads, "counts": scoreboard.counts}
 
     def during(self, period: Period) -> Q:
         return Q(gaming_day__range=period.days, started_at__lte=period.end, last_played_at__gte=period.start)

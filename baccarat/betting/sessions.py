@@ -44,8 +44,7 @@ def start(batch: Batch, table: Table, wallet: Wallet, moment: Moment) -> Session
 def why_over(session: Session, wallet: Wallet, moment: Moment) -> Session.Ending | None:
     """The reason why this running session must end now, or None if it can go on."""
     if moment.now >= session.lapses_at or moment.day != session.gaming_day:
-        at_cut_off = session.lapses_at == days.end_of(session.gaming_day)
-        return Session.Ending.CUT_OFF if at_cut_off else Session.Ending.IDLE
+        return session.lapse
     return Session.Ending.STATUS if session.is_test != wallet.is_test else None
 
 

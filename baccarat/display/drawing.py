@@ -50,6 +50,17 @@ def main_road(scoreboard: Scoreboard, columns: int) -> SafeString:
     return mark_safe(_svg(first, columns, marks.draw("main", shown), f'role="img" aria-label="{label}"'))
 
 
+def whole_boards(scoreboard: Scoreboard) -> list[tuple[str, SafeString]]:
+    """Each board's title, and all of its marks however many there are. It needs no script."""
+    words, drawn = board_words.spoken(), []
+    for name, board in scoreboard.boards().items():
+        svg = _svg(0, board.width + 1, marks.draw("bead" if name == "bead_plate" else name, board.marks))
+        label = _label(name, board, words)
+        box = f'<div class="scrolling" role="img" aria-label="{label}" tabindex="0">{svg}</div>'
+        drawn.append((str(words[name]), mark_safe(box)))
+    return drawn
+
+
 def short_name(winner: Winner) -> str:
     """The letter or character on that side's bead."""
     return board_words.spoken()[f"short_{winner}"]

@@ -47,3 +47,8 @@ class Session(models.Model):
     @property
     def lapses_at(self) -> datetime:
         return min(self.last_played_at + IDLE_LIMIT, days.end_of(self.gaming_day))
+
+    @property
+    def lapse(self) -> "Session.Ending":
+        """Why it ends if nothing more is played."""
+        return self.Ending.CUT_OFF if self.lapses_at == days.end_of(self.gaming_day) else self.Ending.IDLE

@@ -7,10 +7,9 @@ counts, and it is put on the bets of the larger side.
 window function, so the query may leave out days, rounds or players, but no spots, and sums belong in an outer query.
 """
 
-# One player's bets on one version of a round's cards.
-_TOGETHER = (
-    "dated.round_id, dated.player_id, dated.day, dated.is_test, dated.cause, dated.sign, dated.version_id"
-)
+# One player's bets on one version of a round's cards. Other windows that use it share this one's sort.
+PLAYERS_ROUND = "dated.round_id, dated.day, dated.cause, dated.sign, dated.version_id, dated.player_id"
+_TOGETHER = f"{PLAYERS_ROUND}, dated.is_test"
 _SIDE = "CASE dated.spot WHEN 'banker' THEN 1 WHEN 'player' THEN -1 ELSE 0 END"
 _LEAN = f"sum({_SIDE} * dated.stake) FILTER (WHERE dated.result <> 'push') OVER (PARTITION BY {_TOGETHER})"
 _SO_FAR = f"sum(dated.stake) OVER (PARTITION BY {_TOGETHER}, dated.spot ORDER BY dated.bet_id)"

@@ -22,7 +22,7 @@ from accounts.admin.common.periods import require_day
 from accounts.calendar import days
 from accounts.core.refusals import Refusal
 from accounts.core.web import signed_in
-from casino.reports import access, actions, screen
+from casino.reports import access, actions, screen, sheet
 from casino.reports.forms import ReportForm, preferred_style
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
@@ -84,6 +84,16 @@ class ReportAdmin(ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         return super().get_queryset(request).filter(kind__in=_kinds(request, access.READ))
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Report | None:
+        if not re.fullmatch("[0-9]{1,18}", object_id):
+            return None
+        try:
+            return actions.find(signed_in(request), int(object_id))
+        except Refusal as refusal:
+            if refusal.status == HTTPStatus.FORBIDDEN:
+                raise PermissionDenied(refusal.detail) from refusal
+            return None
 
     def has_view_permission(self, request: HttpRequest, obj: Report | None = None) -> bool:
         return bool(_kinds(request, access.READ))
@@ -167,13 +177,9 @@ class ReportAdmin(ModelAdmin):
     ) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        if not re.fullmatch("[0-9]{1,18}", object_id):
+        user, report = signed_in(request), self.get_object(request, object_id)
+        if report is None:
             raise Http404
-        user = signed_in(request)
-        try:
-            report = actions.find(user, int(object_id))
-        except Refusal as refusal:
-            raise (PermissionDenied if refusal.status == HTTPStatus.FORBIDDEN else Http404) from refusal
         return self._page(
             request,
             "report",
@@ -181,9 +187,9 @@ class ReportAdmin(ModelAdmin):
             report=report,
             original=report,
             facts=screen.about(report),
-            columns=KINDS[report.kind].columns,
+            kind=KINDS[report.kind],
             totals=screen.totals(report),
-            sheet=screen.sheet(report, request.GET.get("page")),
+            sheet=sheet.of(report, request.GET),
             same_request=_same_request(report) | {"csv_style": preferred_style(user)},
             formats=KINDS[report.kind].formats,
             may_make=report.kind in access.kinds(user, access.MAKE),

@@ -26,6 +26,14 @@ class Type(Enum):
     FLAG = auto()
 
 
+class Fold(Enum):
+    """A group of columns that the page shows only when asked. The files have them all."""
+
+    COUNTS = "Counts"
+    SPOTS = "Stakes by spot"
+    DETAILS = "Other columns"
+
+
 @dataclass(frozen=True)
 class Column:
     name: str
@@ -34,8 +42,11 @@ class Column:
     summed: bool = False
     total_on: Callable[[Report], date] | None = None
     """For a balance: the one gaming_day whose rows make its total."""
-    detail: bool = False
-    """Left out of the totals on the page."""
+    fold: Fold | None = None
+    label: str = ""
+    """Its heading on the page, if its name would not do."""
+    total_heading: str = ""
+    """For a total that needs other words than a row does."""
     links_to: str = ""
     """The label of the model whose record page an id opens."""
     is_prose: bool = False
@@ -45,7 +56,8 @@ class Column:
 
     @property
     def heading(self) -> str:
-        return self.name.replace("_", " ").capitalize().replace("rtp", "RTP").replace("Rtp", "RTP")
+        words = self.name.replace("_", " ").capitalize().replace("rtp", "RTP").replace("Rtp", "RTP")
+        return self.label or words
 
     @property
     def rows_sum(self) -> str:
@@ -57,8 +69,8 @@ class Column:
         return self.type in (Type.COUNT, Type.AMOUNT, Type.PERCENT)
 
 
-def count(name: str, meaning: str) -> Column:
-    return Column(name, Type.COUNT, meaning, summed=True)
+def count(name: str, meaning: str, **options: Any) -> Column:
+    return Column(name, Type.COUNT, meaning, summed=True, **options)
 
 
 def amount(name: str, meaning: str, **options: Any) -> Column:
@@ -96,6 +108,12 @@ class Kind:
     """A permission whose holders may ask for and read this kind, though they have no right to the others."""
     check: Callable[[date, date], None] | None = None
     """Raises a Refusal if it cannot be made from that first day to that last."""
+    lead: Sequence[str] = ()
+    """The columns that the page shows at first, in order. If none is named, it shows them all."""
+    links: Callable[[Row], dict[str, str]] = lambda row: {}
+    """Addresses to offer beside a row, by label."""
+    counts_note: str = ""
+    """What the totals of its counts count."""
 
 
 class Totals:

@@ -1,52 +1,34 @@
-"""A finished report's totals and rows, worded for its page."""
+"""A finished report's facts, totals and values, worded for its page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.core.paginator import Page, Paginator
-from django.utils.formats import date_format
-from django.utils.timezone import localtime
 
-from accounts.admin.common.columns import admin_url
+from accounts.admin.common.columns import time_text
 from accounts.core import money
-from baccarat.records.dated_bets import Cause
-from casino.reports import facts, pages, storage
+from casino.reports import facts
 from casino.reports.kinds import KINDS
-from casino.reports.kinds.exceptions import OPENING_BALANCE
-from casino.reports.layout import FLAG_TEXT, TEST_PLAYER, TOTAL_LABELS, Column, Row, Type
+from casino.reports.layout import FLAG_TEXT, TOTAL_LABELS, Column, Fold, Kind, Type
 from casino.reports.models import Report
 
 _AS_TEXT: dict[Type, Callable[[Any], str]] = {
     Type.COUNT: "{:,}".format,
     Type.AMOUNT: money.display,
     Type.PERCENT: "{}%".format,
-    Type.TIME: lambda text: _time(datetime.fromisoformat(text)),
+    Type.TIME: lambda text: time_text(datetime.fromisoformat(text)),
     Type.FLAG: FLAG_TEXT.__getitem__,
 }
-
-
-class Cell(NamedTuple):
-    column: Column
-    text: str
-    url: str
-
-
-class ShownRow(NamedTuple):
-    cells: list[Cell]
-    tags: list[str]
-    """What sets the row apart, shown at its start: the columns that say so are far to the right."""
 
 
 class ShownTotals(NamedTuple):
     figures: dict[str, str]
     notes: list[str]
-
-
-class ShownPage(NamedTuple):
-    page: "Page[int]"
-    rows: list[ShownRow]
+    counts: dict[str, str]
+    spots: dict[str, str]
+    """Only those on which something was staked."""
 
 
 def about(report: Report) -> dict[str, str]:
@@ -54,59 +36,39 @@ def about(report: Report) -> dict[str, str]:
     shown = facts.about(report)
     shown["A day starts at"] += f", {settings.TIME_ZONE} time"
     if report.made_at:
-        shown["Made at"] = _time(report.made_at)
+        shown["Made at"] = time_text(report.made_at)
     return shown
 
 
+def in_order(kind: Kind) -> Sequence[Column]:
+    """The columns as the page has them: those that lead, and then the rest, each in a fold."""
+    if not kind.lead:
+        return kind.columns
+    rest = {column.name: column for column in kind.columns}
+    leading = [rest.pop(name) for name in kind.lead]
+    return [*leading, *(replace(column, fold=column.fold or Fold.DETAILS) for column in rest.values())]
+
+
 def totals(report: Report) -> dict[str, ShownTotals]:
-    """Stakes by spot are left to the rows and the workbook."""
-    shown = [column for column in KINDS[report.kind].columns if not column.detail]
+    columns = in_order(KINDS[report.kind])
     return {
-        label: ShownTotals(
-            {column.heading: _text(column, sums[column.name]) for column in shown if column.name in sums},
-            [note for column in shown if (note := facts.rounding(column, sums))],
-        )
-        for label in TOTAL_LABELS.values()
-        if (sums := report.totals.get(label))
+        label: _totals(columns, sums) for label in TOTAL_LABELS.values() if (sums := report.totals.get(label))
     }
 
 
-def sheet(report: Report, number: str | None) -> ShownPage | None:
-    """One page of rows, or the nearest there is. None if there is nothing to show."""
-    if report.status != Report.Status.DONE or not report.rows:
-        return None
-    page = Paginator(range(report.rows), pages.ROWS_PER_PAGE).get_page(number)
-    try:
-        with storage.open_parts(report.pages_name) as file:
-            rows = pages.read(file, page.number)
-    except FileNotFoundError:
-        return None
-    columns = KINDS[report.kind].columns
-    return ShownPage(
-        page,
-        [ShownRow([_cell(column, row.get(column.name)) for column in columns], _tags(row)) for row in rows],
-    )
+def _totals(columns: Sequence[Column], sums: Mapping[str, int]) -> ShownTotals:
+    def figures(*folds: Fold | None) -> dict[str, str]:
+        return {
+            column.total_heading or column.heading: text(column, sums[column.name])
+            for column in columns
+            if column.fold in folds
+            and column.name in sums
+            and (sums[column.name] or column.fold is not Fold.SPOTS)
+        }
+
+    notes = [note for column in columns if (note := facts.rounding(column, sums))]
+    return ShownTotals(figures(None, Fold.DETAILS), notes, figures(Fold.COUNTS), figures(Fold.SPOTS))
 
 
-def _cell(column: Column, value: Any) -> Cell:
-    url = admin_url(column.links_to, "change", value) if column.links_to and value else ""
-    return Cell(column, _text(column, value), url)
-
-
-def _tags(row: Row) -> list[str]:
-    applies = {
-        "test": row[TEST_PLAYER.name],
-        "correction": row.get("row_type") == "correction",
-        "corrected cards": row.get("cause") == Cause.CORRECTED_CARDS,
-        "opening balance": row.get("cause") == OPENING_BALANCE,
-        "outside band": row.get("outside_band"),
-    }
-    return [tag for tag in applies if applies[tag]]
-
-
-def _time(instant: datetime) -> str:
-    return date_format(localtime(instant), "SHORT_DATETIME_FORMAT")
-
-
-def _text(column: Column, value: Any) -> str:
+def text(column: Column, value: Any) -> str:
     return "" if value is None else _AS_TEXT.get(column.type, str)(value)

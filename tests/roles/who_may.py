@@ -64,7 +64,7 @@ RECORDS = {
     "baccarat/table": OFFICE | DEALER,
     "delivery/delivery": FINANCE | AUDITOR,
     "delivery/schedule": FINANCE | AUDITOR,
-    "reports/report": FINANCE | AUDITOR,
+    "reports/report": FINANCE | AUDITOR | MANAGER,  # A manager sees only revenue.
     "risk/alert": COMPLIANCE | MANAGER,  # The scene's first is about play.
 }
 """Who reads each admin list and its records. Nobody adds, changes or deletes one, except as ADMIN_PAGES says."""
@@ -208,8 +208,8 @@ API = [
     post("api/v1/approvals/{void_approval}/decline/", MANAGER | FINANCE, **_WHY),
     get("api/v1/reports/", RECORDS["reports/report"]),
     post("api/v1/reports/", FINANCE, **{"from": "{today}", "to": "{today}"}, **_REPORT),
-    get("api/v1/reports/{report}/", RECORDS["reports/report"]),
-    get("api/v1/reports/{report}/download/", RECORDS["reports/report"]),
+    get("api/v1/reports/{report}/", FINANCE | AUDITOR),
+    get("api/v1/reports/{report}/download/", FINANCE | AUDITOR),
     post("api/v1/reports/{failed_report}/retry/", FINANCE),
 ]
 
@@ -342,10 +342,15 @@ ADMIN_PAGES = [
     post("admin/delivery/schedule/{delivery_schedule}/change/", FINANCE, stores=False),
     *form("admin/delivery/schedule/{delivery_schedule}/pause/", FINANCE, **_WHY),
     *form("admin/delivery/schedule/{paused_schedule}/resume/", FINANCE),
-    *form("admin/reports/report/add/", FINANCE, first_day="{today}", last_day="{today}", **_REPORT),
-    get("admin/reports/report/{report}/progress/", RECORDS["reports/report"]),
-    get("admin/reports/report/{report}/download/", RECORDS["reports/report"]),
-    post("admin/reports/report/{reports_report}/change/", RECORDS["reports/report"], stores=False),
+    *(
+        get(f"admin/reports/report/{{reports_report}}/{page}/", FINANCE | AUDITOR)
+        for page in ("change", "history")
+    ),
+    get("admin/reports/report/add/", FINANCE | MANAGER),
+    post("admin/reports/report/add/", FINANCE, first_day="{today}", last_day="{today}", **_REPORT),
+    get("admin/reports/report/{report}/progress/", FINANCE | AUDITOR),
+    get("admin/reports/report/{report}/download/", FINANCE | AUDITOR),
+    post("admin/reports/report/{reports_report}/change/", FINANCE | AUDITOR, stores=False),
     post("admin/reports/report/{failed_report}/retry/", FINANCE),
 ]
 

@@ -20,6 +20,7 @@ from casino.ops.database import grants
 from casino.ops.database.connection import Connection
 from casino.ops.database.diagnosis import require_database
 from casino.ops.errors import LaunchError
+from casino.reports.analysis import schema
 
 # The two-number form of advisory locks, whose keys never meet those of the one-number form.
 LOCK = "hashtext('casino prepare'), 0"
@@ -33,8 +34,13 @@ class Command(BaseCommand):
         parser.add_argument(
             "--grant", metavar="ROLE", help="let this database role run the casino, owning nothing"
         )
+        parser.add_argument(
+            "--analyst", metavar="ROLE", help="let this database role read the analysis views"
+        )
 
-    def handle(self, *args: Any, grant: str | None, verbosity: int, **options: Any) -> None:
+    def handle(
+        self, *args: Any, grant: str | None, analyst: str | None, verbosity: int, **options: Any
+    ) -> None:
         require_database()
         with databases.one_session(), _alone():
             self._migrate(max(verbosity - 1, 0))
@@ -43,6 +49,11 @@ class Command(BaseCommand):
                 self.stderr.write(f"Reports will wait, since CELERY_BROKER_URL does not answer: {problem}")
             if grant:
                 grants.grant(grant)
+            if analyst:
+                try:
+                    schema.grant(analyst)
+                except schema.CannotGrant as error:
+                    raise LaunchError(str(error)) from error
             assets.collect_if_changed()
 
     def _migrate(self, verbosity: int) -> None:

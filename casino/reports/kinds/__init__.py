@@ -1,6 +1,8 @@
 """One module for each kind of report."""
 
 from casino.reports.kinds import (
+    bets,
+    cash,
     exceptions,
     journal,
     liability,
@@ -13,6 +15,17 @@ from casino.reports.kinds import (
 
 KINDS = {
     module.KIND.name: module.KIND
-    for module in [sessions, tables, wallets, liability, exceptions, revenue, journal, trial_balance]
+    for module in [
+        sessions,
+        tables,
+        wallets,
+        liability,
+        exceptions,
+        revenue,
+        journal,
+        trial_balance,
+        bets,
+        cash,
+    ]
 }
 DAILY_KINDS = [name for name, kind in KINDS.items() if kind.daily]

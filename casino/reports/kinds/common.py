@@ -36,6 +36,10 @@ THEORETICAL_WIN = amount(
     "The total is the exact sum, rounded once.",
     exact_in="exact_theoretical_win",
 )
+VALID_TURNOVER = amount(
+    "valid_turnover",
+    "Stakes less pushes. Of one player's Banker and Player in a round, only the difference counts.",
+)
 
 
 def theoretical_win_cells(stakes: theoretical_win.Stakes) -> Row:

@@ -140,6 +140,7 @@ class _Book:
             ("Report", f"{self.kind.title}, number {report.pk}"),
             *facts.about(report).items(),
             ("Totals", f"At the foot of {self.sheet.name}, after an empty row. They cover every sheet."),
+            *([("Counts", self.kind.counts_note)] if self.kind.counts_note else []),
             *(("Rounding", note) for note in self.rounding_notes),
             ("", ""),
             *((column.name, column.meaning) for column in self.kind.columns),

@@ -60,7 +60,14 @@ def test_each_role_has_the_same_rights_in_admin_and_the_api(cast, api, desk, cli
         client.get(f"{ADMIN}{path}") for path in ("", f"{pk}/change/", f"{pk}/progress/", f"{pk}/download/")
     ]
     may_read = role in ("finance", "auditor")
-    assert [response.status_code == 200 for response in reads] == [may_read] * 7
+    may_list = may_read or role == "manager"  # Whose list has only revenue.
+    assert [response.status_code == 200 for response in reads] == [
+        may_list,
+        may_read,
+        may_read,
+        may_list,
+        *[may_read] * 3,
+    ]
     assert AuditEvent.objects.filter(action="report_downloaded", actor=user).count() == 2 * may_read
 
     caller.post("reports/", BODY)

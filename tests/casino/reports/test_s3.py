@@ -6,13 +6,14 @@ import zipfile
 
 import pytest
 from django.core.files.storage import default_storage
+from django.http import QueryDict
 from moto.server import ThreadedMotoServer
 
 from casino.ops.backups import archive
 from casino.ops.backups.backup import back_up
 from casino.ops.backups.restore import restore
 from casino.ops.local.ports import LOOPBACK
-from casino.reports import pages, screen
+from casino.reports import pages, sheet
 from casino.reports.models import Report
 from casino.reports.tasks import make_report
 from tests.support.cast import play_to
@@ -70,7 +71,7 @@ def download(desk, report):
 
 
 def player_on_page(report, number):
-    (row,) = screen.sheet(report, str(number)).rows
+    (row,) = sheet.of(report, QueryDict(f"page={number}")).rows
     return next(cell.text for cell in row.cells if cell.column.name == "player")
 
 
@@ -96,7 +97,7 @@ def test_a_backup_carries_the_files_to_another_bucket_and_lost_ones_are_explaine
     assert not warnings
 
     use_new_bucket()
-    assert screen.sheet(report, "1") is None
+    assert sheet.of(report, QueryDict()) is None
     assert "no longer in storage" in download(desk, report).json()["detail"]
     back_up(tmp_path / "lacking.zip", warnings.append)
     assert len(warnings) == 2

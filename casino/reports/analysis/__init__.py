@@ -1,0 +1,1 @@
+"""Read-only SQL views for analysis tools, in a schema of their own."""
