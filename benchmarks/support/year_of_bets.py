@@ -47,7 +47,7 @@ _BETS = f"""
 def store(bets: int) -> date:
     """The year ends with a whole day's play today, and the earlier days are closed. Returns its first day."""
     tables = [people.new_table(f"table{number}") for number in range(TABLES)]
-    dealers = User.objects.bulk_create(User(username=f"dealer{n}", role=Role.DEALER) for n in range(DEALERS))
+    dealers = [User.objects.create(username=f"dealer{n}", role=Role.DEALER, is_demo=True) for n in range(DEALERS)]
     first = days.today() - timedelta(days=DAYS - 1)
     with transaction.atomic(), connection.cursor() as cursor:
         (first_player,) = people.players(1)

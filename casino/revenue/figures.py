@@ -26,7 +26,8 @@ class Figures(NamedTuple):
 
     @property
     def win_percent(self) -> Decimal | None:
-        return Decimal(percent(Fraction(self.house_win, self.turnover))) if self.turnover else None
+        """Voids can make turnover negative, and a loss would then read as a win."""
+        return Decimal(percent(Fraction(self.house_win, self.turnover))) if self.turnover > 0 else None
 
 
 def total(parts: Iterable[Figures]) -> Figures:

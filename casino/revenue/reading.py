@@ -30,7 +30,7 @@ _FROM_TEXT: dict[str, Any] = {"day": date.fromisoformat, "month": date.fromisofo
 _DERIVED = {
     "house_win": "turnover - returned",
     "variance": "turnover - returned - theoretical_win",
-    "win_percent": "(turnover - returned)::numeric / nullif(turnover, 0)",
+    "win_percent": "(turnover - returned)::numeric / nullif(greatest(turnover, 0), 0)",
 }
 ORDERS = {name: name for name in ("key", *Figures._fields)} | _DERIVED
 

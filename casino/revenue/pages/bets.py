@@ -59,7 +59,7 @@ def page(request: HttpRequest) -> HttpResponse:
         )
     return query.answer(
         "bets",
-        title="The bets behind it",
+        title="Revenue: the bets",
         scope=scope,
         filters=query.narrowed_to(),
         headings=cells.HEADINGS.values(),

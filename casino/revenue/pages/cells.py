@@ -34,7 +34,8 @@ class Comparison(NamedTuple):
 def cell(value: int | Decimal | None) -> Cell:
     if value is None:
         return Cell("")
-    return Cell(f"{value:,.2f}%" if isinstance(value, Decimal) else money.display(value), value < 0)
+    text = f"{value:,.2f}%".replace("-", "\N{MINUS SIGN}") if isinstance(value, Decimal) else money.display(value)
+    return Cell(text, value < 0)
 
 
 def of(figures: Any) -> list[Cell]:

@@ -94,10 +94,10 @@ def test_three_days_kept_rebuilt_reported_and_checked(db, cast, clock):
             transaction.set_rollback(True)
 
     # This is also how a database stands just after an upgrade.
-    call_command("rebuild_revenue")
+    keeping.discard()
     assert not RevenueLine.objects.exists()
     assert every_figure() == kept
-    assert keeping.catch_up()
+    call_command("summarise", "--rebuild")
     assert RevenueLine.objects.count() == 6
     assert every_figure() == kept
 

@@ -4,10 +4,11 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from accounts.core.refusals import Refusal
 from baccarat import summaries
+from casino.revenue import keeping
 
 
 class Command(BaseCommand):
-    help = "Bring the summaries of play up to date. Safe during play."
+    help = "Bring the summaries of play and of revenue up to date. Safe during play."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--rebuild", action="store_true", help="work them all out again from the bets")
@@ -16,7 +17,8 @@ class Command(BaseCommand):
         try:
             if rebuild:
                 summaries.discard()
-            is_done = summaries.catch_up()
+                keeping.discard()
+            is_done = summaries.catch_up() and keeping.catch_up()
         except Refusal:
             is_done = False
         if not is_done:
