@@ -47,11 +47,14 @@ _BETS = f"""
 def store(bets: int) -> date:
     """The year ends with a whole day's play today, and the earlier days are closed. Returns its first day."""
     tables = [people.new_table(f"table{number}") for number in range(TABLES)]
-    dealers = [User.objects.create(username=f"dealer{n}", role=Role.DEALER, is_demo=True) for n in range(DEALERS)]
+    dealers = [
+        User.objects.create(username=f"dealer{n}", role=Role.DEALER, is_demo=True) for n in range(DEALERS)
+    ]
     first = days.today() - timedelta(days=DAYS - 1)
     with transaction.atomic(), connection.cursor() as cursor:
         (first_player,) = people.players(1)
-        User.objects.bulk_create(User(username=f"regular{number}") for number in range(1, PLAYERS))
+        names = (f"regular{number}" for number in range(1, PLAYERS))
+        User.objects.bulk_create(User(username=name, username_key=name) for name in names)
         cursor.execute(
             "SET LOCAL session_replication_role = replica; SET LOCAL statement_timeout = 0; "
             "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL work_mem = '256MB'"

@@ -1,17 +1,14 @@
 """The day's takings in the form that Chart.js draws."""
 
-import json
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import accumulate
-from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
 
 from accounts.admin.common.charts import Chart, data
 from accounts.calendar import days
-from accounts.core import money
 from baccarat.models import Table
 from casino.dashboard.takings import HOUR, Sums, Takings
 

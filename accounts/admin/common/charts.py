@@ -58,6 +58,10 @@ def data(labels: Sequence[str], *, as_line: bool = False, **series: Sequence[int
         label, colour = _SERIES[figure]
         points = [amount / 10 ** money.places() for amount in amounts]
         radius = 2 if len(labels) <= _MOST_DOTS else 0
-        shape = {"type": "line", "borderColor": colour, "borderWidth": 2, "pointRadius": radius} if as_line else {}
+        shape = (
+            {"type": "line", "borderColor": colour, "borderWidth": 2, "pointRadius": radius}
+            if as_line
+            else {}
+        )
         datasets.append({"label": label, "backgroundColor": colour, "data": points, **shape})
     return json.dumps({"labels": labels, "datasets": datasets})

@@ -20,7 +20,9 @@ _FIGURES = [
     amount("house_win", "turnover less returned."),
     amount("theoretical_win", f"Stakes times their exact fresh-shoe house edge, {_ROUNDED}."),
     amount("variance", "house_win less theoretical_win."),
-    Column("win_percent", Type.PERCENT, "house_win as a percentage of turnover; empty unless that is above 0."),
+    Column(
+        "win_percent", Type.PERCENT, "house_win as a percentage of turnover; empty unless that is above 0."
+    ),
     amount("tax", f"house_win times its day's rate of gaming tax, {_ROUNDED}. A loss is a credit."),
 ]
 COLUMNS = [

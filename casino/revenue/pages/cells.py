@@ -34,7 +34,11 @@ class Comparison(NamedTuple):
 def cell(value: int | Decimal | None) -> Cell:
     if value is None:
         return Cell("")
-    text = f"{value:,.2f}%".replace("-", "\N{MINUS SIGN}") if isinstance(value, Decimal) else money.display(value)
+    text = (
+        f"{value:,.2f}%".replace("-", "\N{MINUS SIGN}")
+        if isinstance(value, Decimal)
+        else money.display(value)
+    )
     return Cell(text, value < 0)
 
 
