@@ -1,7 +1,9 @@
 """A finance controller's day in the back office."""
 
 import csv
-from datetime import UTC, datetime, timedelta
+import shutil
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 from unittest import mock
 
 import openpyxl
@@ -13,8 +15,10 @@ from baccarat.models import Round
 from baccarat.play import voiding
 from casino.books import closing
 from casino.reports.tasks import make_report
+from casino.revenue import tax
 from tests.browser.looks import assert_accessible
 from tests.casino.books.history import bring_in, correct, deal
+from tests.casino.reports import libreoffice
 from tests.casino.reports.support import records
 from tests.support import floor
 from tests.support.cast import play_to
@@ -119,3 +123,57 @@ def test_a_correction_and_an_import_stand_out_among_the_exceptions(cast, visit, 
         ("correction", "corrected_cards", "195.00", "Kh 4d Qh 5d"),
         ("adjustment", "opening_balance", "12.50", ""),
     ]
+
+
+def ask_for_june(page, work, kind, format="xlsx"):
+    page.goto("/admin/reports/report/add/")
+    page.get_by_label("Report", exact=True).select_option(kind)
+    page.get_by_label("Period").select_option(label="From one day to another")
+    page.get_by_label("First gaming day").fill("2026-06-01")
+    page.get_by_label("Last gaming day").fill("2026-06-30")
+    page.get_by_label("Format").select_option(format)
+    page.get_by_role("button", name="Make report").click()
+    expect(page.get_by_text("Waiting for a worker")).to_be_visible()
+    work()
+    page.reload()
+    expect(page.get_by_text("Final: every day in the period is closed.")).to_be_visible()
+    return download(page, format.upper())
+
+
+def test_close_a_month_and_open_its_workbooks_in_libreoffice(cast, visit, clock, work, tmp_path):
+    clock.set(datetime(2026, 6, 28, 12, tzinfo=UTC))
+    tax.set_rate(cast.finance, date(2026, 6, 28), Decimal(20), "The licence")
+    page = visit(cast.finance, "/admin/")
+    page.get_by_role("link", name="Account codes").click()
+    page.get_by_label("Gaming revenue").fill("=4100")
+    page.get_by_label("Reason").fill("Our chart of accounts")
+    page.get_by_role("button", name="Change codes").click()
+    expect(page.get_by_text("A code begins with a letter or a digit")).to_be_visible()
+    page.get_by_label("Gaming revenue").fill("04100")
+    page.get_by_role("button", name="Change codes").click()
+    expect(page.get_by_text("Gaming revenue: 4000 → 04100")).to_be_visible()
+    assert_accessible(page)
+
+    floor.bet(cast.player, cast.studio, banker="100.00")
+    deal(cast, "4s Kd 5h Kc")
+    clock.advance(timedelta(days=2))
+    floor.bet(cast.player, cast.studio, player="7.00")
+    cashier.request_withdrawal(cast.player, 50_00)
+    clock.advance(timedelta(days=1))
+    with mock.patch("casino.reports.actions.DAILY_KINDS", []):  # The test above opens those.
+        closing.close_due()
+
+    kinds = ("revenue", "sessions", "liability", "journal", "trial_balance")
+    files = [shutil.copy(ask_for_june(page, work, kind), tmp_path / f"{kind}.xlsx") for kind in kinds]
+    revenue, sessions, liability, journal, trial = (
+        records(openpyxl.load_workbook(file, data_only=True).worksheets[0])
+        for file in libreoffice.opened_and_saved(files, tmp_path / "calc")
+    )
+    closes = {row["account"]: row["closing"] for row in trial}
+    assert revenue[-1]["house_win"] == sessions[-1]["house_win"] == -closes["gaming_revenue"] == 100
+    assert revenue[-1]["tax"] == -closes["tax_payable"] == 20
+    owed = [liability[-1][name] for name in ("balance", "open_stakes", "held_withdrawals")]
+    assert [-closes[name] for name in ("player_liability", "open_stakes", "pending_withdrawals")] == owed
+    assert owed == [843, 7, 50]
+    assert journal[-1]["debit"] == journal[-1]["credit"] == 1277
+    assert [row["credit"] for row in journal if row["code"] == "04100"] == [100]

@@ -51,3 +51,23 @@ def compare_journal(books, first, last, folder):
         for row in rows("trial_balance", since, last):
             found[row["account"]] += row[column]
         assert dict(found) == books.accounts(day), column
+
+
+def compare_detail(books, first, last):
+    """Real play and cash, day by day."""
+
+    def by_day(found, **columns):
+        sums = Counter()
+        for row in found:
+            if not row["test_player"]:
+                sums.update({(row["gaming_day"], name): row[column] for name, column in columns.items()})
+        return nonzero(sums)
+
+    revenue = books.revenue("day", first, last)
+    same = {name: name for name in ("valid_turnover", "returned", "commission", "house_win")}
+    due = nonzero({key: amount for key, amount in revenue.items() if key[1] in ("turnover", *same)})
+    assert by_day(rows("bets", first, last), turnover="stake", **same) == due
+    assert by_day(rows("sessions", first, last), turnover="staked", **same) == due
+    flows = {name: name for name in ("deposits", "paid_withdrawals", "adjustments")}
+    due = {(day, name): figures["real"][name] for day, figures in books.past.items() for name in flows}
+    assert by_day(rows("cash", first, last), **flows) == nonzero(due)

@@ -325,6 +325,7 @@ class Simulation:
         self.compare_play(latest, *period)
         self.compare_exceptions(latest)
         month_end.compare_revenue(self.books, *period)
+        month_end.compare_detail(self.books, *period)
         month_end.compare_journal(self.books, *period, self.folder)
         kept = {
             (day.wallet_id, day.day, name): getattr(day, name)

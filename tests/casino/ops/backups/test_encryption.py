@@ -1,4 +1,4 @@
-"""Encrypted backups. Each use of a passphrase takes about a second by design, so the tests share one file."""
+"""Encrypted backups, and where their passphrase comes from."""
 
 import io
 import random
@@ -76,6 +76,8 @@ def test_an_encrypted_backup_restores_with_its_passphrase_only(
 def test_a_spoilt_encrypted_file_is_refused_before_any_database_is_touched(tmp_path, monkeypatch):
     file = tmp_path / "casino.zip"
     monkeypatch.setattr(encryption, "PART_SIZE", 1000)
+    for step in ("encrypt", "decrypt"):  # Slow by design, and the test above covers them.
+        monkeypatch.setattr(pyrage.passphrase, step, lambda key, _: key)
     with archive.writing(file, PASSPHRASE) as contents:
         contents.writestr(archive.DATABASE, BOOKS)
         manifest = archive.Manifest(datetime.now(UTC), "USD", "UTC", time(6), [], [])
@@ -84,8 +86,7 @@ def test_a_spoilt_encrypted_file_is_refused_before_any_database_is_touched(tmp_p
     parts = [name for name in good if name.startswith("parts/")]
 
     # As its README says to open it without the casino.
-    key = pyrage.passphrase.decrypt(good["key.age"], PASSPHRASE)
-    identity = pyrage.x25519.Identity.from_str(key.decode().strip())
+    identity = pyrage.x25519.Identity.from_str(good["key.age"].decode().strip())
     plain = b"".join(pyrage.decrypt(good[name], [identity]) for name in sorted(parts))
     assert members(io.BytesIO(plain))[archive.DATABASE] == BOOKS
 
@@ -102,13 +103,12 @@ def test_a_spoilt_encrypted_file_is_refused_before_any_database_is_touched(tmp_p
         zipped(good | {parts[2]: good[parts[2]][:-20]}),
         zipped(good | {parts[2]: pyrage.encrypt(plain[2000:3000], [stranger])}),
     ]
-    with mock.patch.object(pyrage.passphrase, "decrypt", return_value=key):
-        with archive.reading(file) as (contents, _):
-            assert contents.read(archive.DATABASE) == BOOKS
-        for data in spoilt:
-            file.write_bytes(data)
-            with pytest.raises(LaunchError, match="damaged or cut short"):
-                load(file, PASSPHRASE)
+    with archive.reading(file) as (contents, _):
+        assert contents.read(archive.DATABASE) == BOOKS
+    for data in spoilt:
+        file.write_bytes(data)
+        with pytest.raises(LaunchError, match="damaged or cut short"):
+            load(file, PASSPHRASE)
 
 
 @pytest.mark.parametrize(
