@@ -50,7 +50,10 @@ def of(figures: Any) -> list[Cell]:
 def compared(now: Figures, before: Figures) -> list[Comparison]:
     """`returned` is only a step from turnover to house win, so it is no headline."""
     pairs = {name: (getattr(now, name), getattr(before, name)) for name in HEADINGS if name != "returned"}
-    return [Comparison(HEADINGS[name], *map(cell, pair), _change(*pair)) for name, pair in pairs.items()]
+    return [
+        Comparison(HEADINGS[name], cell(new), cell(old), _change(new, old))
+        for name, (new, old) in pairs.items()
+    ]
 
 
 def _change(now: Any, before: Any) -> str:

@@ -159,7 +159,7 @@ class _Overview:
         return text, sort, self.query.url("overview", self.scope, by=self.by, order=order)
 
     def _period_links(self) -> list[tuple[str, str, bool]]:
-        links = []
+        links: list[tuple[str, str, bool]] = []
         for name, (first, last) in periods.usual(self.query.moment.day).items():
             scope = replace(self.scope, first=first, last=last)
             by = ("month" if "year" in name else "day") if self.by in _OF_TIME else self.by
