@@ -64,7 +64,7 @@ def draft(
 ) -> Report:
     """A report that has passed every check but that of rights. It is not saved."""
     chosen = options(kind, format, table, player, csv_style, group_by)
-    _check_period(first_day, last_day)
+    check_period(first_day, last_day)
     if check := KINDS[kind].check:
         check(first_day, last_day)
     now = days.now()
@@ -188,7 +188,7 @@ def _record(user: User | None, what: str, report: Report) -> None:
     audit.record(user, what, report, after=details | filters)
 
 
-def _check_period(first_day: date, last_day: date) -> None:
+def check_period(first_day: date, last_day: date) -> None:
     for field, day in [("from", first_day), ("to", last_day)]:
         if not EARLIEST_DAY <= day <= LATEST_DAY:
             message = "Choose days from {first} to {last}, not {day}."

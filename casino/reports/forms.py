@@ -10,7 +10,7 @@ from casino.reports.kinds import KINDS
 from casino.reports.models import Preference, Report
 
 
-def _day(label: str, **options: Any) -> forms.DateField:
+def day_field(label: str, **options: Any) -> forms.DateField:
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
     return forms.DateField(label=label, widget=widget, input_formats=["%Y-%m-%d"], **options)
 
@@ -38,8 +38,8 @@ class ReportForm(forms.Form):
         ],
         required=False,
     )
-    first_day = _day("First gaming day", required=False)
-    last_day = _day("Last gaming day")
+    first_day = day_field("First gaming day", required=False)
+    last_day = day_field("Last gaming day")
     table = forms.ChoiceField(choices=_tables, required=False)
     player = forms.CharField(
         required=False,

@@ -36,6 +36,10 @@ logger = logging.getLogger(__name__)
 LockConnection = psycopg.Connection[Any]
 
 
+class CannotBeMadeError(Exception):
+    """Its message tells whoever asked for the report what to do."""
+
+
 def run(report_id: int) -> None:
     with hold(report_id) as lock:
         if lock is None:
@@ -50,6 +54,8 @@ def run(report_id: int) -> None:
             _take_over(report, status=Report.Status.FAILED, error=reason, file="")
             return
         try:
+            if prepare := KINDS[report.kind].prepare:
+                prepare(report)
             if _begin(report):
                 _make(report, lock)
         except Exception as error:
@@ -153,6 +159,8 @@ def _fail(report: Report, why: str) -> None:
 
 
 def _explain(error: Exception) -> str:
+    if isinstance(error, CannotBeMadeError):
+        return str(error)
     if isinstance(error, OSError):
         return f"The file could not be written: {error.strerror or type(error).__name__}."
     if isinstance(error, DatabaseError | psycopg.Error):
@@ -161,20 +169,20 @@ def _explain(error: Exception) -> str:
     return f"An unexpected {type(error).__name__} stopped the report. The worker's log has the details."
 
 
-def _scratch(report: Report) -> Path:
+def scratch(report: Report) -> Path:
     return Path(settings.CASINO_HOME, SCRATCH, Path(report.file.name).stem)
 
 
 def _drafts(report: Report) -> tuple[Path, Path]:
     """Of the file, and of its pages for the screen."""
-    return _scratch(report) / f"draft.{report.format}", _scratch(report) / "pages"
+    return scratch(report) / f"draft.{report.format}", scratch(report) / "pages"
 
 
 def _sweep_scratch() -> None:
     """Remove this node's drafts that no attempt owns: a killed job may have been redone on another node."""
     # Listed first, since an attempt is recorded before its draft is begun.
     drafts = list(Path(settings.CASINO_HOME, SCRATCH).glob("*"))
-    owned = {_scratch(report) for report in Report.objects.filter(status=Report.Status.RUNNING)}
+    owned = {scratch(report) for report in Report.objects.filter(status=Report.Status.RUNNING)}
     for draft in set(drafts) - owned:
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -183,7 +191,7 @@ def _discard(report: Report) -> None:
     """Remove whatever the report's latest attempt has written."""
     if not report.file:
         return
-    shutil.rmtree(_scratch(report), ignore_errors=True)
+    shutil.rmtree(scratch(report), ignore_errors=True)
     try:
         default_storage.delete(report.file.name)
         default_storage.delete(report.pages_name)

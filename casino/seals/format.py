@@ -136,10 +136,10 @@ class Signed:
     @property
     def is_genuine(self) -> bool:
         """Whether the key that it names signed it. Whether to trust that key is for the caller to say."""
-        return _verifies(self.statement.key, self.signature, _SEALING + self.text.encode())
+        return verifies(self.statement.key, self.signature, _SEALING + self.text.encode())
 
     def is_countersigned_by(self, key: str) -> bool:
-        return _verifies(key, self.countersignature, _HANDING_OVER + self.text.encode())
+        return verifies(key, self.countersignature, _HANDING_OVER + self.text.encode())
 
     def to_json(self) -> bytes:
         """One line, so that a chain is simply its seals one after another."""
@@ -194,7 +194,7 @@ def _hex(value: str) -> str:
     return value
 
 
-def _verifies(key: str, signature: str, message: bytes) -> bool:
+def verifies(key: str, signature: str, message: bytes) -> bool:
     try:
         Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(signature), message)
     except (InvalidSignature, ValueError):

@@ -40,6 +40,7 @@ _MENU = {
         ("delivery.delivery", "Deliveries", "mark_email_read"),
         ("accounts.closedday", "Closed days", "event_available"),
         ("accounts.reconciliation", "Reconciliations", "balance"),
+        ("packs.signoff", "Sign-offs", "verified"),
         ("accounts.auditevent", "Audit log", "history"),
     ],
     "People": [

@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "casino.journal",
     "casino.reports",
     "casino.revenue",
+    "casino.packs",
     "casino.risk",
     "casino.seals",
     "casino.delivery",

@@ -7,7 +7,7 @@ def _view(app: str, models: str) -> set[str]:
 
 _PLAY = _view("baccarat", "table ruleset shoe round bet session shiftplan signon")
 _MONEY = _view("accounts", "wallet entry cashmovement drawer drawerentry house")
-_BOOKS = _view("accounts", "closedday reconciliation auditevent playerimport")
+_BOOKS = _view("accounts", "closedday reconciliation auditevent playerimport") | {"packs.view_signoff"}
 _REVENUE = _view("revenue", "revenue taxrate")
 _DELIVERY = _view("delivery", "schedule delivery")
 _SCHEDULING = _DELIVERY | {"delivery.add_schedule", "delivery.change_schedule", "delivery.change_delivery"}
@@ -59,7 +59,7 @@ ROLE_PERMISSIONS: dict[str, set[str]] = {
     | _REVENUE
     | {"revenue.add_taxrate"}
     | _BOOKS
-    | {"accounts.add_reconciliation", "journal.view_chart", "journal.add_chart"}
+    | {"accounts.add_reconciliation", "packs.add_signoff", "journal.view_chart", "journal.add_chart"}
     | _MONEY
     | _APPROVING
     | _SUPERVISING_DRAWERS

@@ -16,6 +16,7 @@ from baccarat.play import dealer, voiding
 from baccarat.staffing import sign_ons
 from baccarat.terms import Terms
 from casino import books
+from casino.packs.models import SignOff
 from casino.reports import actions
 from tests.support import branding, corrections, floor
 from tests.support.alerts import raise_alert
@@ -104,8 +105,11 @@ def add_books(day, asker):
     """A closed day and a finished reconciliation."""
     now = days.now()
     ClosedDay.objects.create(day=day, closed_at=now, figures=books.figures(day).as_json())
-    Reconciliation.objects.create(
+    run = Reconciliation.objects.create(
         origin="staff", requested_by=asker, requested_at=now, finished_at=now, gaming_day=day
+    )
+    SignOff.objects.create(
+        first_day=day, last_day=day, reconciliation=run, requested_by=asker, requested_at=now
     )
 
 

@@ -65,6 +65,7 @@ RECORDS = {
     "delivery/delivery": FINANCE | AUDITOR,
     "delivery/schedule": FINANCE | AUDITOR,
     "reports/report": FINANCE | AUDITOR | MANAGER,  # A manager sees only revenue.
+    "packs/signoff": OFFICE,
     "risk/alert": COMPLIANCE | MANAGER,  # The scene's first is about play.
 }
 """Who reads each admin list and its records. Nobody adds, changes or deletes one, except as ADMIN_PAGES says."""
@@ -276,6 +277,8 @@ ADMIN_PAGES = [
         "admin/accounts/playerimport/{draft_import}/progress/", RECORDS["accounts/playerimport"], stores=False
     ),
     *form("admin/accounts/reconciliation/add/", FINANCE),
+    get("admin/packs/signoff/add/", FINANCE),
+    post("admin/packs/signoff/add/", FINANCE, stores=False),
     post("admin/accounts/approval/{cash_approval}/approve/", MANAGER | FINANCE),
     *form("admin/accounts/approval/{void_approval}/approve/", MANAGER | FINANCE),
     *form("admin/accounts/approval/{void_approval}/decline/", MANAGER | FINANCE, **_WHY),

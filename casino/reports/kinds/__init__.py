@@ -6,6 +6,7 @@ from casino.reports.kinds import (
     exceptions,
     journal,
     liability,
+    pack,
     revenue,
     sessions,
     tables,
@@ -26,6 +27,7 @@ KINDS = {
         trial_balance,
         bets,
         cash,
+        pack,
     ]
 }
 DAILY_KINDS = [name for name, kind in KINDS.items() if kind.daily]

@@ -5,9 +5,13 @@ from pathlib import Path
 
 from casino.reports.layout import Kind, Row, Totals
 from casino.reports.models import Report
-from casino.reports.writers import csv, xlsx
+from casino.reports.writers import csv, xlsx, zip
 
 Writer = Callable[[Path, Report, Kind, Iterable[Row], Totals], None]
 """The totals are complete once the rows have been read."""
 
-WRITERS: dict[str, Writer] = {Report.Format.CSV: csv.write, Report.Format.XLSX: xlsx.write}
+WRITERS: dict[str, Writer] = {
+    Report.Format.CSV: csv.write,
+    Report.Format.XLSX: xlsx.write,
+    Report.Format.ZIP: zip.write,
+}

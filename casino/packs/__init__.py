@@ -1,0 +1,1 @@
+"""Signing a period off, making the auditor's pack of it, and checking such a pack with no database."""
