@@ -27,8 +27,9 @@ _RESULT = "result:str returned:int commission:int"
 _CASH = "player:int kind:str amount:int is_test:bool"
 _CARDS = "rules:int cards:str winner:str natural:bool player_pair:bool banker_pair:bool"
 _FIELDS = {
-    "closing": "figures:dict",
-    "rules": "style:str commission:str odds:dict",
+    # Figures and odds are JSON inside a string.
+    "closing": "figures:str",
+    "rules": "style:str commission:str odds:str",
     "entry": "at:str player:int sequence:int kind:str book:str amount:int balance_after:int is_test:bool "
     "bet:int? correction:int? cash:int? reverses:int?",
     "round_settled": _CARDS,
@@ -42,7 +43,7 @@ _FIELDS = {
     "cash_decided": f"{_CASH} status:str",
 }
 """The types of record that the other checks read, with the fields that they need. `?` allows null."""
-_TYPES = {"int": int, "str": str, "bool": bool, "dict": dict}
+_TYPES = {"int": int, "str": str, "bool": bool}
 
 
 class _Table:
@@ -51,7 +52,6 @@ class _Table:
         self.columns = ", ".join(f'"{field}"' for field in kinds)
         self.insert = f"INSERT INTO {name} VALUES ({', '.join('?' * len(kinds))})"
         self._pick = itemgetter(*kinds)
-        self._has_objects = "dict" in kinds.values()
         allowed = (
             [_TYPES[kind[:-1]], NoneType] if "?" in kind else [_TYPES[kind]] for kind in kinds.values()
         )
@@ -61,8 +61,6 @@ class _Table:
         values: tuple[Any, ...] = self._pick(record)
         if tuple(map(type, values)) not in self._shapes:
             raise TypeError
-        if self._has_objects:
-            return tuple(orjson.dumps(value) if isinstance(value, dict) else value for value in values)
         return values
 
 

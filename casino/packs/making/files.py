@@ -1,7 +1,8 @@
-"""Writes and signs each file of a pack in turn, so that only one at a time waits on disk unzipped."""
+"""Writes and signs each file of a pack in turn, for the ZIP's writer."""
 
 import csv
 import hashlib
+import itertools
 import secrets
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -95,11 +96,12 @@ def write(report: Report) -> Generator[Row, None, None]:
 
 
 class _Draft:
-    """Each file is written to `path`, from which the ZIP's writer takes it."""
+    """The next file is written to `path`, and then added."""
 
     def __init__(self, report: Report) -> None:
         self.report, self.key, self.id = report, _signing_key(), secrets.token_hex(16)
-        self.path = jobs.scratch(report) / "member"
+        self._paths = (jobs.scratch(report) / f"file-{number}" for number in itertools.count())
+        self.path = next(self._paths)
         self.files: dict[str, File] = {}
         self.holds: dict[str, str] = {}
 
@@ -107,7 +109,8 @@ class _Draft:
         with self.path.open("rb") as file:
             sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         facts = {"bytes": self.path.stat().st_size, "sha256": sha256, "test_player": False}
-        return {"file": name, "holds": holds, "path": self.path, **facts}
+        written, self.path = self.path, next(self._paths)
+        return {"file": name, "holds": holds, "path": written, **facts}
 
     def add(self, name: str, holds: str) -> Row:
         row = self.row(name, holds)

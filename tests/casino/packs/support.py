@@ -10,7 +10,7 @@ from hashlib import sha256
 from django.conf import settings
 from django.core.management import CommandError, call_command
 
-from casino import books
+from casino.books import closing
 from casino.packs import manifest
 from casino.reports import actions, jobs
 from casino.seals import format, keys
@@ -20,7 +20,7 @@ FIRST, SECOND, THIRD, FOURTH = (date(2026, 7, day) for day in (10, 11, 12, 13))
 
 def go_to(clock, day):
     clock.set(datetime(day.year, day.month, day.day, 12, tzinfo=UTC))
-    books.close_due()
+    closing.close_due()
 
 
 def make(user, first, last):

@@ -32,4 +32,5 @@ MANIFEST = ("manifest.json", b"{}")
 )
 def test_a_malformed_or_oversized_file_is_refused_with_its_reason(make, named):
     passed, said = verify(make())
-    assert not passed and named in said
+    assert not passed
+    assert named in said

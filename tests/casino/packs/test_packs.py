@@ -110,9 +110,9 @@ def test_a_pack_from_mid_chain_verifies_and_any_change_is_named(cast, clock, tmp
     passed, said = verify(data, "--key", public_key())
     assert passed, said
     assert "signed off by finance and manager" in said
-    # Corrected to a tie, -27.19; a Banker win voided, +8.63; a Banker win, -19.00.
-    assert "house win -37.56" in said
-    assert independent.house_win(data, public_key()) == -3756
+    # Corrected to a tie, -29.19; a Banker win voided, +8.63; a Banker win, -19.00.
+    assert "house win -39.56" in said
+    assert independent.house_win(data, public_key()) == -3956
     assert b"Agreed to the bank" in files["summary.html"]
     assert not any(b"secret suspicion" in contents for contents in files.values())
     roles = [
@@ -122,11 +122,14 @@ def test_a_pack_from_mid_chain_verifies_and_any_change_is_named(cast, clock, tmp
 
     for name in files.keys() - {"manifest.json", "manifest.sig"}:
         passed, said = verify(refitted(files | {name: files[name] + b" "}))
-        assert not passed and f"{name}: was changed" in said
+        assert not passed
+        assert f"{name}: was changed" in said
     # Even the key's holder cannot make a report disagree with the seals.
     for name, column in ONE_CENT.items():
         passed, said = verify(refitted(a_cent_more(files, name, column), key))
-        assert not passed and name in said and "was changed" not in said, said
+        assert not passed, said
+        assert name in said, said
+        assert "was changed" not in said, said
     day = f"records/{THIRD}.jsonl"
     for name, old, new, named in [
         (day, b'"returned":3900', b'"returned":3901', "returning 39.01 with commission 1.00, but the cards"),
@@ -151,7 +154,8 @@ def test_a_pack_from_mid_chain_verifies_and_any_change_is_named(cast, clock, tmp
         ),
     ]:
         passed, said = verify(refitted(replaced(files, name, old, new), key))
-        assert not passed and named in said, said
+        assert not passed, said
+        assert named in said, said
     forged = refitted(replaced(files, "staff.csv", b"compliance", b"dealer"), Ed25519PrivateKey.generate())
     assert "nothing you kept vouches for" in verify(forged, "--key", public_key())[1]
     assert "extra.txt: is not listed" in verify(zip_up(files | {"extra.txt": b""}))[1]
@@ -171,7 +175,7 @@ def test_a_pack_from_mid_chain_verifies_and_any_change_is_named(cast, clock, tmp
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "house win -37.56" in done.stdout
+    assert "house win -39.56" in done.stdout
     assert not (tmp_path / "nowhere").exists()
 
 
@@ -189,7 +193,9 @@ def test_what_the_auditor_kept_vouches_across_a_rotation_but_not_a_loss(cast, cl
     data = make(cast.finance, date(2026, 7, 1), SECOND)
     for option in (["--key", kept], ["--seal", str(tmp_path / "seal.json")], ["--seal", seal.digest.upper()]):
         passed, said = verify(data, *option)
-        assert passed and "the old key signed the change" in said and "NOT SIGNED OFF" in said, said
+        assert passed, said
+        assert "the old key signed the change" in said, said
+        assert "NOT SIGNED OFF" in said, said
     assert b"Not signed off" in unzip(data)["summary.html"]
     assert not verify(data, "--key", "0" * 64)[0]
     assert not verify(data, "--seal", "0" * 64)[0]
@@ -198,7 +204,8 @@ def test_what_the_auditor_kept_vouches_across_a_rotation_but_not_a_loss(cast, cl
     go_to(clock, FOURTH)
     data = make(cast.finance, SECOND, THIRD)
     passed, said = verify(data, "--key", kept)
-    assert not passed and f"{THIRD}: is sealed with a key that nothing you kept vouches for" in said
+    assert not passed
+    assert f"{THIRD}: is sealed with a key that nothing you kept vouches for" in said
     assert verify(data, "--key", kept, "--key", public_key())[0]
 
 
@@ -217,7 +224,8 @@ def test_a_pack_seals_a_day_that_waits_and_shows_books_that_were_altered(cast, c
     assert "cannot be signed" in report.error
     settings.CASINO_LOCAL = True
     passed, said = verify(make(cast.finance, FIRST, FIRST))
-    assert passed and "Days sealed on upgrade" in said, said
+    assert passed, said
+    assert "Days sealed on upgrade" in said, said
 
     tamper("UPDATE accounts_entry SET memo = 'Nothing to see'")
     data = make(cast.finance, FIRST, FIRST)

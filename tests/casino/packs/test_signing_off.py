@@ -21,7 +21,9 @@ def test_a_period_is_signed_off_once_by_two_people_for_the_same_books(cast, cloc
         return pytest.raises(Refusal, match=words)
 
     go_to(clock, FIRST)
-    assert cast.player and cast.manager and cast.finance
+    assert cast.player
+    assert cast.manager
+    assert cast.finance
     go_to(clock, THIRD)
     with refused("is not closed yet"), transaction.atomic():
         ask(last=THIRD)
