@@ -117,7 +117,7 @@ def _failed(mail: OutgoingMail, error: Exception) -> None:
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         code = min(number for number, _ in error.recipients.values())
     problem = f"{type(error).__name__} {code or ''}".strip()
-    logger.error("%s could not be sent: %s", mail, problem)
+    logger.error("%s could not be sent: %s", mail, problem, exc_info=not isinstance(error, OSError))
     is_final = code >= 500 and isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
     if is_final or (mail.attempts >= MOST_ATTEMPTS and mail.kind not in outbox.vital_kinds):
         _finish(mail, Status.FAILED, problem)

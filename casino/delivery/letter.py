@@ -14,7 +14,7 @@ from casino.delivery import deliveries, recipients, seals
 from casino.delivery.models import Copy, Delivery
 from casino.reports import actions as reports
 from casino.reports.kinds import KINDS
-from casino.reports.layout import TOTAL_LABELS, Type
+from casino.reports.layout import TOTAL_LABELS, Fold, Type
 from casino.reports.models import Report
 
 MOST_ATTACHED = 7_000_000
@@ -39,9 +39,9 @@ class Part(NamedTuple):
         """Only the money. The counts are left to the file."""
         sums = self.report.totals.get(TOTAL_LABELS[False], {})
         return {
-            column.heading: money.display(sums[column.name])
+            column.total_heading or column.heading: money.display(sums[column.name])
             for column in KINDS[self.report.kind].columns
-            if column.type is Type.AMOUNT and not column.detail and column.name in sums
+            if column.type is Type.AMOUNT and column.fold is not Fold.SPOTS and column.name in sums
         }
 
     @property
