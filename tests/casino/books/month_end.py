@@ -1,14 +1,22 @@
 """Finance's reports of a closed period, each against the independent model."""
 
+import csv
+import io
 from collections import Counter
 from datetime import timedelta
+from decimal import Decimal
 
+from django.core.management import call_command
+
+from accounts.calendar import days
 from accounts.models import User
+from casino.reports import jobs
 from casino.reports.kinds import KINDS
 from casino.reports.layout import Totals
 from casino.reports.models import Report
 from casino.reports.writers import WRITERS
 from tests.casino.books.model import GROUPINGS
+from tests.casino.packs import support as packs
 from tests.support import hledger
 
 FIGURES = "turnover valid_turnover returned commission house_win theoretical_win variance tax".split()  # noqa: SIM905
@@ -71,3 +79,21 @@ def compare_detail(books, first, last):
     flows = {name: name for name in ("deposits", "paid_withdrawals", "adjustments")}
     due = {(day, name): figures["real"][name] for day, figures in books.past.items() for name in flows}
     assert by_day(rows("cash", first, last), **flows) == nonzero(due)
+
+
+def compare_pack(books, first, last, folder):
+    """It verifies with the casino's key, and its own entries and journal give the model's balances."""
+    report = Report(
+        kind="pack", first_day=first, last_day=last, format="zip", file="pack", made_at=days.now()
+    )
+    kind, file = KINDS["pack"], folder / "pack.zip"
+    jobs.scratch(report).mkdir(parents=True)
+    WRITERS["zip"](file, report, kind, kind.rows(report), Totals(kind, report))
+    call_command("verify_pack", str(file), "--key", packs.public_key(), stdout=io.StringIO())
+
+    files, due = packs.unzip(file.read_bytes()), books.accounts(last)
+    entries = csv.DictReader(io.StringIO(files["entries.csv"].decode()))
+    in_wallets = sum(Decimal(row["amount"]) for row in entries if row["test_player"] == "no")
+    assert in_wallets * 100 == -due["player_liability"]
+    (folder / "packed.csv").write_bytes(files["journal.csv"])
+    assert hledger.balances(folder / "packed.csv") == nonzero({(name, "balance"): due[name] for name in due})

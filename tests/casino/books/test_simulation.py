@@ -327,6 +327,7 @@ class Simulation:
         month_end.compare_revenue(self.books, *period)
         month_end.compare_detail(self.books, *period)
         month_end.compare_journal(self.books, *period, self.folder)
+        month_end.compare_pack(self.books, *period, self.folder)
         kept = {
             (day.wallet_id, day.day, name): getattr(day, name)
             for day in PlayerDay.objects.all()
@@ -392,6 +393,7 @@ class Simulation:
 @pytest.fixture
 def casino(cast, clock, settings, tmp_path):
     settings.TIME_ZONE, settings.CASINO_DAY_START = ZONE, time(CUT_OFF_HOUR)
+    settings.CASINO_HOME, settings.MEDIA_ROOT = tmp_path, tmp_path / "files"
     house.adopt_settings()
     clock.set(START)
     with mock.patch("baccarat.shoes.software.secrets", mock.Mock(token_bytes=random.Random(SEED).randbytes)):
