@@ -115,8 +115,8 @@ class SignOffAdmin(ReadOnlyAdmin):
             asked = {
                 "kind": "pack",
                 "format": "zip",
-                "first_day": record.first_day,
-                "last_day": record.last_day,
+                "first_day": str(record.first_day),
+                "last_day": str(record.last_day),
             }
             url = f"{admin_url('reports.report', 'add')}?{urlencode(asked)}"
             context["buttons"].insert(0, ("Make the auditor's pack", url))

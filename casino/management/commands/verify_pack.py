@@ -9,6 +9,7 @@ from accounts.management.files import printable, read_bytes
 from casino.packs.checking import verifying
 from casino.packs.checking.archive import MAX_GIGABYTES
 from casino.packs.checking.chain import Kept
+from casino.packs.checking.faults import Fault
 from casino.seals.format import Malformed, Signed
 
 MAX_FAULTS = 1000
@@ -43,7 +44,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, **options: Any) -> None:
         name, kept = printable(options["file"]), _kept(options["key"], options["seal"])
         findings: list[str] = []
-        named = set()
+        named: set[Fault] = set()
         with closing(
             verifying.faults(Path(options["file"]), kept, findings, options["max_gigabytes"])
         ) as faults:

@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO
 
 from casino.packs.checking.faults import UnreadableError
 from casino.packs.contents import MANIFEST
@@ -108,7 +107,7 @@ class Archive:
         self.members = _by_name(zipped.infolist())
 
     @contextmanager
-    def _open(self, name: str) -> Iterator[IO[bytes]]:
+    def _open(self, name: str) -> Iterator[io.BufferedIOBase]:
         if name not in self.members:
             raise UnreadableError(name, "is missing")
         try:
@@ -119,7 +118,7 @@ class Archive:
 
     def sha256(self, name: str) -> str:
         with self._open(name) as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
     def read(self, name: str) -> bytes:
         with self._open(name) as file:

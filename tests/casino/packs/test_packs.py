@@ -136,13 +136,13 @@ def test_a_pack_from_mid_chain_verifies_and_any_change_is_named(cast, clock, tmp
         (day, b'"amount":3900', b'"amount":3901', "its entries move 19.01, but should move 19.00"),
         (
             day,
-            b'"cards":"2s Ad Ah Qc Kh 8d"',
-            b'"cards":"2s Ad Ah Qc Kh Ad"',
+            b'8d","commitment"',
+            b'Ad","commitment"',
             "outcome is not that of its cards",
         ),
-        (day, b'"reason":"Misdeal"', b'"reason":"Mislaid"', f"not those that were sealed for {THIRD}"),
+        (day, b"Misdeal", b"Mislaid", f"not those that were sealed for {THIRD}"),
         (day, b'"previous_returned":6000', b'"previous_returned":6001', "correction took back another sum"),
-        (day, b'"commission":"0.05"', b'"commission":"1e999999999"', "unreadable"),
+        (day, b'"commission":"0.05"', b'"commission":"0.04"', "is not the same on every day"),
         (day, b'"stake":2000', b'"stake":"2000"', "is not a well-formed record"),
         (day, b"{", b"[" * 2**20, "line 1: is longer than 1 MB"),
         ("entries.csv", files["entries.csv"].splitlines(keepends=True)[1], b"", "entries.csv: lacks entry"),
@@ -156,6 +156,8 @@ def test_a_pack_from_mid_chain_verifies_and_any_change_is_named(cast, clock, tmp
         passed, said = verify(refitted(replaced(files, name, old, new), key))
         assert not passed, said
         assert named in said, said
+    endless = {name: text.replace(b'"0.05"', b'"1e999999999"') for name, text in files.items()}
+    assert "rule version is missing or unreadable" in verify(refitted(endless, key))[1]
     forged = refitted(replaced(files, "staff.csv", b"compliance", b"dealer"), Ed25519PrivateKey.generate())
     assert "nothing you kept vouches for" in verify(forged, "--key", public_key())[1]
     assert "extra.txt: is not listed" in verify(zip_up(files | {"extra.txt": b""}))[1]
