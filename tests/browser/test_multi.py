@@ -155,13 +155,14 @@ def test_a_bet_is_placed_once_whatever_is_lost(cast, visit, pair):
     expect(note(page, pearl)).to_contain_text("Your bet of $1.00 was not placed")
     # Each change to the wallet has the tile ask whether that bet has come after all. A press must not wait on that.
     questions = []
-    page.route(re.compile(r"/pearl/pulse/.*key=\w"), lambda route: questions.append(route))
+    page.route(re.compile(r"/pearl/pulse/.*key=\w"), lambda route: questions.append(route), times=1)
     cashier.deposit(cast.cashier, cast.player.pk, 1_00, "Cash", "D-1")
     wait_until(lambda: page.wait_for_timeout(20) or questions)
     expect(phase(page, pearl)).to_have_text("Confirm your bet")
     button(tile(page, pearl), "Confirm").click()
     expect(phase(page, pearl)).to_have_text("Bet accepted")
-    questions[0].continue_()
+    with page.expect_response(questions[0].request.url):
+        questions[0].continue_()
 
     page.context.set_offline(True)
     expect(phase(page, jade)).to_have_text("Not live: reconnecting")

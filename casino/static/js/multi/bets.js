@@ -14,7 +14,6 @@ export class Bets extends OwnBets {
   #address;
   #terms;
   #slipsVersion;
-  #isAsking = false;
 
   constructor({ seat, own }, terms, address, onTold) {
     super(own, onTold, address);
@@ -71,10 +70,8 @@ export class Bets extends OwnBets {
 
   /** Its chips are back, but it may only be late. The player plays on meanwhile, so no press is lost to the question. */
   async #askAfterGivenUp() {
-    if (this.#isAsking) return "";
     const key = this.slip.unansweredKey;
-    this.#isAsking = true;
-    const arrived = await this.#hasArrived().finally(() => (this.#isAsking = false));
+    const arrived = await this.#hasArrived();
     // A bet that has been sent since gets its own answer.
     if (!arrived || this.isBusy || key !== this.slip.unansweredKey) return "";
     this.slip.taken();
