@@ -94,7 +94,7 @@ class Launcher:
         os.environ.setdefault("CASINO_SITE_URL", self._address)  # For the links in the worker's mail.
         site_file = self._folder / home.SITE_URL_FILE  # And in a command's.
         self._cleanup.callback(site_file.unlink, missing_ok=True)
-        write_secret(site_file, os.environ["CASINO_SITE_URL"])
+        write_secret(site_file, os.environ["CASINO_SITE_URL"].rstrip("/"))
         self._cleanup.callback(stop_all, self._services)
         self._services.append(Service(["web", "--port", str(self._port)], lock))
         self._services.extend(Service([name], lock) for name in BACKGROUND_COMMANDS)
