@@ -24,10 +24,10 @@ from baccarat.play import dealer, shared, voiding
 from casino.books import closing, runs
 from casino.ops.backups.backup import back_up
 from casino.reports import actions
-from casino.reports.kinds import KINDS
 from casino.reports.models import Report
 from casino.reports.tasks import make_report
 from tests.accounts.identity.login.support import SECRET, enrol, sign_up
+from tests.casino.reports.support import TABULAR
 from tests.release import reading, surface
 from tests.support.cast import PASSWORD, play, play_to
 from tests.support.floor import bet, finish, in_play
@@ -48,7 +48,7 @@ def test_record(transactional_db, cast, clock, settings, tmp_path):
     clock.set(datetime(2026, 1, 30, 12, tzinfo=UTC))
     with mock.patch("casino.reports.tasks.send_soon"):
         stored = _play_three_days(cast, clock)
-        stored["reports"] = {kind: reading.report_rows(kind, FIRST_DAY, LAST_CLOSED_DAY) for kind in KINDS}
+        stored["reports"] = {kind: reading.report_rows(kind, FIRST_DAY, LAST_CLOSED_DAY) for kind in TABULAR}
     stored["commands"] = {line: reading.command_output(line, tmp_path) for line in reading.COMMANDS}
     with connection.cursor() as cursor:
         cursor.execute("DROP SCHEMA test_clock CASCADE")

@@ -16,7 +16,7 @@ from django.utils import timezone
 from accounts import cashier
 from accounts.controls import approvals
 from accounts.ledger import descriptions
-from accounts.models import Approval, AuditEvent, CashMovement, Entry, User, Wallet
+from accounts.models import Approval, AuditEvent, CashMovement, ClosedDay, Entry, User, Wallet
 from baccarat.engine.proof import read_proof
 from baccarat.engine.verify import verify
 from baccarat.models import Bet, Table
@@ -26,6 +26,7 @@ from casino.ops.backups.backup import back_up
 from casino.reports import actions
 from casino.seals import sealing
 from tests.accounts.identity.login.support import code, is_signed_in, sign_in
+from tests.casino.packs import support as packs
 from tests.casino.reports.support import PLAYER_WINS, deal
 from tests.release import breaks, reading
 from tests.support.floor import finish
@@ -235,3 +236,11 @@ def test_days_that_had_closed_are_sealed_and_marked(release, upgraded):
     sealed = sealing.seal_due()
     assert [str(sealed[0]), str(sealed[-1])] == release.stored["closed_days"]
     assert (sealing.latest().signed.statement.origin, reconcile()) == ("upgrade", [])
+
+
+def test_a_pack_of_the_released_days_verifies_straight_after_the_upgrade(upgraded):
+    closed = ClosedDay.objects.order_by("day")
+    finance = User.objects.filter(role="finance").first()
+    passed, said = packs.verify(packs.make(finance, closed.first().day, closed.last().day))
+    assert passed, said
+    assert "Days sealed on upgrade" in said

@@ -35,6 +35,7 @@ from tests.casino.books import month_end
 from tests.casino.books.history import bring_in, correct, deal, void
 from tests.casino.books.model import Books, any_cards
 from tests.casino.books.month_end import nonzero
+from tests.casino.reports.support import TABULAR
 from tests.support import floor
 
 ZONE, CUT_OFF_HOUR = "America/New_York", 6
@@ -64,7 +65,6 @@ WEIGHTS = {
 }
 LINES = ("real", "test")
 TENDERS = ("", "bank", "card", "other")
-TABULAR = [name for name, kind in KINDS.items() if "csv" in kind.formats]
 
 
 def gaming_day(instant):

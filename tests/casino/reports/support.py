@@ -4,6 +4,7 @@ import io
 import openpyxl
 
 from baccarat.play import dealer
+from casino.reports.kinds import KINDS
 from casino.reports.tasks import make_report
 from tests.support.floor import in_play
 
@@ -12,6 +13,7 @@ NEXT_DAY = "2026-07-11"
 PLAYER_WINS = ["4s", "Kd", "5h", "Kc"]
 TIE = ["4s", "4d", "5h", "5c"]
 BODY = {"kind": "sessions", "from": DAY, "to": DAY, "format": "csv"}
+TABULAR = [name for name, kind in KINDS.items() if "csv" in kind.formats]
 
 
 class Desk:

@@ -17,8 +17,7 @@ from baccarat.engine.spots import SPOTS
 from baccarat.models import Round, Table
 from baccarat.play import shared, voiding
 from casino.books import figures
-from casino.reports.kinds import KINDS
-from tests.casino.reports.support import DAY, NEXT_DAY, PLAYER_WINS, TIE, cells, deal, records
+from tests.casino.reports.support import DAY, NEXT_DAY, PLAYER_WINS, TABULAR, TIE, cells, deal, records
 from tests.support.cast import play_to
 from tests.support.floor import bet, finish, in_play
 
@@ -41,7 +40,7 @@ def end_day(clock):
 
 
 def read(desk, *period):
-    return {kind: desk.rows(*period, kind=kind) for kind in KINDS}
+    return {kind: desk.rows(*period, kind=kind) for kind in TABULAR}
 
 
 def total(rows, name, is_test=False):
@@ -169,7 +168,7 @@ def test_all_reports_tie_to_the_books_and_a_closed_day_never_changes(cast, desk,
         "void tester 6.00 manager finance Misread card studio",
     ]
 
-    for kind in KINDS:
+    for kind in TABULAR:
         assert {row.get("player", "player2") for row in desk.rows(kind=kind, player="player2")} == {"player2"}
     assert Counter(row["type"] for row in desk.rows(kind="exceptions", table="old-signature")) == {
         "large_win": 1,

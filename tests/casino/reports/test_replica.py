@@ -16,6 +16,7 @@ from casino.ops.local.ports import free_port
 from casino.reports import replica
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
+from tests.casino.reports.support import TABULAR
 from tests.cluster.support import frozen
 from tests.support.cast import play
 from tests.support.sql import run
@@ -78,11 +79,11 @@ def staked(desk):
 
 
 def test_every_kind_is_the_same_from_the_replica(desk, sources, settings):
-    from_replica = [desk.file(kind=kind) for kind in KINDS]
+    from_replica = [desk.file(kind=kind) for kind in TABULAR]
     settings.DATABASE_REPLICA = None
 
-    assert from_replica == [desk.file(kind=kind) for kind in KINDS]
-    assert sources == ["replica"] * len(KINDS) + ["primary"] * len(KINDS)
+    assert from_replica == [desk.file(kind=kind) for kind in TABULAR]
+    assert sources == ["replica"] * len(TABULAR) + ["primary"] * len(TABULAR)
 
 
 def test_a_report_waits_for_a_replica_that_is_a_little_behind(desk, cast, standby, sources, paused):
