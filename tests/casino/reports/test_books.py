@@ -177,7 +177,7 @@ def test_all_reports_tie_to_the_books_and_a_closed_day_never_changes(cast, desk,
     *_, real, _ = records(desk.workbook(NEXT_DAY, "2026-12-31", kind="wallets")["Wallets"])
     balances = (total(first["liability"], "balance"), total(third["liability"], "balance"))
     assert (real["opening"], real["closing"]) == tuple(float(money.to_decimal(each)) for each in balances)
-    assert not any(read(desk, "2026-12-31").values())
+    assert [kind for kind, rows in read(desk, "2026-12-31").items() if rows] == ["trial_balance"]
 
 
 def test_a_void_of_spent_winnings_shows_as_overdrawn(cast, desk):
