@@ -16,9 +16,9 @@ SECRET_KEY = env.str("CASINO_SECRET_KEY", "") or (home.stored(home.SECRET_KEY_FI
 CASINO_SEAL_KEY = env.str("CASINO_SEAL_KEY", "")
 ALLOWED_HOSTS = _listed("CASINO_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]" if LOCAL else "")
 # A job has no request to take the site's address from, for the links in its mail.
-_local_site = home.stored(home.SITE_URL_FILE) or "http://127.0.0.1:8000"
+_local_site = (home.stored(home.SITE_URL_FILE) or "http://127.0.0.1:8000").rstrip("/")
 _site = _local_site if LOCAL else f"https://{next(iter(ALLOWED_HOSTS), '').lstrip('.')}"
-CASINO_SITE_URL = (env.str("CASINO_SITE_URL", "") or _site).rstrip("/")
+CASINO_SITE_URL = env.str("CASINO_SITE_URL", "").rstrip("/") or _site
 if not re.fullmatch(r"https?://[^\s/?#]*", CASINO_SITE_URL):
     raise ImproperlyConfigured(
         "CASINO_SITE_URL must be an address with no path, such as https://casino.example."
