@@ -104,7 +104,7 @@ class Stored:
 
     def rows_at(self, places: Sequence[int]) -> list[dict[str, Any]]:
         """Places count from 0. Each page is read once."""
-        found = {}
+        found: dict[int, dict[str, Any]] = {}
         for index, on_page in groupby(sorted(places), lambda place: place // ROWS_PER_PAGE):
             page = self.page(index + 1)
             found |= {place: page[place % ROWS_PER_PAGE] for place in on_page}
