@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from datetime import date
 from operator import attrgetter
 
+from django.db.models import Sum
+
 from accounts.calendar.days import ONE_DAY
 from accounts.core.money import to_text
-from accounts.models import ClosedDay
+from accounts.models import ClosedDay, Wallet
 from casino.books import daily
 from casino.books.differences import Difference
 
@@ -22,6 +24,8 @@ def check_days(since: date = date.min) -> Iterator[Difference]:
                 yield Difference(
                     f"Day {figures.day}", f"{to_text(flow.unexplained)} of {players} money is unexplained"
                 )
+    if before:
+        yield from _check_wallets(days[-1])
     expected = days[1].day if days[1:] else None
     for closed in ClosedDay.objects.filter(day__gte=since).order_by("day").iterator():
         if expected and closed.day > expected:
@@ -30,6 +34,14 @@ def check_days(since: date = date.min) -> Iterator[Difference]:
         latest = days[bisect_right(days, closed.day, key=attrgetter("day")) - 1]
         if problem := _changes(closed, latest.carried_to(closed.day)):
             yield Difference(f"Day {closed.day}", problem)
+
+
+def _check_wallets(latest: daily.Figures) -> Iterator[Difference]:
+    """Money that was slipped into an earlier day could be withdrawn long before the next full check."""
+    held = Wallet.objects.aggregate(total=Sum("balance", default=0))["total"]
+    due = sum(flow.closing.wallets for flow in latest.lines.values())
+    if held != due:
+        yield Difference("The wallets", f"hold {to_text(held)}, but the days' figures give {to_text(due)}")
 
 
 def _changes(closed: ClosedDay, now: daily.Figures) -> str:

@@ -32,6 +32,7 @@ _STRAY_BETS = f"""
         LEFT JOIN baccarat_round round ON round.id = bet.round_id
         LEFT JOIN baccarat_session session ON session.id = bet.session_id
         WHERE {recent.BETS}
+            OR bet.round_id = ANY(ARRAY(SELECT id FROM baccarat_round WHERE voided_day >= %(since)s))
     ) bets WHERE problem IS NOT NULL ORDER BY id
 """
 _SETTLED = f"""

@@ -24,6 +24,8 @@ TAMPERING = [
     (f"UPDATE baccarat_hoursummary SET turnover = 1 WHERE day = {TODAY}", "summaries by hour"),
     (f"UPDATE accounts_entry SET is_test = true WHERE gaming_day = {TODAY}", "money is unexplained"),
     (f"DELETE FROM accounts_auditevent WHERE gaming_day = '{SECOND}'", f"Day {SECOND}: its audit events"),
+    (f"UPDATE baccarat_bet SET voided_day = NULL WHERE voided_day = {TODAY}", "not voided with its round"),
+    (f"UPDATE accounts_entry SET gaming_day = '{FIRST}' WHERE kind = 'withdrawal'", "The wallets: hold"),
 ]
 
 
