@@ -1,7 +1,7 @@
 """Checks the chain of seals, and how far what the auditor kept vouches for it."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -100,6 +100,18 @@ def check_kept(seals: Sequence[Signed], manifest: Manifest, kept: Kept) -> Itera
     if manifest.key not in trusted:
         problem = f"is signed with the key {manifest.key}, which nothing you kept vouches for"
         yield Fault(contents.MANIFEST, f"{problem}; if the casino confirms that key, give it with --key")
+
+
+def reach_of_kept(seals: Sequence[Signed], manifest: Manifest, kept: Kept) -> Iterator[str]:
+    """Whoever holds the key can sign any day again that no kept seal pins, and can end the chain where they like."""
+    digests = {*kept.digests, *(seal.digest for seal in kept.seals)}
+    pinned = max((seal.statement.day for seal in seals if seal.digest in digests), default=date.min)
+    if pinned >= manifest.last_day:
+        yield f"The period is as it was when the seal of {pinned}, which you kept, was made."
+        return
+    yield f"The days from {max(manifest.first_day, pinned + timedelta(1))} rest on the key alone."
+    if later := [seal.statement.day for seal in kept.seals if seal.statement.day > seals[-1].statement.day]:
+        yield f"The pack's chain ends before your seal of {min(later)}. Ask for a new pack, which will reach it."
 
 
 def remarks(seals: Sequence[Signed], manifest: Manifest) -> Iterator[str]:

@@ -142,7 +142,7 @@ def _stated(archive: Archive, name: str, layout: Layout, amounts: Amounts) -> It
 
 
 def check_journal(db: sqlite3.Connection, archive: Archive, amounts: Amounts) -> Iterator[Fault]:
-    """The tax rates are not sealed, so the journal's tax is compared with the revenue report's."""
+    """A pack may lack the day on which a tax rate was set, so the tax is compared with the revenue report's."""
     name, entries, posted, due = contents.report("journal"), Counter[str](), Counter[Any](), Counter[Any]()
     for (day, entry, account), (debit, credit) in _rows(
         archive, name, "gaming_day entry account", "debit credit", amounts

@@ -115,5 +115,6 @@ def _describe(
     yield f"Latest seal, of {seals[-1].statement.day}: {seals[-1].digest}"
     if any(kept):
         yield "The pack agrees with what you kept."
+        yield from chain.reach_of_kept(seals, manifest, kept)
     else:
         yield "You gave no --key or --seal, so this shows that the pack agrees with itself, and not who made it."

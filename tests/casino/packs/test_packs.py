@@ -198,12 +198,17 @@ def test_what_the_auditor_kept_vouches_across_a_rotation_but_not_a_loss(cast, cl
         assert passed, said
         assert "the old key signed the change" in said, said
         assert "NOT SIGNED OFF" in said, said
+        assert f"days from {SECOND if option[0] == '--seal' else '2026-07-01'} rest on the key alone" in said
     assert b"Not signed off" in unzip(data)["summary.html"]
     assert not verify(data, "--key", "0" * 64)[0]
     assert not verify(data, "--seal", "0" * 64)[0]
 
     settings.CASINO_SEAL_KEY = after_loss
     go_to(clock, FOURTH)
+    assert "The period is as it was" in verify(data, "--seal", Seal.objects.get(day=SECOND).signed.digest)[1]
+    (tmp_path / "later.json").write_bytes(Seal.objects.get(day=THIRD).signed.to_json())
+    later = verify(data, "--key", kept, "--seal", str(tmp_path / "later.json"))[1]
+    assert f"ends before your seal of {THIRD}" in later
     data = make(cast.finance, SECOND, THIRD)
     passed, said = verify(data, "--key", kept)
     assert not passed
