@@ -66,13 +66,14 @@ def decide(approval: Approval, staff: User, approved: bool) -> None:
     sign_off.status = Status.SIGNED if approved else Status.DECLINED
     sign_off.decided_by, sign_off.decided_at = staff, days.now()
     sign_off.save(update_fields=["status", "decided_by", "decided_at"])
-    if approved:
-        after = {
-            "seal": sign_off.seal,
-            "reconciliation": sign_off.reconciliation_id,
-            "asked_by": str(approval.requested_by),
-        }
-        audit.record(staff, "period_signed_off", sign_off, sign_off.note, after=after)
+    after = {
+        "seal": sign_off.seal,
+        "reconciliation": sign_off.reconciliation_id,
+        "asked_by": str(approval.requested_by),
+    }
+    # Either event gives the day whose seal covers this row.
+    what = "period_signed_off" if approved else "period_sign_off_declined"
+    audit.record(staff, what, sign_off, approval.decision_note or sign_off.note, after=after)
 
 
 def touching(first_day: date, last_day: date) -> QuerySet[SignOff]:

@@ -174,7 +174,8 @@ _FORMAT_1 = {
         "cash decisions",
         "decided_day",
         f"""{_CASH}, {_at("decided_at")}, decided_by_id AS by, status, decision_note AS note, requested_day,
-        tender, reference, cashier_id AS cashier""",
+        tender, reference, cashier_id AS cashier,
+        EXISTS (SELECT FROM accounts_handover WHERE cash_id = id) AS needs_handover""",
         "accounts_cashmovement",
     ),
     "cash_handed_over": _logged(
@@ -203,6 +204,17 @@ _FORMAT_1 = {
         "decided_at",
         "accounts.approval",
         "'approval_approved', 'approval_declined'",
+    ),
+    "period_signed_off": _logged(
+        "sign-offs of periods",
+        f"""id, first_day, last_day, seal, note, status, decided_by_id AS by, requested_by_id AS requested_by,
+        {_at("requested_at", "requested_at")}, reconciliation_id AS reconciliation,
+        (SELECT difference_count FROM accounts_reconciliation run WHERE run.id = reconciliation_id) AS differences""",
+        "packs_signoff",
+        "id",
+        "decided_at",
+        "packs.signoff",
+        "'period_signed_off', 'period_sign_off_declined'",
     ),
     "drawer_opened": _dated(
         "opened drawers",

@@ -3,9 +3,10 @@
 import logging
 import secrets
 from collections.abc import Collection
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -100,7 +101,9 @@ def _seal_some(just_closed: Collection[date]) -> list[date]:
             format=format.FORMAT,
             day=closed.day,
             previous=before.digest if before else None,
-            origin=_origin(before, closed.day in just_closed, moment.now - closed.closed_at),
+            origin=Origin.CLOSE
+            if closed.day in just_closed
+            else _origin(before, closed.closed_at, moment.now),
             sealed_at=timezone.now(),  # The signer's own clock, since the database's is its owner's to set.
             key=public,
             currency=moment.house.currency,
@@ -127,9 +130,10 @@ def _seal_some(just_closed: Collection[date]) -> list[date]:
     return [closed.day for closed in due]
 
 
-def _origin(before: Signed | None, was_just_closed: bool, since_closing: timedelta) -> Origin:
-    if was_just_closed:
-        return Origin.CLOSE
-    if before is None or before.statement.origin == Origin.UPGRADE:
-        return Origin.UPGRADE
-    return Origin.CLOSE if since_closing < ON_TIME else Origin.LATE
+def _origin(before: Signed | None, closed_at: datetime, now: datetime) -> Origin:
+    """For a day that another job closed. That may have been an earlier release's, or one that then crashed."""
+    is_on_time = now - closed_at < ON_TIME
+    if before and before.statement.origin != Origin.UPGRADE:
+        return Origin.CLOSE if is_on_time else Origin.LATE
+    installed = MigrationRecorder(connection).migration_qs.filter(app="seals", applied__lt=closed_at)
+    return Origin.CLOSE if is_on_time and installed.exists() else Origin.UPGRADE

@@ -171,6 +171,14 @@ def test_with_no_key_play_and_closing_go_on_and_staff_are_told(cast, clock, sett
     assert "On upgrade" in office(cast.auditor).get(f"/admin/accounts/closedday/{FIRST}/change/").text
 
 
+def test_a_crash_between_the_first_closing_and_its_seal_is_no_upgrade(cast, clock):
+    begin(cast, clock)
+    with mock.patch.object(sealing, "seal_due"):
+        next_day(clock)
+    closing.close_due()
+    assert chain()[0].statement.origin == "close"
+
+
 def test_a_storage_that_is_down_or_lost_stops_no_closing_and_is_mended(sealed, clock, settings):
     with mock.patch.object(copies, "days", side_effect=OSError):
         assert next_day(clock) == [THIRD]

@@ -16,11 +16,12 @@ from accounts.cashier import drawers
 from accounts.controls import approvals
 from accounts.identity import closing as leaving
 from accounts.identity import erasure
-from accounts.models import Approval, User
+from accounts.models import Approval, Reconciliation, User
 from baccarat.models import Table
 from baccarat.play import recovery, shared
 from baccarat.staffing import shifts, sign_ons
 from casino.journal import codes
+from casino.packs.models import SignOff
 from casino.revenue import tax
 from casino.seals import checking, copies, format, records
 from casino.seals.facts import TYPES, WITHHELD
@@ -43,12 +44,13 @@ TAMPERING = {
     "bet_corrected": "UPDATE baccarat_correctedbet SET previous_commission = 1",
     "cash_requested": "DELETE FROM accounts_openingbalance",
     "cash_taken_up": "UPDATE accounts_cashmovement SET reference = 'Another' WHERE status = 'pending'",
-    "cash_decided": "UPDATE accounts_cashmovement SET decision_note = 'Another'",
+    "cash_decided": "DELETE FROM accounts_handover WHERE done_at IS NULL",
     "cash_handed_over": "UPDATE accounts_handover SET done_by_id = 0",
     "approval_requested": f"""INSERT INTO accounts_approval
         (kind, subject_id, summary, reason, requested_by_id, requested_at, status, decision_note)
         VALUES ('void', 0, '', '', 0, '{FIRST} 12:00Z', 'pending', '')""",
     "approval_decided": "UPDATE accounts_approval SET decided_by_id = 0 WHERE status = 'approved'",
+    "period_signed_off": "UPDATE packs_signoff SET status = 'signed' WHERE status = 'declined'",
     "drawer_opened": "UPDATE accounts_drawer SET opening_float = opening_float + 1",
     "drawer_entry": "DELETE FROM accounts_drawerentry",
     "drawer_counted": "UPDATE accounts_drawercount SET counted = expected",
@@ -73,6 +75,16 @@ ONE_CENT_MORE = [
 
 def faults():
     return [f"{fault.day}: {fault.problem}" for fault in checking.faults(copies.days())]
+
+
+def ask_for_sign_off(cast, day):
+    """Past the checks of `signing_off.ask`, since nothing can have been sealed before the first day."""
+    now = days.now()
+    run = Reconciliation.objects.create(origin="command", requested_at=now, gaming_day=day, finished_at=now)
+    sign_off = SignOff.objects.create(
+        first_day=day, last_day=day, reconciliation=run, requested_by=cast.finance, requested_at=now
+    )
+    return approvals.ask(cast.finance, "sign_off", sign_off.pk, "Sign off", "Checked")
 
 
 def test_later_steps_break_no_seal_and_any_other_change_does(cast, clock, subtests):
@@ -102,6 +114,8 @@ def test_later_steps_break_no_seal_and_any_other_change_does(cast, clock, subtes
     cashier.hand_over(cast.cashier, large[0].pk)
     drawers.close(cast.cashier, drawer.pk, 1, "Short")
     drawers.sign_off(cast.manager, drawer.pk, "Found")
+    approvals.decline(cast.manager, ask_for_sign_off(cast, FIRST - timedelta(2)).pk, "Not yet")
+    waiting = ask_for_sign_off(cast, FIRST - timedelta(1))
     audit.record(None, "alert_raised", "Alert 7")
     assert next_day(clock) == [FIRST]
 
@@ -119,6 +133,7 @@ def test_later_steps_break_no_seal_and_any_other_change_does(cast, clock, subtes
             transaction.set_rollback(True)
             assert f"{FIRST}: its {TYPES[1][name].noun} have changed since it was sealed" in named
 
+    approvals.decline(cast.manager, waiting.pk, "Not yet")
     floor.finish(cast.main_floor)
     void(cast, won)
     correct(cast, misread, "9h 4d Qh 4c")
@@ -179,6 +194,7 @@ def test_every_column_of_the_books_is_sealed_or_known_not_to_be():
         "accounts_auditevent": "",
         "accounts_cashmovement": "",
         "accounts_approval": "",
+        "packs_signoff": "",
         "baccarat_bet": "",
         "baccarat_correction": "",
         "baccarat_correctedbet": "",
