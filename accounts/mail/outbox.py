@@ -12,7 +12,7 @@ Writer = Callable[[OutgoingMail], EmailMessage | None]
 """Runs in the recipient's language when the mail is due. It returns None if the mail is no longer needed."""
 
 WITHOUT_FILES = "without_files"
-"""Set in a mail's values once the server has not taken it with its attachments. The writer then leaves them out."""
+"""Set in a mail's values for the rest of an attempt whose attachments were not taken. The writer leaves them out."""
 
 writers: dict[str, Writer] = {}
 vital_kinds: set[str] = set()

@@ -87,8 +87,8 @@ def _send(mail: OutgoingMail, server: BaseEmailBackend) -> tuple[Status, str]:
     if not message.attachments or mail.values.get(outbox.WITHOUT_FILES):
         server.send_messages([message])
     elif not _send_with_files(message, server):
+        # Not saved: if this fails too, the server was going down, and the next attempt should have the files.
         mail.values[outbox.WITHOUT_FILES] = True
-        mail.save(update_fields=["values"])
         return _send(mail, server)
     return Status.SENT, ""
 

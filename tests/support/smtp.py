@@ -10,7 +10,7 @@ from casino.ops.local.ports import LOOPBACK, free_port
 class Inbox:
     def __init__(self):
         self.delivered, self.messages, self.refusals = [], [], {}
-        self.takes_files = True
+        self.takes_files, self.hangs_up = True, False
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         envelope.rcpt_tos.append(address)
@@ -18,6 +18,9 @@ class Inbox:
 
     async def handle_DATA(self, server, session, envelope):
         message = message_from_bytes(envelope.content, policy=policy.default)
+        if self.hangs_up:
+            server.transport.close()
+            return "421 Closing"
         if message.is_multipart() and not self.takes_files:
             return "552 Too large"
         self.delivered += envelope.rcpt_tos

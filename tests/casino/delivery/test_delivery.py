@@ -160,6 +160,17 @@ def test_a_file_that_cannot_go_becomes_a_link(cast, clock, inbox, monkeypatch, c
     assert list(files_of(sent_again())) == ["seal-2026-07-31.json"]
 
 
+def test_a_server_that_goes_down_in_mid_mail_costs_no_file(cast, clock, inbox):
+    schedule(cast, "Daily")
+    close(clock)
+    inbox.hangs_up = True
+    work()
+    inbox.hangs_up = False
+    clock.advance(HOUR)
+    work()
+    assert [len(files_of(message)) for message in inbox.messages] == [2]
+
+
 def test_reports_wait_only_an_hour_for_a_seal_and_somebody_should_get_it(cast, clock, inbox, settings):
     close(clock)
     assert needs_attention(cast.finance).keys() == {"Seal not mailed"}
