@@ -155,7 +155,10 @@ def _time(instant: datetime | None) -> str:
 
 
 def _sign_offs(report: Report) -> Iterator[manifest.SignOff]:
-    signed = signing_off.touching(report.first_day, report.last_day).filter(status=SignOff.Status.SIGNED)
+    # No seal would ever catch a forged one that has no time, or one far ahead.
+    signed = signing_off.touching(report.first_day, report.last_day).filter(
+        status=SignOff.Status.SIGNED, decided_at__lte=report.made_at
+    )
     for each in signed.select_related("requested_by", "decided_by", "reconciliation"):
         people = (
             str(each.requested_by),

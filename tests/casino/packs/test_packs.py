@@ -161,6 +161,8 @@ def test_a_pack_from_mid_chain_verifies_and_any_change_is_named(cast, clock, tmp
     forged = refitted(replaced(files, "staff.csv", b"compliance", b"dealer"), Ed25519PrivateKey.generate())
     assert "nothing you kept vouches for" in verify(forged, "--key", public_key())[1]
     assert "extra.txt: is not listed" in verify(zip_up(files | {"extra.txt": b""}))[1]
+    tamper("UPDATE packs_signoff SET decided_at = NULL")
+    assert "NOT SIGNED OFF" in verify(make(cast.finance, SECOND, THIRD))[1]
 
     rezipped = {"July/": b"", "__MACOSX/July/._entries.csv": b"x", "July/.DS_Store": b"x"}
     rezipped |= {f"July\\{name}": contents for name, contents in reversed(files.items())}
