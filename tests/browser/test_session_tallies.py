@@ -1,7 +1,10 @@
 from playwright.sync_api import expect
 
+from accounts.calendar import days
+from casino.reports import actions
 from casino.reports.models import Report
 from casino.reports.tasks import make_report
+from tests.browser.conftest import PHONE
 from tests.browser.looks import assert_accessible
 from tests.casino.books.history import deal, void
 from tests.support import floor
@@ -50,3 +53,17 @@ def test_from_the_largest_loss_to_its_rounds_and_roads(cast, visit, settings, tm
     expect(page.get_by_role("region", name="Roads")).to_contain_text("Banker 1, Player 0, Tie 1")
     expect(page.locator(".facts")).to_contain_text("House win−$95.00")
     assert_accessible(page)
+
+
+def test_a_correction_leaves_a_phone_room_for_the_money(cast, clock, visit, settings, tmp_path, monkeypatch):
+    settings.CASINO_HOME, settings.MEDIA_ROOT = tmp_path, tmp_path / "files"
+    monkeypatch.setattr("casino.reports.tasks.send_soon", lambda pk: None)
+    played = play_to("player", cast.player, cast.signature, banker="10.00").round
+    clock.advance(days.ONE_DAY)
+    void(cast, played)
+    report = actions.request(cast.finance, "sessions", days.today(), days.today(), "csv")
+    make_report(report.pk)
+
+    page = visit(cast.finance, f"/admin/reports/report/{report.pk}/change/#rows", PHONE)
+    expect(page.get_by_role("cell", name="correction on")).to_be_visible()
+    expect(page.get_by_role("columnheader", name="Turnover", exact=True)).to_be_in_viewport(ratio=0.5)
