@@ -3,13 +3,15 @@ from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView
 
 from casino.monitoring import health, metrics
+from casino.partners.api.access import PartnerAuthentication
 
 api: list[URLPattern | URLResolver] = [
     path("", include("baccarat.api.urls")),
     path("", include("accounts.api.urls")),
     path("", include("casino.reports.api")),
     path("", include("casino.risk.api")),
-    path("schema/", SpectacularAPIView.as_view()),
+    path("partner/", include("casino.partners.api.urls")),
+    path("schema/", SpectacularAPIView.as_view(authentication_classes=[PartnerAuthentication])),
 ]
 
 urlpatterns = [

@@ -16,6 +16,8 @@ from accounts.cashier.movements import (
     pay,
     pay_out,
     request_withdrawal,
+    transfer,
+    why_not_at_the_desk,
     withdrawals_of,
     write_off_test_money,
 )
@@ -38,6 +40,8 @@ __all__ = [
     "pay",
     "pay_out",
     "request_withdrawal",
+    "transfer",
+    "why_not_at_the_desk",
     "withdrawals_of",
     "write_off_test_money",
 ]

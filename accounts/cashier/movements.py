@@ -86,7 +86,7 @@ def deposit(
     _require_amount(Kind.DEPOSIT, amount)
     reason, reference = audit.require_reason(reason), references.require(reference)
     _require_tender(tender)
-    wallet = ledger.lock(player_id)
+    wallet = _lock_own_player(player_id)
     drawer, moment = _lock_drawer(cashier, tender, wallet.is_test), days.enter()
     if PlayerRecord.objects.filter(pk=player_id).exclude(erased_at=None).exists():
         raise Refusal(Code.WRONG_STATE, "The personal details of {player} have been erased.", player=wallet)
@@ -126,7 +126,7 @@ def request_withdrawal(player: User, amount: int) -> CashMovement:
     """The amount leaves the wallet at once, and is held until it is paid, declined or cancelled."""
     rights.require_player(player)
     _require_amount(Kind.WITHDRAWAL, amount)
-    wallet, moment = ledger.lock(player.pk), days.enter()
+    wallet, moment = _lock_own_player(player.pk), days.enter()
     _require_payable(wallet, moment)
     _require_room_to_wait(wallet, amount)
     cash = _request(player, wallet, moment, Kind.WITHDRAWAL, amount, "Requested by the player", "")
@@ -150,7 +150,7 @@ def pay_out(
     _require_amount(Kind.WITHDRAWAL, amount)
     reason, reference = audit.require_reason(reason), references.require(reference)
     _require_tender(tender)
-    wallet = ledger.lock(player_id)
+    wallet = _lock_own_player(player_id)
     drawer, moment = _lock_drawer(cashier, tender, wallet.is_test), days.enter()
     references.require_new(wallet, Kind.WITHDRAWAL, amount, reference)
     _require_payable(wallet, moment)
@@ -162,6 +162,51 @@ def pay_out(
     _hold(cash, moment)
     _pay_or_ask(cashier, cash, moment, drawer, total)
     return cash
+
+
+def transfer(
+    player: User, wallet: Wallet, moment: Moment, kind: CashMovement.Kind, amount: int, partner: str
+) -> CashMovement:
+    """Post a partner's deposit or withdrawal to its player's locked wallet.
+
+    The partner has checked who the player is, and holds the money, so no cashier or second person takes part.
+    """
+    _require_amount(kind, amount)
+    before, is_in = wallet.balance, kind == Kind.DEPOSIT
+    if is_in:
+        if wallet.blocked_reason or not User.objects.filter(pk=player.pk, is_active=True).exists():
+            raise Refusal(Code.PLAYER_BLOCKED, "This account is blocked or closed, and takes no money in.")
+        protection.admit_deposit(wallet, moment, amount)
+    else:
+        ledger.require_funds(wallet, amount)
+    cash = CashMovement.objects.create(
+        wallet=wallet,
+        kind=kind,
+        amount=amount,
+        reason=f"Transfer {'from' if is_in else 'to'} {partner}",  # not translated
+        tender=CashMovement.BY_PARTNER,
+        is_test=wallet.is_test,
+        requested_by=player,
+        requested_at=moment.now,
+        requested_day=moment.day,
+        status=Status.DONE,
+        decided_by=player,
+        decided_at=moment.now,
+        decided_day=moment.day,
+    )
+    _post(cash, moment, EntryKind(kind.value), amount if is_in else -amount)
+    after = _facts(cash) | {"partner": partner, "balance": money.to_text(wallet.balance)}
+    what = _AUDIT_ACTIONS[kind, outcome_of(cash)]
+    audit.event(moment, None, what, cash, cash.reason, {"balance": money.to_text(before)}, after).save()
+    return cash
+
+
+def why_not_at_the_desk(wallet: Wallet) -> Refusal | None:
+    """The house and the partner settle on what the partner moved, so no other money may come or go."""
+    if wallet.partner_id is None:
+        return None
+    message = "This account's money is paid in and out through the site that opened it, not by the cashier."
+    return Refusal(Code.FORBIDDEN, message)
 
 
 def withdrawals_of(player: User) -> QuerySet[CashMovement]:
@@ -275,6 +320,13 @@ def _require_tender(tender: str) -> None:
 def is_notes(tender: str, is_test: bool) -> bool:
     """Whether real notes and coins change hands."""
     return tender == Tender.CASH and not is_test
+
+
+def _lock_own_player(player_id: int) -> Wallet:
+    wallet = ledger.lock(player_id)
+    if refusal := why_not_at_the_desk(wallet):
+        raise refusal
+    return wallet
 
 
 def _lock_drawer(cashier: User, tender: str, is_test: bool) -> Drawer | None:

@@ -7,9 +7,13 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from knox import auth, crypto
 from rest_framework.exceptions import AuthenticationFailed
 
+from accounts.core.refusals import Code, Refusal
 from accounts.core.sql.lookups import lookup
 from accounts.identity import two_factor
 from accounts.models import User
+
+PARTNER_PREFIX = "partner_"
+"""No user's token starts like this."""
 
 _owner_of = lookup(User, "is_active AND id = (SELECT user_id FROM accounts_apitoken WHERE digest = wanted)")
 
@@ -22,6 +26,8 @@ class TokenAuthentication(auth.TokenAuthentication):
         user = _owner_of(digest)
         if user and (not two_factor.is_required(user) or two_factor.app_of(user)):
             return user, None
+        if token.startswith(PARTNER_PREFIX.encode()):
+            raise Refusal(Code.FORBIDDEN, "A partner's token works only under /api/v1/partner/.")
         raise AuthenticationFailed(
             _("That token is not valid. A staff token also needs two-factor login set up.")
         )

@@ -25,6 +25,9 @@ class CashMovement(models.Model):
         CARD = "card"
         OTHER = "other"
 
+    BY_PARTNER = "partner"
+    """The tender of a partner's transfer, which no cashier can choose. It is stored as the player's own doing."""
+
     wallet = models.ForeignKey("accounts.Wallet", models.PROTECT, related_name="cash_movements")
     kind = models.CharField(max_length=16, choices=Kind)
     amount = models.BigIntegerField(help_text="Above zero, except that an adjustment has a sign.")
@@ -91,7 +94,7 @@ class CashMovement(models.Model):
     @property
     def was_cancelled(self) -> bool:
         """A player who cancels their withdrawal is stored as having declined it."""
-        return bool(self.decided_by_id == self.wallet_id)
+        return bool(self.status == self.Status.DECLINED and self.decided_by_id == self.wallet_id)
 
 
 class Handover(models.Model):

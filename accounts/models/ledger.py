@@ -44,6 +44,8 @@ class Wallet(models.Model):
     """A trigger copies it from the player's record."""
     maximums = models.JSONField(default=dict, db_default={}, editable=False)
     """The player's own maximum stakes, by the game's kinds of bet. Each comes before their tier's."""
+    partner_id = models.BigIntegerField(null=True, editable=False)
+    """The same as the player's. It is no foreign key, since this app knows partners only by number."""
     last_bet_at = models.DateTimeField(null=True, editable=False)
     played_today = models.DurationField(default=timedelta, editable=False, help_text="As of the last bet.")
     check_minutes = models.PositiveSmallIntegerField("reality check interval", null=True, editable=False)
@@ -56,6 +58,7 @@ class Wallet(models.Model):
                 "breaks_are_never_shortened", "OLD.break_until > coalesce(NEW.break_until, '-infinity')"
             ),
             *guards.undeletable(),
+            guards.frozen("partner_is_fixed", "partner_id"),
             guards.refuse("starts_empty", pgtrigger.Insert, "NEW.balance <> 0 OR NEW.last_sequence <> 0"),
             guards.refuse(
                 "moved_only_by_entries",

@@ -86,6 +86,8 @@ class User(auth.AbstractUser):
     previous_login = models.DateTimeField(null=True, blank=True, editable=False)
     session_generation = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     """Goes up at each deactivation and change of role, which ends the sessions from before."""
+    partner_id = models.BigIntegerField(null=True, editable=False)
+    """Set for good if another operator's system made this player, signs them in and moves their money."""
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -105,7 +107,8 @@ class User(auth.AbstractUser):
         triggers = [
             guards.Trigger(
                 name="end_logins", when=pgtrigger.Before, operation=pgtrigger.Update, func=_END_LOGINS
-            )
+            ),
+            guards.frozen("partner_is_fixed", "partner_id"),
         ]
 
     @property
@@ -130,4 +133,4 @@ class User(auth.AbstractUser):
         with transaction.atomic():
             super().save(*args, **kwargs)
             if needs_wallet:
-                Wallet.objects.create(player=self)
+                Wallet.objects.create(player=self, partner_id=self.partner_id)

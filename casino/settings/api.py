@@ -24,6 +24,7 @@ def _rate(text: str, name: str = "CASINO_API_RATE") -> tuple[int, int] | None:
 
 CASINO_API_RATE = _rate(env.str("CASINO_API_RATE", "20/s").strip())
 CASINO_PAGE_RATE = _rate(env.str("CASINO_PAGE_RATE", "1800/min").strip(), "CASINO_PAGE_RATE")
+CASINO_PARTNER_RATE = _rate(env.str("CASINO_PARTNER_RATE", "500/s").strip(), "CASINO_PARTNER_RATE")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.identity.authentication.TokenAuthentication"],

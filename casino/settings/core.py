@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "casino.risk",
     "casino.seals",
     "casino.delivery",
+    "casino.partners",
 ]
 
 MIDDLEWARE = [

@@ -1,0 +1,11 @@
+from casino.partners.models.partners import Partner, PartnerToken
+from casino.partners.models.players import PartnerPlayer
+from casino.partners.models.transfers import PartnerDay, Transfer
+
+__all__ = [
+    "Partner",
+    "PartnerDay",
+    "PartnerPlayer",
+    "PartnerToken",
+    "Transfer",
+]
