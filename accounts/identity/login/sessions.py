@@ -6,14 +6,14 @@ from django.utils import timezone
 
 from accounts.core.sql.lookups import lookup
 
-_session = lookup(Session, "session_key = wanted")
-
 
 class SessionStore(db.SessionStore):
+    find = staticmethod(lookup(Session, "session_key = wanted"))
+
     def _get_session_from_db(self) -> Session | None:
         key = self.session_key or ""
         # A cookie can hold anything, and PostgreSQL takes no NUL.
-        session = _session(key) if key.isalnum() else None
+        session = self.find(key) if key.isalnum() else None
         if session and session.expire_date > timezone.now():
             return session
         self._session_key = None

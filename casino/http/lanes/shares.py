@@ -19,7 +19,9 @@ class Shares:
     def __init__(self, most: int | None) -> None:
         self._most = most
         self._unanswered: Counter[bytes] = Counter()
-        self._login = re.compile(rb"(?:.*;)?\s*%s=([^;]*)" % re.escape(settings.SESSION_COOKIE_NAME).encode())
+        own = re.escape(settings.SESSION_COOKIE_NAME).encode()
+        # A partner's player has a cookie of another name: see casino.partners.launches.cookies.
+        self._login = re.compile(rb"(?:.*;)?\s*(?:%s|(?:__Host-|plain_)?launch_login)=([^;]*)" % own)
 
     @contextmanager
     def place_for(self, scope: Message) -> Iterator[bool]:

@@ -18,7 +18,9 @@ export class Refused extends Error {
 
 export const newKey = randomId;
 
-const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+/** A launched page carries its own token. */
+const csrfToken = () =>
+  document.querySelector("meta[name=csrf-token]")?.content ?? document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 
 export function parse(html) {
   const page = new DOMParser().parseFromString(html, "text/html");

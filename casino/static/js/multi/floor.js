@@ -2,9 +2,9 @@
 import { trouble } from "../connection.js";
 import { byId } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { display, sum } from "../money.js";
+import { sum } from "../money.js";
 import { Awareness } from "../table/awareness.js";
-import { showMeters } from "../table/meters.js";
+import { showMoney } from "../table/meters.js";
 import { notifyOfMore, showBanner } from "../table/notices.js";
 import { RealityCheck } from "../table/protection.js";
 import { Pulse } from "../table/pulse.js";
@@ -84,7 +84,7 @@ export class Floor {
     for (const tile of this.#tiles) tile.render();
     if ("balance" in this.own) {
       const staked = sum(this.#tiles.flatMap(({ standing }) => Object.values(standing.stakes)));
-      showMeters({ balance: display(this.own.balance), "total-bet": display(staked) });
+      showMoney(this.own.balance, staked);
     }
     const trying = () => gettext("{trouble}. Trying again; no bet is ever placed twice.", { trouble: trouble() });
     showBanner(this.#offline ? trying() : (this.awareness.told.barred ?? ""));

@@ -1,5 +1,6 @@
 // The figures in the bar, and other text that shrinks to fit.
 import { byId } from "../dom.js";
+import { display } from "../money.js";
 
 /** Tells the style sheets how wide the text is, in digits. A Chinese character is nearly two. */
 export function noteLength(node, text) {
@@ -13,4 +14,10 @@ export function showMeters(texts) {
     if (meter.textContent !== text) meter.textContent = text;
   }
   noteLength(meters[0][0].closest(".meters"), meters.map(([, text]) => text).join(""));
+}
+
+/** The document gets a "balance" event, which a framed page passes on. */
+export function showMoney(balance, staked) {
+  showMeters({ balance: display(balance), "total-bet": display(staked) });
+  document.dispatchEvent(new CustomEvent("balance", { detail: balance }));
 }

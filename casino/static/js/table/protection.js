@@ -30,7 +30,7 @@ export class RealityCheck {
   async #answer(choice) {
     if (this.#asking || !(await this.#ask("POST"))) return;
     this.#dialog.close();
-    if (choice === "leave") byId("leave").submit();
+    if (choice === "leave") byId("leave").requestSubmit();
   }
 
   async #ask(method) {

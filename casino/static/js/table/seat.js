@@ -9,7 +9,7 @@ import { Awareness } from "./awareness.js";
 import { onButton, showButtons } from "./buttons.js";
 import { cue } from "./cues.js";
 import * as felt from "./felt.js";
-import { showMeters } from "./meters.js";
+import { showMoney } from "./meters.js";
 import { closeIfRead, notify, notifyOfMore, showBanner } from "./notices.js";
 import { NEW_MAXIMUMS, objectionTo, REWORDED, sameMaximums, SHOWN_BY_THE_PAGE } from "./objections.js";
 import { preferences } from "./preferences.js";
@@ -149,7 +149,7 @@ export class Seat {
     showButtons(this.allowed(), this.#waitShown);
     if (!this.showingPaid) felt.showStakes(this.stakes);
     felt.shutSideBets(this.state.sideBetsOpen === false);
-    showMeters({ balance: display(this.state.balance), "total-bet": display(sum(Object.values(this.stakes))) });
+    showMoney(this.state.balance, sum(Object.values(this.stakes)));
     byId("round-id").textContent = this.onTheFelt ? gettext("Round {number}", { number: this.onTheFelt.id }) : "";
     if (this.#refusedIn && this.#refusedIn !== this.#situation) this.#withdrawRefusal();
     notify("shoe", this.shoeNotice);

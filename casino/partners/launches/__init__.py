@@ -1,0 +1,1 @@
+"""Signing a partner's player in, by a redirect or inside a frame."""

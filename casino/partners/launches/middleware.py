@@ -1,0 +1,83 @@
+"""Which requests belong to a launched login, what they may open, and who may frame the answers."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.functional import SimpleLazyObject
+
+from casino.partners.launches import addresses, cookies, views
+from casino.partners.launches.cookies import Ticket
+from casino.partners.launches.sessions import LaunchedSessionStore
+
+NEVER_LAUNCHED = ("/admin/", "/api/")
+NEED_NO_LOGIN = {"launch", "script_catalogue", "manifest", "accent", "logo"}
+CLOSED_PATHS = ("/accounts/", "/account/tokens/")
+"""Passwords, email, second factors, signing in or up, and API tokens."""
+
+
+class LaunchCookies:
+    """Goes before all that reads a cookie. `request.ticket` is set only on a request that uses a launch's."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Any) -> HttpResponse:
+        if request.path_info.startswith(NEVER_LAUNCHED):
+            response = self.get_response(request)
+            if _is_staff_sign_in(request, response):  # The newer login wins, and its next steps are in /accounts/.
+                cookies.clear(request, response, set(cookies.read(request)))
+            return response
+        held = cookies.read(request)
+        ticket = Ticket.among(held)
+        if ticket is None and not request.path_info.startswith("/launch/"):
+            return self.get_response(request)
+        request.COOKIES, request.ticket, request.gives_up_cookies = held, ticket, False
+        response = self.get_response(request)
+        if request.gives_up_cookies:
+            response.cookies.clear()
+            cookies.clear(request, response, set(held))
+        else:
+            cookies.rename(request, response)
+        return response
+
+
+class GuardLaunch:
+    """Goes after the rate limit, since it reads the user. Only a whole page reads `request.launch`."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Any) -> HttpResponse:
+        if not hasattr(request, "ticket"):
+            return self.get_response(request)
+        request.session = LaunchedSessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+        ticket = request.ticket
+        request.launch = ticket and SimpleLazyObject(lambda: addresses.with_id(ticket.launch_id))
+        response = self.get_response(request)
+        is_page = not request.htmx and response.get("Content-Type", "").startswith("text/html")
+        if is_page and (origins := _origins(request, response)):
+            response._csp_replace = {"frame-ancestors": origins}  # type: ignore[attr-defined]
+            response.xframe_options_exempt = True  # type: ignore[attr-defined]
+        return response
+
+    def process_view(self, request: Any, *_: object) -> HttpResponse | None:
+        name = request.resolver_match.view_name
+        if not getattr(request, "ticket", None) or name in NEED_NO_LOGIN:
+            return None
+        if request.user.pk != request.ticket.user_id:
+            return views.ended(request)
+        if name == "account_logout" and request.method == "POST":
+            return views.leave(request)
+        return views.closed(request) if request.path_info.startswith(CLOSED_PATHS) else None
+
+
+def _origins(request: Any, response: HttpResponse) -> list[str]:
+    if response.status_code >= 500:
+        return list(request.ticket.origins) if request.ticket else []
+    return list(request.launch.player.partner.origins) if request.launch else []
+
+
+def _is_staff_sign_in(request: HttpRequest, response: HttpResponse) -> bool:
+    return (request.method, request.path_info, response.status_code) == ("POST", "/admin/login/", 302)
