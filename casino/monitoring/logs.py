@@ -17,7 +17,7 @@ _SECRETS = [
     (re.compile(r"[0-9a-fA-F]{48,}"), HIDDEN),  # Seeds and tokens.
     (re.compile(r"(://[^\s:/@]*:)\S+@"), rf"\1{HIDDEN}@"),
     (re.compile(r"(password=)('[^']*'|[^\s&]+)"), rf"\1{HIDDEN}"),
-    (re.compile(r"(/(?:reset/key|confirm-email|invitation|(?<![\w.]/)launch)/)[^\s/]+"), rf"\1{HIDDEN}"),
+    (re.compile(r"(/(?:reset/key|confirm-email|invitation)/)[^\s/]+"), rf"\1{HIDDEN}"),
 ]
 # Bad data and bad syntax, which PostgreSQL quotes even in the first line of its message.
 _QUOTING = (psycopg.DataError, db.DataError, psycopg.errors.SyntaxError)

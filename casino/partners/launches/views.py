@@ -118,4 +118,4 @@ def _is_whole_window(request: HttpRequest) -> bool:
 
 
 def _farewell(request: HttpRequest, reason: str, status: int, **context: object) -> HttpResponse:
-    return render(request, "launch/farewell.html", {"reason": reason, **context}, status=status)
+    return render(request, "launch/farewell.html", {"farewell": reason, **context}, status=status)
