@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularAPIView
 
 from casino.monitoring import health, metrics
 from casino.partners.api.access import PartnerAuthentication
+from casino.partners.launches.views import arrive
 
 api: list[URLPattern | URLResolver] = [
     path("", include("baccarat.api.urls")),
@@ -19,6 +20,7 @@ urlpatterns = [
     path("", include("baccarat.urls")),
     path("", include("accounts.urls")),
     path("", include("accounts.identity.login.urls")),
+    path("launch/<str:secret>/", arrive, name="launch"),
     path("admin/floor/", include("casino.dashboard.urls")),
     path("admin/journal/", include("casino.journal.urls")),
     path("admin/revenue/", include("casino.revenue.urls")),

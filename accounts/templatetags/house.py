@@ -1,6 +1,7 @@
 """What every page shows of the house."""
 
 from django import template
+from django.conf import settings
 
 from accounts.branding import brand, colours, images
 from accounts.controls import admission
@@ -8,6 +9,7 @@ from accounts.core import money
 
 register = template.Library()
 register.simple_tag(money.symbol, name="currency_symbol")
+register.simple_tag(lambda: settings.CASINO_CURRENCY, name="currency_code")
 register.simple_tag(money.places, name="currency_places")
 register.simple_tag(admission.is_sign_up_open)
 register.filter("image", images.url)

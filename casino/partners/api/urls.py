@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from casino.partners.launches.api import launches
+
+urlpatterns = [
+    path("launches/", launches),
+]

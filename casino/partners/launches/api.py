@@ -49,7 +49,9 @@ class NewLaunchSerializer(serializers.Serializer[Any]):
 
 
 class LaunchSerializer(serializers.Serializer[Any]):
-    url = serializers.CharField(help_text="Redirect the player here, or make it a frame's source. It works once.")
+    url = serializers.CharField(
+        help_text="Redirect the player here, or make it a frame's source. It works once."
+    )
     expires_at = serializers.DateTimeField()
 
 

@@ -26,7 +26,9 @@ class LaunchCookies:
     def __call__(self, request: Any) -> HttpResponse:
         if request.path_info.startswith(NEVER_LAUNCHED):
             response = self.get_response(request)
-            if _is_staff_sign_in(request, response):  # The newer login wins, and its next steps are in /accounts/.
+            if _is_staff_sign_in(
+                request, response
+            ):  # The newer login wins, and its next steps are in /accounts/.
                 cookies.clear(request, response, set(cookies.read(request)))
             return response
         held = cookies.read(request)
