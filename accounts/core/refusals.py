@@ -43,6 +43,7 @@ class Code(StrEnum):
     COOLING_OFF = auto()
     REALITY_CHECK = auto()
     AT_ANOTHER_TABLE = auto()
+    CURSOR_LOST = auto()
     TOO_MANY = auto()
     TOO_FAST = auto()
     TOO_OFTEN = auto()

@@ -10,5 +10,6 @@ from casino.settings.monitoring import *  # noqa: F403
 from casino.settings.roles import *  # noqa: F403
 from casino.settings.security import *  # noqa: F403
 from casino.settings.services import *  # noqa: F403
+from casino.settings.webhooks import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()

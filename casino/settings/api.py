@@ -47,5 +47,5 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     # Several fields share a name, such as `status`, so each lists its own choices.
-    "POSTPROCESSING_HOOKS": [],
+    "POSTPROCESSING_HOOKS": ["casino.partners.events.schema.add_webhook"],
 }

@@ -80,5 +80,6 @@ CELERY_BEAT_SCHEDULE = {
     "summarise": {"task": "baccarat.tasks.summarise", "schedule": 10},
     "keep-revenue": {"task": "casino.revenue.tasks.keep_revenue", "schedule": 10},
     "raise-alerts": {"task": "casino.risk.tasks.raise_alerts", "schedule": 10},
+    "forget-old-webhooks": {"task": "casino.partners.tasks.forget_old_webhooks", "schedule": 3600},
     "requeue-stale-reports": {"task": "casino.reports.tasks.requeue_stale", "schedule": 5},
 }

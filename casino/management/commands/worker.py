@@ -11,10 +11,11 @@ from accounts.core import counters
 from casino.celery import app
 from casino.monitoring import heartbeat
 from casino.ops.database.diagnosis import require_database
+from casino.partners.webhooks import sender
 
 
 class Command(BaseCommand):
-    help = "Run background jobs, such as reports."
+    help = "Run background jobs, such as reports, and send partners' webhooks."
     requires_system_checks = []  # `prepare` has run them
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -34,6 +35,7 @@ class Command(BaseCommand):
         self._work(concurrency, verbosity)
 
     @counters.publishing()
+    @sender.sending()
     def _work(self, concurrency: int, verbosity: int) -> None:
         app.start(
             [

@@ -1,0 +1,1 @@
+"""What a partner is told: the form of each event, and the ordered feed."""
