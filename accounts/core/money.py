@@ -79,9 +79,8 @@ class Amount:
 def _display(amount: int, code: str, decimals: int, shown: int, locale: Locale) -> str:
     # Use the number of decimals stored with the books, even where Babel has another for the currency.
     pattern = locale.currency_formats["standard"].pattern.replace(".00", f".{'0' * shown}".rstrip("."))
-    value = Decimal(abs(amount)).scaleb(-decimals)
-    sign = "−" if amount < 0 else ""  # Babel would write a hyphen.
-    return sign + numbers.format_currency(value, code, pattern, locale, currency_digits=False)
+    value = Decimal(amount).scaleb(-decimals)
+    return numbers.format_currency(value, code, pattern, locale, currency_digits=False)
 
 
 def from_text(text: object) -> int:

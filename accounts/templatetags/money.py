@@ -9,4 +9,4 @@ register.filter("short_money", money.short)
 
 @register.filter
 def signed_money(amount: int) -> str:
-    return ("+" if amount > 0 else "") + money.display(amount)
+    return ("+" if amount > 0 else "−" if amount < 0 else "") + money.display(abs(amount))

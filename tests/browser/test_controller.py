@@ -82,7 +82,7 @@ def test_approve_check_yesterday_and_tie_the_month(cast, visit, clock, work):
     page.get_by_role("button", name="Make again").click()
     expect(page.get_by_text("Waiting for a worker")).to_be_visible()
     work()
-    expect(page.get_by_role("region", name="Total")).to_contain_text("−$95.00")
+    expect(page.get_by_role("region", name="Total")).to_contain_text("-$95.00")
 
     ask_for_the_month(page, "wallets")
     work()

@@ -42,7 +42,7 @@ def test_from_the_largest_loss_to_its_rounds_and_roads(cast, visit, settings, tm
     page.get_by_label("At most").fill("-50")
     page.get_by_label("Stakes by spot").check()
     page.get_by_role("button", name="Apply").click()
-    expect(page.get_by_role("region", name="Matching rows, real play")).to_contain_text("−$95.00")
+    expect(page.get_by_role("region", name="Matching rows, real play")).to_contain_text("-$95.00")
     expect(headings.filter(has_text="On ").filter(has_not_text="End")).to_have_text(["On Banker"])
     assert_accessible(page)
 
@@ -51,7 +51,7 @@ def test_from_the_largest_loss_to_its_rounds_and_roads(cast, visit, settings, tm
     page.go_back()
     page.get_by_role("link", name="Roads").click()
     expect(page.get_by_role("region", name="Roads")).to_contain_text("Banker 1, Player 0, Tie 1")
-    expect(page.locator(".facts")).to_contain_text("House win−$95.00")
+    expect(page.locator(".facts")).to_contain_text("House win-$95.00")
     assert_accessible(page)
 
 

@@ -36,9 +36,9 @@ def test_a_chinese_date_has_no_english(language):
 @pytest.mark.parametrize(
     ("language", "time", "amount", "short"),
     [
-        ("en", "14:07 HKT on 5 March 2026", "−$1,234,567.80", "$10,000"),
-        ("zh-hans", "2026年3月5日 14:07 HKT", "−US$1,234,567.80", "US$10,000"),
-        ("zh-hant", "2026年3月5日 14:07 HKT", "−US$1,234,567.80", "US$10,000"),
+        ("en", "14:07 HKT on 5 March 2026", "-$1,234,567.80", "$10,000"),
+        ("zh-hans", "2026年3月5日 14:07 HKT", "-US$1,234,567.80", "US$10,000"),
+        ("zh-hant", "2026年3月5日 14:07 HKT", "-US$1,234,567.80", "US$10,000"),
     ],
 )
 def test_times_and_amounts_follow_the_language(db, settings, language, time, amount, short):

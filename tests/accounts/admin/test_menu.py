@@ -13,7 +13,7 @@ def test_the_menu_leads_to_every_list(cast):
 
 
 def test_the_menu_leads_with_the_dashboard_and_the_roles_own_work(cast):
-    for role, first in [("cashier", "Players"), ("compliance", "Alerts"), ("finance", "Reports")]:
+    for role, first in [("cashier", "Players"), ("compliance", "Alerts"), ("finance", "Revenue")]:
         menu = office(getattr(cast, role)).get("/admin/").context["sidebar_navigation"]
         titles = [item["title"] for group in menu for item in group["items"]]
         assert titles[:2] == ["Dashboard", first]

@@ -19,7 +19,11 @@ COLUMNS = (
     "banker_pairs,player_pairs,naturals,staked,returned,commission,house_win,theoretical_win,currency,"
     "rules_versions,row_type,test_player,pushes,voids,"
 ) + ",".join(f"staked_{spot}" for spot in SPOTS)
-HEADER = COLUMNS.replace("staked_small", "staked_small,cause,corrections")
+LATER = (
+    "cause,corrections,opening_balance,closing_balance,minutes_played,average_bet,valid_turnover,end_reason,"
+    "other_movements"
+)
+HEADER = COLUMNS.replace("staked_small", f"staked_small,{LATER}")
 
 
 def test_an_empty_period_gives_valid_files(desk):

@@ -91,7 +91,7 @@ def test_the_page_polls_then_offers_the_download(cast, client, sent):
     assert client.get(f"{ADMIN}{pk}/progress/")["HX-Refresh"] == "true"
     page = client.get(f"{ADMIN}{pk}/change/").text
     assert f"{ADMIN}{pk}/download/" in page
-    assert "−$75.63" in page
+    assert "-$75.63" in page
 
 
 def test_a_download_is_named_and_a_lost_file_is_explained(desk):
