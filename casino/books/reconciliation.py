@@ -8,6 +8,7 @@ from casino.books import (
     drawers,
     entries,
     imports,
+    partners,
     player_days,
     revenue,
     rounds,
@@ -37,6 +38,7 @@ def differences(copied: Sequence[date] | None, since: date = date.min) -> Iterat
     yield from entries.check_bets(since)
     yield from entries.check_cash(since)
     yield from imports.check_imports()
+    yield from partners.check_partners(since)
     yield from drawers.check_drawers(since)
     yield from player_days.check_totals(since)
     yield from closed_days.check_days(since)

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from casino.revenue import names
+
 
 class Account(StrEnum):
     """A colon marks a subaccount, which finance may give a code of its own."""
@@ -11,6 +13,7 @@ class Account(StrEnum):
     BANK = "cage:bank"
     CARD = "cage:card"
     OTHER_TENDER = "cage:other"
+    PARTNER_RECEIVABLE = "partner_receivable"
     PLAYER_LIABILITY = "player_liability"
     OPEN_STAKES = "open_stakes"
     PENDING_WITHDRAWALS = "pending_withdrawals"
@@ -29,16 +32,36 @@ class Account(StrEnum):
         return self.partition(":")[2]
 
 
+class PartnerAccount(NamedTuple):
+    """What one partner owes the house. It is a subaccount, under the partner's name."""
+
+    partner_id: int
+    subaccount: str
+
+    @property
+    def main(self) -> Account:
+        return Account.PARTNER_RECEIVABLE
+
+    @property
+    def value(self) -> str:
+        """Its name in a stored chart."""
+        return f"{self.main}:{self.partner_id}"
+
+
+AnyAccount = Account | PartnerAccount
+
+
 class About(NamedTuple):
     title: str
     holds: str
 
 
-ABOUT = {
-    Account.CAGE: About("Cage", "Asset. Deposits taken, less withdrawals paid."),
+_ABOUT = {
+    Account.CAGE: About("Cage", "Asset. Deposits taken, less withdrawals paid, without partners' transfers."),
     Account.BANK: About("Cage: bank", "Those made by bank transfer."),
     Account.CARD: About("Cage: card", "Those made by card."),
     Account.OTHER_TENDER: About("Cage: other tenders", "Those made with the tender Other."),
+    Account.PARTNER_RECEIVABLE: About("Partner receivable", "Asset. Partners' transfers in, less those out."),
     Account.PLAYER_LIABILITY: About("Player liability", "Liability. The balances of players' wallets."),
     Account.OPEN_STAKES: About("Open stakes", "Liability. Stakes that are neither settled nor returned."),
     Account.PENDING_WITHDRAWALS: About("Pending withdrawals", "Liability. Requested, and not yet paid."),
@@ -51,6 +74,7 @@ ABOUT = {
 
 FIRST_CODES: dict[str, str] = {
     Account.CAGE: "1000",
+    Account.PARTNER_RECEIVABLE: "1200",
     Account.PLAYER_LIABILITY: "2000",
     Account.OPEN_STAKES: "2010",
     Account.PENDING_WITHDRAWALS: "2020",
@@ -60,3 +84,18 @@ FIRST_CODES: dict[str, str] = {
     Account.TAX_EXPENSE: "5100",
 }
 """These hold until finance sets its own. Closed days were journalled under them, so they can never change."""
+
+
+def partners() -> list[PartnerAccount]:
+    return [PartnerAccount(*partner) for partner in names.of_partners().items()]
+
+
+def accounts() -> dict[AnyAccount, About]:
+    """Every account, each followed by its subaccounts."""
+    found: dict[AnyAccount, About] = {}
+    for account, about in _ABOUT.items():
+        found[account] = about
+        if account is Account.PARTNER_RECEIVABLE:
+            for each in partners():
+                found[each] = About(f"{about.title}: {each.subaccount}", "What this partner owes the house.")
+    return found

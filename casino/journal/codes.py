@@ -11,7 +11,7 @@ from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.core.sql import prepared
 from accounts.models import User
-from casino.journal.chart import FIRST_CODES, Account
+from casino.journal.chart import FIRST_CODES, AnyAccount, accounts
 from casino.journal.models import Chart
 
 PERMISSION, READ = "journal.add_chart", "journal.view_chart"
@@ -28,11 +28,12 @@ class History:
         self.charts = list(Chart.objects.select_related("set_by").order_by("-pk"))
 
     def on(self, day: date) -> Mapping[str, str]:
-        return next((chart.codes for chart in self.charts if chart.first_day <= day), FIRST_CODES)
+        """A chart that is older than an account leaves that its first code."""
+        return FIRST_CODES | next((chart.codes for chart in self.charts if chart.first_day <= day), {})
 
-    def code(self, account: Account, day: date) -> str:
+    def code(self, account: AnyAccount, day: date) -> str:
         codes = self.on(day)
-        return codes.get(account) or codes[account.main]
+        return codes.get(account.value) or codes[account.main]
 
     def planned(self, today: date) -> tuple[date, Mapping[str, str]]:
         """The codes that were saved last, and the first day from today on which they hold."""
@@ -72,7 +73,7 @@ def change(staff: User, codes: Mapping[str, str], first_day: date, reason: str) 
 
 
 def _checked(codes: Mapping[str, str]) -> dict[str, str]:
-    given = {account.value: codes.get(account, "").strip() for account in Account}
+    given = {account.value: codes.get(account.value, "").strip() for account in accounts()}
     for name, code in given.items():
         if (code or name in FIRST_CODES) and not _CODE.fullmatch(code):
             raise Refusal(

@@ -1,10 +1,10 @@
 """A day's movements as double entry."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from accounts.models import CashMovement
-from casino.journal.chart import Account
+from casino.journal.chart import Account, AnyAccount, PartnerAccount
 from casino.journal.movements import Movements
 
 Tender = CashMovement.Tender
@@ -16,7 +16,7 @@ _TILLS: dict[str, Account] = {
     Tender.OTHER: Account.OTHER_TENDER,
 }
 
-Lines = dict[Account, int]
+Lines = dict[AnyAccount, int]
 """A debit is above zero, and a credit below."""
 
 
@@ -27,14 +27,16 @@ class JournalEntry(NamedTuple):
     lines: Lines
 
 
-def of_day(moved: Movements, tax: int) -> Iterator[JournalEntry]:
+def of_day(moved: Movements, tax: int, partners: Sequence[PartnerAccount]) -> Iterator[JournalEntry]:
     """Entries and lines that come to nothing are left out. Debits come first."""
-    for number, description, lines in _every_entry(moved, tax):
+    for number, description, lines in _every_entry(moved, tax, partners):
         if kept := [(account, amount) for account, amount in lines.items() if amount]:
             yield JournalEntry(number, description, dict(sorted(kept, key=lambda line: line[1] < 0)))
 
 
-def _every_entry(moved: Movements, tax: int) -> list[tuple[int, str, Lines]]:
+def _every_entry(
+    moved: Movements, tax: int, partners: Sequence[PartnerAccount]
+) -> list[tuple[int, str, Lines]]:
     players, stakes, revenue = Account.PLAYER_LIABILITY, Account.OPEN_STAKES, Account.GAMING_REVENUE
     pending = Account.PENDING_WITHDRAWALS
 
@@ -42,10 +44,14 @@ def _every_entry(moved: Movements, tax: int) -> list[tuple[int, str, Lines]]:
         return {debit: moved[name, ""], credit: -moved[name, ""]}
 
     def at_the_cage(name: str, sign: int, against: Account) -> Lines:
-        tills = dict.fromkeys(_TILLS.values(), 0)
+        tills: Lines = dict.fromkeys(_TILLS.values(), 0)
         for tender, account in _TILLS.items():
             tills[account] += sign * moved[name, tender]
         return tills | {against: -sum(tills.values())}
+
+    def with_partners(name: str, sign: int) -> Lines:
+        owed: Lines = {each: sign * moved[name, str(each.partner_id)] for each in partners}
+        return owed | {players: -sum(owed.values())}
 
     settled, returned = moved["settled", ""], moved["returned", ""]
     return [
@@ -62,4 +68,6 @@ def _every_entry(moved: Movements, tax: int) -> list[tuple[int, str, Lines]]:
         (11, "Withdrawals declined or cancelled", transfer("declined", pending, players)),
         (12, "Withdrawals paid", at_the_cage("paid", -1, pending)),
         (13, "Gaming tax", {Account.TAX_EXPENSE: tax, Account.TAX_PAYABLE: -tax}),
+        (14, "Transfers in from partners", with_partners("transferred_in", 1)),
+        (15, "Transfers out to partners", with_partners("transferred_out", -1)),
     ]

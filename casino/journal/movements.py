@@ -1,4 +1,4 @@
-"""What real players' money did on each gaming day, from the bets and the cash movements.
+"""What real players' money did on each gaming day, from the bets, the cash movements and partners' transfers.
 
 Reconciliation holds those to the ledger. Each date is written only once, so a closed day's sums never change.
 """
@@ -7,9 +7,11 @@ from collections import Counter, defaultdict
 from datetime import date
 
 from accounts.core.sql.snapshots import stream
+from accounts.models import CashMovement
 
 Movements = Counter[tuple[str, str]]
-"""Amounts by what happened and, for a deposit or a paid withdrawal, its tender."""
+"""Amounts by what happened and, for a deposit or a paid withdrawal, its tender. For a transfer, that is its
+partner's id."""
 
 _IN_PERIOD = "BETWEEN %(first)s AND %(last)s"
 _REAL = "NOT is_test AND (%(player)s::bigint IS NULL OR {} = %(player)s)"
@@ -54,6 +56,10 @@ _QUERY = f"""
             )
         ) flow (day, name, tender, applies)
         WHERE applies AND {_REAL.format("wallet_id")} AND (requested_day {_IN_PERIOD} OR decided_day {_IN_PERIOD})
+            AND cash.tender <> '{CashMovement.BY_PARTNER}'
+        UNION ALL
+        SELECT gaming_day, 'transferred_' || direction, partner_id::text, amount FROM partners_transfer
+        WHERE {_REAL.format("player_id")}
     ) flows WHERE day {_IN_PERIOD} GROUP BY day, name, tender
 """
 

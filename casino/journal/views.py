@@ -19,11 +19,11 @@ from accounts.calendar import days
 from accounts.core.keys import idempotency
 from accounts.core.web import signed_in
 from casino.journal import codes
-from casino.journal.chart import ABOUT, FIRST_CODES, Account
+from casino.journal.chart import FIRST_CODES, accounts
 
 
 def _editable(first_day: date, given: Mapping[str, str]) -> dict[str, Any]:
-    return {"first_day": first_day} | {account.value: given.get(account, "") for account in Account}
+    return {"first_day": first_day} | {account.value: given.get(account.value, "") for account in accounts()}
 
 
 class CodesForm(EditForm):
@@ -36,8 +36,9 @@ class CodesForm(EditForm):
 
     def __init__(self, data: Any, stored: dict[str, Any]) -> None:
         super().__init__(data, initial=stored)
-        for account, about in ABOUT.items():
-            hint = {"placeholder": f"As {ABOUT[account.main].title}"} if account.subaccount else {}
+        self.accounts = accounts()
+        for account, about in self.accounts.items():
+            hint = {"placeholder": f"As {self.accounts[account.main].title}"} if account.subaccount else {}
             self.fields[account.value] = forms.CharField(
                 label=about.title,
                 help_text=about.holds,
@@ -48,22 +49,23 @@ class CodesForm(EditForm):
         self.opened_on(stored)
 
     def code_fields(self) -> list[forms.BoundField]:
-        return [self[account.value] for account in Account]
+        return [self[account.value] for account in self.accounts]
 
 
 def _changes(history: codes.History) -> list[dict[str, Any]]:
     """Newest first, each with the codes that differ from those saved before it."""
-    earlier = [*(chart.codes for chart in history.charts[1:]), FIRST_CODES]
+    saved = [*(FIRST_CODES | chart.codes for chart in history.charts), FIRST_CODES]
+    titles = {account.value: about.title for account, about in accounts().items()}
     return [
         {
             "chart": chart,
             "codes": [
-                (about.title, before.get(account), chart.codes.get(account))
-                for account, about in ABOUT.items()
-                if before.get(account) != chart.codes.get(account)
+                (title, before.get(name), after.get(name))
+                for name, title in titles.items()
+                if before.get(name) != after.get(name)
             ],
         }
-        for chart, before in zip(history.charts, earlier, strict=False)
+        for chart, after, before in zip(history.charts, saved, saved[1:], strict=False)
     ]
 
 
@@ -77,7 +79,7 @@ def account_codes(request: HttpRequest) -> HttpResponse:
 
     def perform() -> str:
         day, values = codes.lock().day, form.cleaned_data
-        wanted = {account.value: values[account.value] for account in Account}
+        wanted = {account.value: values[account.value] for account in form.accounts}
         form.require_fresh(_editable(*codes.History().planned(day)), wanted)
         chart = codes.change(user, wanted, values["first_day"], values["reason"])
         return f"The new codes hold from gaming day {chart.first_day}."
@@ -96,7 +98,7 @@ def account_codes(request: HttpRequest) -> HttpResponse:
         "later_days": shown[1:],
         "accounts": [
             (account, about.title, [history.code(account, day) for day in shown])
-            for account, about in ABOUT.items()
+            for account, about in form.accounts.items()
         ],
         "changes": _changes(history),
         "form": form,

@@ -48,7 +48,8 @@ class NewReportSerializer(_PeriodSerializer):
         allow_blank=True,
         allow_null=True,
         max_length=16,
-        help_text="For `revenue`: `day` (the default), `month`, `table`, `player`, `dealer` or `shift`.",
+        help_text="For `revenue`: `day` (the default), `month`, `table`, `player`, `dealer`, `shift` "
+        "or `partner`.",
     )
 
 

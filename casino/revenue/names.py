@@ -4,12 +4,21 @@ from collections.abc import Collection
 from datetime import date
 from typing import Any
 
+from django.db import connection
+
 from accounts.models import User
 from baccarat.models import Table
-from casino.revenue.scope import NO_DEALER
+from casino.revenue.scope import NO_DEALER, NO_PARTNER
 
 WITHOUT_DEALER = "(no dealer)"
 """No username has brackets."""
+WITHOUT_PARTNER = "(no partner)"
+
+
+def of_partners() -> dict[int, str]:
+    """By id, in order of name. A partner is never renamed."""
+    with connection.cursor() as cursor:
+        return dict(cursor.execute("SELECT id, name FROM partners_partner ORDER BY upper(name)").fetchall())
 
 
 def of_period(by: str, day: date) -> str:
@@ -20,6 +29,8 @@ def of_groups(by: str, keys: Collection[Any]) -> dict[Any, str]:
     """For the pages, which give a table the name that it has now."""
     if by == "table":
         return dict(Table.objects.filter(pk__in=keys).values_list("pk", "name"))
+    if by == "partner":
+        return {NO_PARTNER: WITHOUT_PARTNER} | of_partners()
     if by in ("player", "dealer"):
         return {NO_DEALER: WITHOUT_DEALER} | dict(
             User.objects.filter(pk__in=keys).values_list("pk", "username")

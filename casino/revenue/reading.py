@@ -16,7 +16,7 @@ from accounts.core.sql import snapshots
 from casino.revenue import lines
 from casino.revenue.figures import COLUMNS, SUMS, Figures
 from casino.revenue.models import RevenueMark
-from casino.revenue.scope import NO_DEALER, Scope, month_end
+from casino.revenue.scope import NO_DEALER, NO_PARTNER, Scope, month_end
 
 _KEYS = {
     "day": "day",
@@ -172,11 +172,18 @@ class _Source:
         self.live = f"live AS MATERIALIZED ({live})"
 
     def groups(self, by: str) -> str:
+        if by == "partner":
+            # A player's partner never changes, so the summaries need not hold it.
+            return f"""
+                SELECT coalesce(partner_id, {NO_PARTNER}) AS key, {SUMS}
+                FROM ({self.groups("player")}) players LEFT JOIN accounts_wallet ON player_id = key GROUP BY 1
+            """
         columns = f"{_KEYS[by]} AS key, {COLUMNS}"
         if by == "player" and not self.scope.is_narrowed:
             kept = self._by_whole_months(columns)
         else:
-            table = "revenue_revenueline" if by == "player" or self.scope.player else "revenue_floorday"
+            needs_players = by == "player" or self.scope.player or self.scope.partner is not None
+            table = "revenue_revenueline" if needs_players else "revenue_floorday"
             kept = f"SELECT {columns} FROM {table} WHERE {self.scope.of_lines}"
         return f"SELECT key, {SUMS} FROM ({kept} UNION ALL SELECT {columns} FROM live) parts GROUP BY key"
 

@@ -6,9 +6,11 @@ from typing import Any
 
 from accounts.calendar.days import ONE_DAY
 
-GROUPINGS = ("day", "month", "table", "player", "dealer", "shift")
+GROUPINGS = ("day", "month", "table", "player", "dealer", "shift", "partner")
 NO_DEALER = 0
 """Stands for the dealer of a round that the software dealt."""
+NO_PARTNER = 0
+"""Stands for the partner of the house's own players."""
 
 
 def month_end(day: date) -> date:
@@ -25,6 +27,7 @@ class Scope:
     player: int | None = None
     dealer: int | None = None
     shift: str | None = None
+    partner: int | None = None
 
     @property
     def is_narrowed(self) -> bool:
@@ -50,14 +53,20 @@ class Scope:
             "player": self.player,
             "dealer": self.dealer,
             "shift": self.shift,
+            "partner": self.partner,
         }
 
     @property
     def of_bets(self) -> str:
-        """A condition on the table, the player and the dealer."""
+        """A condition on the table, the player, the dealer and the partner."""
         conditions = [f"{name}_id = %({name})s" for name in ("table", "player") if getattr(self, name)]
         if self.dealer is not None:
             conditions.append("dealer_id = %(dealer)s" if self.dealer else "dealer_id IS NULL")
+        if self.partner is not None:
+            whose = "= %(partner)s" if self.partner else "IS NULL"
+            conditions.append(
+                f"player_id IN (SELECT player_id FROM accounts_wallet WHERE partner_id {whose})"
+            )
         return " AND ".join(conditions) or "true"
 
     @property

@@ -271,5 +271,29 @@ _FORMAT_1 = {
     WITHHELD: _dated("withheld audit events", "gaming_day", _EVENT, "accounts_auditevent", _IS_WITHHELD),
 }
 
-TYPES = {1: _FORMAT_1}
+_FORMAT_2 = _FORMAT_1 | {
+    "transfer": _dated(
+        "partners' transfers",
+        "gaming_day",
+        f"""id, {_at("created_at")}, partner_id AS partner, external_id AS reference, player_id AS player,
+        cash_id AS cash, direction, amount, balance_after, is_test""",
+        "partners_transfer",
+    ),
+    # A bet that is carried over and lost moves its player's money without an entry.
+    "partner_player": Type(
+        "partners' players",
+        """
+        SELECT day, player_id AS id, partner_id AS partner, partner.name AS partner_name FROM (
+            SELECT gaming_day AS day, player_id, partner_id
+            FROM accounts_entry JOIN accounts_wallet ON player_id = wallet_id
+            WHERE gaming_day BETWEEN %(first)s AND %(last)s AND partner_id IS NOT NULL
+            UNION
+            SELECT settled_day, player_id, partner_id FROM baccarat_bet JOIN accounts_wallet USING (player_id)
+            WHERE settled_day BETWEEN %(first)s AND %(last)s AND settled_day > placed_day AND partner_id IS NOT NULL
+        ) active LEFT JOIN partners_partner partner ON partner.id = partner_id
+        """,
+    ),
+}
+
+TYPES = {1: _FORMAT_1, 2: _FORMAT_2}
 """For each format, its types of record by name."""

@@ -16,7 +16,7 @@ import orjson
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-FORMAT = 1
+FORMAT = 2
 """That of new seals. It fixes the types of record and their fields, and each seal is checked in its own."""
 MAX_STATEMENT = 16_384
 

@@ -40,7 +40,9 @@ _FIELDS = {
     "bet_voided": f"{_BET} placed_day:str settled_day:str? taken_back:bool {_RESULT}",
     "bet_corrected": f"bet:int correction:int {_BET} previous_returned:int previous_commission:int {_RESULT}",
     "cash_requested": _CASH,
-    "cash_decided": f"{_CASH} status:str",
+    "cash_decided": f"{_CASH} status:str tender:str",
+    "transfer": "partner:int player:int cash:int direction:str amount:int is_test:bool",
+    "partner_player": "partner:int partner_name:str",
 }
 """The types of record that the other checks read, with the fields that they need. `?` allows null."""
 _TYPES = {"int": int, "str": str, "bool": bool}

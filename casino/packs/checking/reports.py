@@ -53,7 +53,8 @@ LAYOUTS = {
     ),
 }
 _ACCOUNTS = {
-    "cage": {"deposits": 1, "paid_withdrawals": -1},
+    "cage": {"deposits": 1, "paid_withdrawals": -1, "transfers_in": -1, "transfers_out": 1},
+    "partner_receivable": {"transfers_in": 1, "transfers_out": -1},
     "player_liability": {"wallets": -1},
     "open_stakes": {"open_stakes": -1},
     "pending_withdrawals": {"held": -1},
@@ -95,8 +96,12 @@ def add_balances(db: sqlite3.Connection, days: Sequence[date]) -> None:
         db.execute(_OWED.format(holding))
 
 
-def check_report(db: sqlite3.Connection, archive: Archive, kind: str, amounts: Amounts) -> Iterator[Fault]:
+def check_report(
+    db: sqlite3.Connection, archive: Archive, kind: str, amounts: Amounts, knows_partners: bool
+) -> Iterator[Fault]:
     name, layout = contents.report(kind), LAYOUTS[kind]
+    if knows_partners and kind in ("cash", "wallets"):
+        layout = layout._replace(sums={**layout.sums, **_same("transfers_in transfers_out")})
     keys = ", ".join(layout.keys.values())
     db.execute(f"CREATE TABLE stated_{kind} ({keys}, title, stated, due)")
     insert = f"INSERT INTO stated_{kind} VALUES ({'?, ' * len(layout.keys)}?, ?, 0)"
@@ -113,7 +118,7 @@ def check_report(db: sqlite3.Connection, archive: Archive, kind: str, amounts: A
         "HAVING sum(stated) <> sum(due)"
     ):
         which = [part if isinstance(part, str) else "test play" for part in key if part]
-        yield _differs(", ".join([name, *which]), column, amounts.text(stated), amounts.text(right))
+        yield differs(", ".join([name, *which]), column, amounts.text(stated), amounts.text(right))
 
 
 def _stated(archive: Archive, name: str, layout: Layout, amounts: Amounts) -> Iterator[tuple[Any, ...]]:
@@ -144,7 +149,7 @@ def _stated(archive: Archive, name: str, layout: Layout, amounts: Amounts) -> It
 def check_journal(db: sqlite3.Connection, archive: Archive, amounts: Amounts) -> Iterator[Fault]:
     """A pack may lack the day on which a tax rate was set, so the tax is compared with the revenue report's."""
     name, entries, posted, due = contents.report("journal"), Counter[str](), Counter[Any](), Counter[Any]()
-    for (day, entry, account), (debit, credit) in _rows(
+    for (day, entry, account), (debit, credit) in few_rows(
         archive, name, "gaming_day entry account", "debit credit", amounts
     ):
         entries[entry] += debit - credit
@@ -159,7 +164,7 @@ def check_journal(db: sqlite3.Connection, archive: Archive, amounts: Amounts) ->
         for figure, sign in parts.items():
             for day, amount in db.execute(query, [figure]):
                 due[day, account] += sign * amount
-    for (day,), (tax,) in _rows(archive, contents.report("revenue"), "group", "tax", amounts):
+    for (day,), (tax,) in few_rows(archive, contents.report("revenue"), "group", "tax", amounts):
         for account, sign in _TAX_ACCOUNTS.items():
             due[day, account] += sign * tax
     for day, account in sorted({*posted, *due}):
@@ -167,20 +172,20 @@ def check_journal(db: sqlite3.Connection, archive: Archive, amounts: Amounts) ->
         if stated != right and account in _TAX_ACCOUNTS:
             yield Fault(f"{name}, {day}", f"{account} moves by {stated}, but revenue.csv gives {right}")
         elif stated != right:
-            yield _differs(f"{name}, {day}", account, stated, right)
+            yield differs(f"{name}, {day}", account, stated, right)
 
 
 def check_trial_balance(db: sqlite3.Connection, archive: Archive, amounts: Amounts) -> Iterator[Fault]:
     """Of the opening balances, only what was owed to players is sealed."""
     name, owed = contents.report("trial_balance"), totals.opening(db, is_test=False)
     columns, stated, due = ("opening", "debit", "credit"), Counter[Any](), Counter[Any]()
-    for (account,), (*sums, closing) in _rows(
+    for (account,), (*sums, closing) in few_rows(
         archive, name, "account", "opening debit credit closing", amounts
     ):
         stated.update({(account, column): amount for column, amount in zip(columns, sums, strict=True)})
         if closing != sums[0] + sums[1] - sums[2]:
             yield Fault(f"{name}, {account}", "closing is not opening + debit - credit")
-    for (account,), (debit, credit) in _rows(
+    for (account,), (debit, credit) in few_rows(
         archive, contents.report("journal"), "account", "debit credit", amounts
     ):
         due.update({(account, "debit"): debit, (account, "credit"): credit})
@@ -194,7 +199,7 @@ def check_trial_balance(db: sqlite3.Connection, archive: Archive, amounts: Amoun
         yield Fault(name, "its opening balances do not add up to zero")
 
 
-def _rows(
+def few_rows(
     archive: Archive, name: str, keys: str, sums: str, amounts: Amounts
 ) -> Iterator[tuple[list[str], list[int]]]:
     """For a file with a few rows a day, which the caller may keep in memory."""
@@ -208,5 +213,5 @@ def _rows(
             raise UnreadableError(f"{name}, line {line}", str(error)) from None
 
 
-def _differs(subject: str, column: str, stated: str, due: str) -> Fault:
+def differs(subject: str, column: str, stated: str, due: str) -> Fault:
     return Fault(subject, f"{column} adds up to {stated}, but the sealed records give {due}")

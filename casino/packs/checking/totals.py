@@ -46,6 +46,10 @@ _SUMS = {
         "deposits": "amount * (kind = 'deposit')",
         "adjustments": "amount * (kind = 'adjustment')",
     },
+    "cash_decided WHERE status = 'done' AND tender = 'partner'": {
+        "transfers_in": "amount * (kind = 'deposit')",
+        "transfers_out": "amount * (kind = 'withdrawal')",
+    },
     "entry": {
         "wallets": "amount",
         "withdrawals": "-amount * (kind IN ('withdrawal', 'release'))",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from casino.packs import contents
 from casino.packs.checking import archive as archives
-from casino.packs.checking import chain, files, ledger, payouts, records, reports, totals
+from casino.packs.checking import chain, files, ledger, partners, payouts, records, reports, totals
 from casino.packs.checking.amounts import Amounts
 from casino.packs.checking.archive import Archive
 from casino.packs.checking.faults import Fault, UnreadableError
@@ -69,10 +69,15 @@ def _check_books(
     totals.add_up(db)
     yield from _readable(totals.check_closings(db, days, amounts))
     reports.add_balances(db, days)
+    # A pack from before there were partners has neither their file and columns, nor a seal in a later format.
+    knows_partners = partners.FILE in archive.members or any(seal.statement.format > 1 for seal in seals)
     for kind in reports.LAYOUTS:
-        yield from _readable(reports.check_report(db, archive, kind, amounts))
+        yield from _readable(reports.check_report(db, archive, kind, amounts, knows_partners))
     yield from _readable(reports.check_journal(db, archive, amounts))
     yield from _readable(reports.check_trial_balance(db, archive, amounts))
+    if knows_partners:
+        yield from partners.check_transfers(db)
+        yield from _readable(partners.check_statements(db, archive, amounts))
 
 
 def _readable(check: Iterable[Fault]) -> Iterator[Fault]:

@@ -57,12 +57,15 @@ VIEWS = {
     "cash": f"""
         SELECT cash.id AS movement_id, wallet_id AS player_id, kind::text, nullif(tender::text, '') AS tender,
             {_money(amount="amount")}, status::text, requested_day, requested_at, decided_day, decided_at,
-            is_test AS test_player
+            is_test AS test_player, (SELECT partner_id FROM partners_transfer WHERE cash_id = cash.id) AS partner_id
         FROM accounts_cashmovement cash {_HOUSE}
     """,
     "players": f"""
-        SELECT player_id, username::text, {_money(balance="balance")}, is_test AS test_player
+        SELECT player_id, username::text, {_money(balance="balance")}, is_test AS test_player, person.partner_id
         FROM accounts_wallet JOIN accounts_user person ON person.id = player_id {_HOUSE}
+    """,
+    "partners": f"""
+        SELECT partner.id AS partner_id, name::text FROM partners_partner partner {_HOUSE}
     """,
     "tables": f"""
         SELECT each.id AS table_id, slug::text, name::text, mode::text FROM baccarat_table each {_HOUSE}

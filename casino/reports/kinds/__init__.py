@@ -7,6 +7,7 @@ from casino.reports.kinds import (
     journal,
     liability,
     pack,
+    partners,
     revenue,
     sessions,
     tables,
@@ -27,6 +28,7 @@ KINDS = {
         trial_balance,
         bets,
         cash,
+        partners,
         pack,
     ]
 }

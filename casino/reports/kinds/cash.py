@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import Q
 
 from accounts.models import CashMovement
-from casino.reports.kinds.common import fetch
+from casino.reports.kinds.common import PARTNER, PARTNER_NAME, TRANSFERS, fetch
 from casino.reports.layout import CURRENCY, PLAYER, TEST_PLAYER, Column, Kind, Row, Type, amount
 from casino.reports.models import Report
 
@@ -14,7 +14,11 @@ COLUMNS = [
     Column("gaming_day", Type.DAY, "The day of its decision or, if it was still pending, of its request."),
     PLAYER,
     Column("kind", Type.TEXT, "deposit, withdrawal or adjustment."),
-    Column("tender", Type.TEXT, "cash, bank, card or other; empty for an adjustment, or if none was named."),
+    Column(
+        "tender",
+        Type.TEXT,
+        "cash, bank, card, other or partner; empty for an adjustment, or if none was named.",
+    ),
     Column("amount", Type.AMOUNT, "What was asked for. Only an adjustment can be negative."),
     Column("status", Type.TEXT, "pending, done or declined, at the end of the period."),
     Column("reference", Type.TEXT, "The cashier's reference."),
@@ -32,10 +36,13 @@ COLUMNS = [
     Column("decided_by", Type.TEXT, "Who decided. It is the player if they cancelled a withdrawal."),
     Column("import", Type.ID, "The number of the import that brought in this opening balance."),
     TEST_PLAYER,
+    PARTNER,
+    Column("transfer", Type.TEXT, "The id that the partner gave this transfer."),
+    *TRANSFERS,
 ]
 
 # What happened after the period is hidden, so that a closed period always gives the same rows.
-_QUERY = """
+_QUERY = f"""
     SELECT CASE WHEN is_decided THEN decided_day ELSE requested_day END AS gaming_day,
         person.username AS player, kind, CASE WHEN at_desk THEN nullif(tender, '') END AS tender, amount,
         CASE WHEN is_decided THEN status ELSE 'pending' END AS status,
@@ -49,7 +56,9 @@ _QUERY = """
         requester.username AS requested_by, CASE WHEN at_desk THEN cashier.username END AS cashier,
         CASE WHEN is_decided THEN decided_at END AS decided_at,
         CASE WHEN is_decided THEN decider.username END AS decided_by,
-        player_import_id AS import, is_test AS test_player
+        player_import_id AS import, is_test AS test_player, {PARTNER_NAME}, transfer,
+        amount * (direction IS NOT DISTINCT FROM 'in')::int AS transfers_in,
+        amount * (direction IS NOT DISTINCT FROM 'out')::int AS transfers_out
     FROM accounts_cashmovement cash
     CROSS JOIN LATERAL (
         SELECT (decided_day <= %(last)s) IS TRUE AS is_decided,
@@ -60,7 +69,9 @@ _QUERY = """
     JOIN accounts_user requester ON requester.id = requested_by_id
     LEFT JOIN accounts_user cashier ON cashier.id = cashier_id
     LEFT JOIN accounts_user decider ON decider.id = decided_by_id
-    LEFT JOIN accounts_openingbalance ON cash_id = cash.id
+    LEFT JOIN accounts_openingbalance imported ON imported.cash_id = cash.id
+    LEFT JOIN (SELECT cash_id, external_id AS transfer, direction FROM partners_transfer) moved
+        ON moved.cash_id = cash.id
     WHERE (requested_day BETWEEN %(first)s AND %(last)s OR decided_day BETWEEN %(first)s AND %(last)s)
         AND (%(player)s::bigint IS NULL OR cash.wallet_id = %(player)s)
     ORDER BY 1, cash.id

@@ -28,6 +28,14 @@ CARRIED_BETS = """
 """
 """The bets that were open at some cut-off, or are now."""
 
+PARTNER = Column("partner", Type.TEXT, "The partner whose player this is. Empty for the house's own.")
+PARTNER_NAME = "(SELECT name FROM partners_partner WHERE id = person.partner_id) AS partner"
+"""For a query that calls the player's user `person`."""
+TRANSFERS = [
+    amount("transfers_in", "The part of deposits that a partner transferred in."),
+    amount("transfers_out", "The part of withdrawals that a partner transferred out."),
+]
+
 CAUSE = Column("cause", Type.TEXT, "What made a correction row: void, or corrected_cards.")
 
 THEORETICAL_WIN = amount(

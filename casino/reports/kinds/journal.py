@@ -6,7 +6,7 @@ from datetime import date
 from django.conf import settings
 
 from casino.journal import codes, period
-from casino.journal.chart import Account
+from casino.journal.chart import AnyAccount
 from casino.reports.layout import CURRENCY, TEST_PLAYER, Column, Kind, Row, Type, amount
 from casino.reports.models import Report
 
@@ -16,7 +16,8 @@ ACCOUNT = Column("account", Type.TEXT, "The casino's name for the account, which
 SUBACCOUNT = Column(
     "subaccount",
     Type.TEXT,
-    "For cage: bank, card or other. For adjustments: opening_balances. Otherwise empty.",
+    "For cage: bank, card or other. For adjustments: opening_balances. "
+    "For partner_receivable: the partner's name. Otherwise empty.",
 )
 COLUMNS = [
     Column("gaming_day", Type.DAY, "The day to post it on."),
@@ -34,7 +35,7 @@ COLUMNS = [
 ]
 
 
-def account_cells(account: Account, history: codes.History, day: date) -> Row:
+def account_cells(account: AnyAccount, history: codes.History, day: date) -> Row:
     return {
         "account": account.main.value,
         "subaccount": account.subaccount or None,

@@ -4,7 +4,15 @@ from collections.abc import Generator
 
 from django.conf import settings
 
-from casino.reports.kinds.common import CARRIED_BETS, OF_PLAYER, fetch, last_day_begun, wallet_count
+from casino.reports.kinds.common import (
+    CARRIED_BETS,
+    OF_PLAYER,
+    PARTNER,
+    PARTNER_NAME,
+    fetch,
+    last_day_begun,
+    wallet_count,
+)
 from casino.reports.layout import CURRENCY, PLAYER, TEST_PLAYER, Column, Kind, Row, Type, amount
 from casino.reports.models import Report
 
@@ -22,6 +30,7 @@ COLUMNS = [
     ),
     CURRENCY,
     TEST_PLAYER,
+    PARTNER,
 ]
 
 _QUERY = f"""
@@ -42,7 +51,7 @@ _QUERY = f"""
         FROM holdings WHERE {OF_PLAYER} GROUP BY player_id, is_test
     )
     SELECT owed.*, username AS player, balance + open_stakes + held_withdrawals AS liability,
-        greatest(-balance, 0) AS overdrawn
+        greatest(-balance, 0) AS overdrawn, {PARTNER_NAME}
     FROM owed JOIN accounts_user person ON person.id = player_id
     WHERE (balance, open_stakes, held_withdrawals) <> (0, 0, 0)
     ORDER BY player_id, test_player

@@ -1,4 +1,4 @@
-"""Revenue: a row for each day, month, table, player, dealer or shift that had real play."""
+"""Revenue: a row for each day, month, table, player, dealer, shift or partner that had real play."""
 
 from collections.abc import Generator
 from contextlib import closing
@@ -26,7 +26,11 @@ _FIGURES = [
     amount("tax", f"house_win times its day's rate of gaming tax, {_ROUNDED}. A loss is a credit."),
 ]
 COLUMNS = [
-    Column("group", Type.TEXT, "The day, month, table's slug at the end of the period, username or shift."),
+    Column(
+        "group",
+        Type.TEXT,
+        "The day, month, table's slug at the end of the period, username, shift or partner.",
+    ),
     *_FIGURES,
     CURRENCY,
     TEST_PLAYER,
@@ -36,12 +40,15 @@ COLUMNS = [
 def rows(report: Report) -> Generator[Row, None, None]:
     by, slugs = report.group_by or GROUPINGS[0], Slugs()
     scope = Scope(report.first_day, report.last_day, report.table_id, report.player_id)
+    partners = names.of_groups("partner", ())
     with closing(reading.stream(scope, by)) as groups:
         for key, username, figures in groups:
             if by in ("day", "month"):
                 group = names.of_period(by, key)
             elif by == "table":
                 group = slugs.on(report.last_day, key)
+            elif by == "partner":
+                group = partners[key]
             else:
                 group = key if by == "shift" else username or names.WITHOUT_DEALER
             yield {

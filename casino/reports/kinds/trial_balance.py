@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Generator
 from datetime import date
 
-from casino.journal import codes, period
-from casino.journal.chart import Account
+from casino.journal import chart, codes, period
+from casino.journal.chart import Account, AnyAccount
 from casino.reports.kinds.journal import ACCOUNT, SUBACCOUNT, account_cells
 from casino.reports.layout import CURRENCY, TEST_PLAYER, Column, Kind, Row, Type, amount
 from casino.reports.models import Report
@@ -24,7 +24,7 @@ COLUMNS = [
 
 
 def rows(report: Report) -> Generator[Row, None, None]:
-    opening, debit, credit = Counter[Account](), Counter[Account](), Counter[Account]()
+    opening, debit, credit = Counter[AnyAccount](), Counter[AnyAccount](), Counter[AnyAccount]()
     for day, entry in period.journal(date.min, report.last_day, report.player_id):
         for account, change in entry.lines.items():
             if day < report.first_day:
@@ -32,9 +32,11 @@ def rows(report: Report) -> Generator[Row, None, None]:
             else:
                 (debit if change > 0 else credit)[account] += abs(change)
     history = codes.History()
-    for account in Account:
+    for account in chart.accounts():
         sums = {"opening": opening[account], "debit": debit[account], "credit": credit[account]}
-        if any(sums.values()) or not account.subaccount:
+        # Only its subaccounts are ever posted to, so a house with no partners has no such row.
+        always_shown = not account.subaccount and account is not Account.PARTNER_RECEIVABLE
+        if always_shown or any(sums.values()):
             closing = opening[account] + debit[account] - credit[account]
             yield {**account_cells(account, history, report.last_day), **sums, "closing": closing}
 

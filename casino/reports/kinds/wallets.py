@@ -7,6 +7,9 @@ from django.conf import settings
 from casino.reports.kinds.common import (
     CARRIED_BETS,
     OF_PLAYER,
+    PARTNER,
+    PARTNER_NAME,
+    TRANSFERS,
     fetch,
     first_day,
     last_day_begun,
@@ -40,6 +43,8 @@ COLUMNS = [
     TEST_PLAYER,
     amount("corrections", "The part of returns + reversals that came from corrected cards."),
     amount("opening_balances", "The part of adjustments that an import brought in."),
+    PARTNER,
+    *TRANSFERS,
 ]
 _FLOWS = (
     "deposits",
@@ -51,15 +56,19 @@ _FLOWS = (
     "open_stakes_change",
     "corrections",
     "opening_balances",
+    "transfers_in",
+    "transfers_out",
 )
 
 _QUERY = f"""
     WITH moves AS (
         SELECT wallet_id AS player_id, is_test, gaming_day AS day, kind, amount,
-            correction_id IS NOT NULL AS is_correction, player_import_id IS NOT NULL AS is_imported
-        FROM accounts_entry LEFT JOIN accounts_openingbalance USING (cash_id) WHERE gaming_day <= %(last)s
+            correction_id IS NOT NULL AS is_correction, player_import_id IS NOT NULL AS is_imported,
+            transfer.id IS NOT NULL AS is_transfer
+        FROM accounts_entry LEFT JOIN accounts_openingbalance USING (cash_id)
+        LEFT JOIN (SELECT id, cash_id FROM partners_transfer) transfer USING (cash_id) WHERE gaming_day <= %(last)s
         UNION ALL
-        SELECT player_id, is_test, day, 'open', amount, false, false
+        SELECT player_id, is_test, day, 'open', amount, false, false, false
         FROM ({CARRIED_BETS}) bets, LATERAL (VALUES (placed_day, stake), (decided_day, -stake)) flow (day, amount)
         WHERE day BETWEEN %(first)s AND %(last)s
     ), daily AS (
@@ -74,7 +83,9 @@ _QUERY = f"""
             sum(amount * (kind = 'adjustment')::int)::bigint AS adjustments,
             sum(amount * (kind = 'open')::int)::bigint AS open_stakes_change,
             sum(amount * is_correction::int)::bigint AS corrections,
-            sum(amount * is_imported::int)::bigint AS opening_balances
+            sum(amount * is_imported::int)::bigint AS opening_balances,
+            sum(amount * (is_transfer AND kind = 'deposit')::int)::bigint AS transfers_in,
+            sum(-amount * (is_transfer AND kind = 'withdrawal')::int)::bigint AS transfers_out
         FROM moves WHERE {OF_PLAYER} GROUP BY 1, 2, 3
     ), running AS (
         SELECT daily.*, (sum(change) OVER wallet)::bigint AS closing,
@@ -83,7 +94,7 @@ _QUERY = f"""
     )
     -- A balance is carried through the idle days up to its next movement.
     SELECT day + idle_days AS gaming_day, idle_days, username AS player, is_test AS test_player,
-        change::bigint, closing, {", ".join(_FLOWS)}
+        {PARTNER_NAME}, change::bigint, closing, {", ".join(_FLOWS)}
     FROM running JOIN accounts_user person ON person.id = player_id,
         generate_series(0, CASE WHEN closing = 0 THEN 0 ELSE next_day - day - 1 END) idle_days
     WHERE day + idle_days >= %(first)s

@@ -12,7 +12,7 @@ from baccarat.records.dated_bets import Cause
 from casino.revenue import reading
 from casino.revenue.figures import total
 from casino.revenue.pages import cells
-from casino.revenue.pages.query import FILTERS, Query
+from casino.revenue.pages.query import OF_A_LINE, Query
 
 LINES_ON_A_PAGE, BETS_UNDER_A_LINE = 20, 10
 BETS_ON_A_PAGE = 100
@@ -41,14 +41,14 @@ def page(request: HttpRequest) -> HttpResponse:
             lines = reading.some_lines(scope, LINES_ON_A_PAGE + 1, skipped * LINES_ON_A_PAGE)
             lines, has_more = lines[:LINES_ON_A_PAGE], len(lines) > LINES_ON_A_PAGE
             bets = reading.bets_of(lines, BETS_UNDER_A_LINE)
-    names = {name: query.names_of(name, [getattr(line, name) for line in lines]) for name in FILTERS}
+    names = {name: query.names_of(name, [getattr(line, name) for line in lines]) for name in OF_A_LINE}
     shown = []
     for line in lines:
         its_bets = bets[line.scope]
         count = its_bets[0].of_count if its_bets else 0
         is_cut_short = count > len(its_bets) and not scope.is_one_line
         shown.append(
-            {name: names[name][getattr(line, name)] for name in FILTERS}
+            {name: names[name][getattr(line, name)] for name in OF_A_LINE}
             | {
                 "line": line,
                 "cells": cells.of(line.figures),

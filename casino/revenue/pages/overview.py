@@ -93,7 +93,11 @@ class _Overview:
             "earlier": self.earlier,
             "by": self.by,
             "periods": self._period_links(),
-            "groupings": [(by, query.url("overview", scope, by=by)) for by in GROUPINGS],
+            "groupings": [
+                (by, query.url("overview", scope, by=by))
+                for by in GROUPINGS
+                if by != "partner" or query.has_partners
+            ],
             "filters": [
                 (name, value, query.url("overview", replace(scope, **{name: None}), by=self.by))  # type: ignore[arg-type]
                 for name, value in query.narrowed_to()
@@ -168,10 +172,10 @@ class _Overview:
         return links
 
     def _export_url(self) -> str:
-        """A report cannot be narrowed to a dealer or a shift."""
+        """A report cannot be narrowed to a dealer, a shift or a partner."""
         scope, user = self.scope, self.query.request.user
         may_ask = user.has_perm("reports.add_report") or user.has_perm("reports.use_revenue_report")
-        if not may_ask or scope.dealer is not None or scope.shift:
+        if not may_ask or scope.dealer is not None or scope.shift or scope.partner is not None:
             return ""
         asked = {
             "kind": "revenue",

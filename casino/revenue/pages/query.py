@@ -1,47 +1,36 @@
 """What a revenue page is asked to show. It is all in the address, so any view can be bookmarked or sent on."""
 
-from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from accounts.calendar import days
-from accounts.core.web import signed_in
 from accounts.models import Role, User
 from baccarat.models import ShiftPlan, Table
 from baccarat.staffing.shifts import FIRST_SHIFTS
 from casino.revenue import names
 from casino.revenue.models import FloorDay
+from casino.revenue.pages.period import PeriodForm
 from casino.revenue.reading import ORDERS
 from casino.revenue.scope import GROUPINGS, NO_DEALER, Scope
 
-PERMISSION = "revenue.view_revenue"
-EARLIEST_DAY = date(2000, 1, 1)
-MOST_DAYS = 731
-FILTERS = ("table", "player", "dealer", "shift")
+OF_A_LINE = ("table", "player", "dealer", "shift")
+FILTERS = (*OF_A_LINE, "partner")
 
 
-def _day(label: str) -> forms.DateField:
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    return forms.DateField(label=label, widget=widget, input_formats=["%Y-%m-%d"])
-
-
-class Query(forms.Form):
+class Query(PeriodForm):
     """Once it is valid, it has a `scope`."""
 
-    first = _day("First gaming day")
-    last = _day("Last gaming day")
     table = forms.TypedChoiceField(coerce=int, empty_value=None, required=False)
     player = forms.CharField(required=False, max_length=150, widget=forms.TextInput({"placeholder": "All"}))
     dealer = forms.TypedChoiceField(coerce=int, empty_value=None, required=False)
     shift = forms.TypedChoiceField(empty_value=None, required=False)
+    partner = forms.TypedChoiceField(coerce=int, empty_value=None, required=False)
     by = forms.ChoiceField(choices=[(name, name) for name in GROUPINGS], widget=forms.HiddenInput)
     order = forms.ChoiceField(
         choices=[(sign + name, name) for name in ORDERS for sign in ("", "-")], required=False
@@ -49,12 +38,7 @@ class Query(forms.Form):
     page = forms.IntegerField(min_value=1, max_value=1_000_000)
 
     def __init__(self, request: HttpRequest) -> None:
-        if not signed_in(request).has_perm(PERMISSION):
-            raise PermissionDenied
-        self.request, self.moment = request, days.read()
-        today = self.moment.day
-        usual = {"first": today.replace(day=1), "last": today, "by": GROUPINGS[0], "page": 1}
-        super().__init__(usual | {name: value for name, value in request.GET.items() if value})
+        super().__init__(request, by=GROUPINGS[0], page=1)
         self._usernames: dict[int, str] = {}
         self._routes = {name: reverse(f"revenue:{name}") for name in ("overview", "bets")}
         for name, choices in _choices(self.data.get("dealer", "")).items():
@@ -70,22 +54,17 @@ class Query(forms.Form):
         return player.pk
 
     def clean(self) -> None:
-        if self.errors:
-            return
-        values, today = self.cleaned_data, self.moment.day
-        # Days still to come would make the period before longer than the play that it is set beside.
-        first, last = values["first"], min(values["last"], today)
-        if not EARLIEST_DAY <= first <= today:
-            self.add_error("first", f"Choose a day from {EARLIEST_DAY} to today, {today}.")
-        elif last < first:
-            self.add_error("last", "The last day is before the first.")
-        elif (last - first).days >= MOST_DAYS:
-            self.add_error("last", f"A period covers at most {MOST_DAYS} days.")
-        else:
-            self.scope = Scope(first, last, *(values[name] for name in FILTERS))
+        super().clean()
+        if not self.errors:
+            self.scope = Scope(*(self.cleaned_data[name] for name in ("first", "last", *FILTERS)))
+
+    @property
+    def has_partners(self) -> bool:
+        """A house without any is offered no such choice."""
+        return len(self.fields["partner"].choices) > 2  # type: ignore[attr-defined]
 
     def controls(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("first", "last", *FILTERS)]
+        return [self[name] for name in ("first", "last", *(FILTERS if self.has_partners else OF_A_LINE))]
 
     def names_of(self, by: str, keys: list[Any]) -> dict[Any, str]:
         """Ask for players' names before making their addresses, which carry those."""
@@ -112,9 +91,9 @@ class Query(forms.Form):
         }
 
     def answer(self, template: str, **context: Any) -> HttpResponse:
-        shared = {"query": self, "title": "Revenue"}
+        shared: dict[str, Any] = {"query": self, "title": "Revenue"}
         if self.is_valid():
-            shared["is_provisional"] = self.scope.last > (self.moment.house.closed_through or date.min)
+            shared["is_provisional"] = self.is_provisional
         context = admin.site.each_context(self.request) | shared | context
         status = 200 if self.is_valid() else 400
         return render(self.request, f"admin/revenue/{template}.html", context, status=status)
@@ -131,4 +110,5 @@ def _choices(dealer: str) -> dict[str, list[tuple[Any, str]]]:
         "table": list(Table.objects.order_by("name").values_list("pk", "name")),
         "dealer": [(NO_DEALER, names.WITHOUT_DEALER), *dealers],
         "shift": [(name, name) for name in sorted(shifts)],
+        "partner": list(names.of_groups("partner", ()).items()),
     }
