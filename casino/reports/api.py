@@ -18,7 +18,7 @@ from casino.reports.kinds import KINDS
 from casino.reports.models import Report
 
 
-class _PeriodSerializer(serializers.Serializer[Any]):
+class PeriodSerializer(serializers.Serializer[Any]):
     def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
         # `from` cannot be the name of an attribute.
         return super().get_fields() | {
@@ -27,7 +27,7 @@ class _PeriodSerializer(serializers.Serializer[Any]):
         }
 
 
-class NewReportSerializer(_PeriodSerializer):
+class NewReportSerializer(PeriodSerializer):
     kind = serializers.ChoiceField(list(KINDS))
     format = serializers.ChoiceField(Report.Format.values)
     table = serializers.CharField(
@@ -53,7 +53,7 @@ class NewReportSerializer(_PeriodSerializer):
     )
 
 
-class ReportSerializer(_PeriodSerializer):
+class ReportSerializer(PeriodSerializer):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(list(KINDS))
     format = serializers.ChoiceField(Report.Format.values)

@@ -4,10 +4,11 @@ from collections.abc import Collection
 from datetime import date
 from typing import Any
 
-from django.db import connection
+from django.db.models.functions import Upper
 
 from accounts.models import User
 from baccarat.models import Table
+from casino.partners.models import Partner
 from casino.revenue.scope import NO_DEALER, NO_PARTNER
 
 WITHOUT_DEALER = "(no dealer)"
@@ -17,8 +18,7 @@ WITHOUT_PARTNER = "(no partner)"
 
 def of_partners() -> dict[int, str]:
     """By id, in order of name. A partner is never renamed."""
-    with connection.cursor() as cursor:
-        return dict(cursor.execute("SELECT id, name FROM partners_partner ORDER BY upper(name)").fetchall())
+    return dict(Partner.objects.order_by(Upper("name")).values_list("pk", "name"))
 
 
 def of_period(by: str, day: date) -> str:

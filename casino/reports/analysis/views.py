@@ -61,8 +61,8 @@ VIEWS = {
         FROM accounts_cashmovement cash {_HOUSE}
     """,
     "players": f"""
-        SELECT player_id, username::text, {_money(balance="balance")}, is_test AS test_player, person.partner_id
-        FROM accounts_wallet JOIN accounts_user person ON person.id = player_id {_HOUSE}
+        SELECT player_id, username::text, {_money(balance="balance")}, is_test AS test_player, wallet.partner_id
+        FROM accounts_wallet wallet JOIN accounts_user person ON person.id = player_id {_HOUSE}
     """,
     "partners": f"""
         SELECT partner.id AS partner_id, name::text FROM partners_partner partner {_HOUSE}

@@ -18,7 +18,7 @@ BANKER, BANKER_SIX, PLAYER, TIE = (
     2_230_518_282_592_256,
     475_627_426_473_216,
 )
-GROUPINGS = ("day", "month", "table", "player", "dealer", "shift")
+GROUPINGS = ("day", "month", "table", "player", "dealer", "shift", "partner")
 
 
 def totals(cards):
@@ -101,12 +101,17 @@ class Books:
         self.line = defaultdict(lambda: "real")
         self.rounds = defaultdict(list)
         self.pending = {}
+        self.partner = {}  # By player, for those who have one.
+        self.partners_past = {}  # By day: each partner's running totals, and what its players held.
+        self._partners = Counter()
         self.past = {}
         self.exceptions = Counter()  # By day, line, cause and the report's column.
         self.play = {}  # By day: what it added to the play that stands.
         self.shift, self.tax_rate = "", Fraction(0)  # As they are now.
         self.tax_rates = {}  # By day, as it ended.
-        self._revenue = defaultdict(Counter)  # Exact, by day, month, table, player, dealer and shift.
+        self._revenue = defaultdict(
+            Counter
+        )  # Exact, by day, month, table, player, dealer, shift and partner.
         self._flows, self._stood = Counter(), Counter()
         self._opening = {line: self._holdings(line) for line in ("real", "test")}
 
@@ -190,8 +195,10 @@ class Books:
         deposits, paid, adjustments, won = (sum(figures[name] for figures in days) for name in FLOWS)
         tax = sum(amount for (_, name), amount in self.revenue("day", date.min, day).items() if name == "tax")
         owed = days[-1]["closing"]
+        receivable = sum(amount for (_, name), amount in self.partners_past[day].items() if name == "owed")
         return {
-            "cage": deposits - paid,
+            "cage": deposits - paid - receivable,
+            "partner_receivable": receivable,
             "player_liability": -owed["wallets"],
             "open_stakes": -owed["open_stakes"],
             "pending_withdrawals": -owed["held_withdrawals"],
@@ -200,6 +207,28 @@ class Books:
             "tax_expense": tax,
             "tax_payable": -tax,
         }
+
+    def statements(self, first, last):
+        """By partner and column."""
+        start, end = self.partners_past.get(first - timedelta(days=1), Counter()), self.partners_past[last]
+        play, due = self.revenue("partner", first, last), {}
+        for partner in set(self.partner.values()):
+            for name in ("owed", "balances", "open_stakes"):
+                due[partner, f"opening_{name}"] = start[partner, name]
+                due[partner, f"closing_{name}"] = end[partner, name]
+            for name in ("transfers_in", "transfers_out", "adjustments"):
+                due[partner, name] = end[partner, name] - start[partner, name]
+            due[partner, "net_transfers"] = end[partner, "owed"] - start[partner, "owed"]
+            due |= {(partner, name): play[partner, name] for name in ("turnover", "returned", "house_win")}
+        return due
+
+    def transfer(self, who, direction, amount):
+        line, change = self.line[who], amount if direction == "in" else -amount
+        self.money[who, line] += change
+        self._flows[line, "deposits" if direction == "in" else "paid_withdrawals"] += amount
+        if line == "real":
+            self._partners[self.partner[who], f"transfers_{direction}"] += amount
+            self._partners[self.partner[who], "owed"] += change
 
     def ask(self, key, who, kind, amount):
         self.pending[key] = Cash(who, self.line[who], kind, amount)
@@ -219,6 +248,8 @@ class Books:
             self.money[cash.who, cash.line] += cash.amount
         if cash.kind == "adjustments":
             self.exceptions[self.day, cash.line, "adjustment", "amount"] += cash.amount
+            if cash.line == "real":
+                self._partners[self.partner.get(cash.who), "adjustments"] += cash.amount
 
     def drop(self, key):
         cash = self.pending.pop(key)
@@ -233,6 +264,11 @@ class Books:
                 | {name: self._flows[line, name] for name in FLOWS}
                 for line in closing
             }
+            held = self.partners_past[self.day] = self._partners.copy()
+            for who, partner in self.partner.items():
+                held[partner, "balances"] += self.money[who, "real"]
+            for bet in self.open_bets():
+                held[self.partner.get(bet.who), "open_stakes"] += bet.stake * (bet.line == "real")
             self.tax_rates[self.day] = self.tax_rate
             stands = self._standing()
             self.play[self.day] = {key: stands[key] - self._stood[key] for key in {*stands, *self._stood}}
@@ -243,7 +279,15 @@ class Books:
         """A change on the round's own day mends its own shift. A later one counts when it is made."""
         if bet.settled_on and bet.line == "real":
             shift = bet.shift if bet.settled_on == self.day else self.shift
-            line = self._revenue[self.day, f"{self.day:%Y-%m}", bet.table, bet.who, bet.dealer, shift]
+            line = self._revenue[
+                self.day,
+                f"{self.day:%Y-%m}",
+                bet.table,
+                bet.who,
+                bet.dealer,
+                shift,
+                self.partner.get(bet.who),
+            ]
             pays_commission = bet.spot == "banker" and bet.commission and bet.returned > bet.stake
             line["turnover"] += sign * bet.stake
             line["valid_turnover"] += sign * bet.stake * (bet.returned != bet.stake)

@@ -10,6 +10,7 @@ from django.core.management import call_command
 
 from accounts.calendar import days
 from accounts.models import User
+from casino.journal import statements
 from casino.reports import jobs
 from casino.reports.kinds import KINDS
 from casino.reports.layout import Totals
@@ -34,7 +35,7 @@ def compare_revenue(books, first, last):
     usernames = dict(User.objects.values_list("pk", "username"))
     for by in GROUPINGS:
         due = {
-            (usernames[group] if by == "player" else str(group or "(no dealer)"), name): amount
+            (usernames[group] if by == "player" else str(group or f"(no {by})"), name): amount
             for (group, name), amount in books.revenue(by, first, last).items()
         }
         shown = rows("revenue", first, last, group_by=by)
@@ -58,7 +59,18 @@ def compare_journal(books, first, last, folder):
         found = Counter()
         for row in rows("trial_balance", since, last):
             found[row["account"]] += row[column]
-        assert dict(found) == books.accounts(day), column
+        assert nonzero(found) == nonzero(books.accounts(day)), column
+
+
+def compare_statements(books, first, last):
+    for day in (first + timedelta(days) for days in range(0, (last - first).days, 3)):
+        period = day, min(day + timedelta(days=4), last)
+        shown = {
+            (row["partner"], name): row[name]
+            for row in rows("partners", *period)
+            for name in statements.FIGURES
+        }
+        assert nonzero(shown) == nonzero(books.statements(*period)), period
 
 
 def compare_detail(books, first, last):

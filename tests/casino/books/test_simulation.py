@@ -36,7 +36,7 @@ from tests.casino.books.history import bring_in, correct, deal, void
 from tests.casino.books.model import Books, any_cards
 from tests.casino.books.month_end import nonzero
 from tests.casino.reports.support import TABULAR
-from tests.support import floor
+from tests.support import floor, partners
 
 ZONE, CUT_OFF_HOUR = "America/New_York", 6
 THRESHOLD = 150_00
@@ -109,6 +109,7 @@ class Simulation:
         self.change_tax_and_codes("12.5")
         self.steps_taken = 0
         self.settled, self.to_approve, self.betting_since = [], set(), None
+        self.through_partner = {}
         self.dealt, self.corrected, self.closed_reports = [], [], {}
         thresholds.change(cast.finance, THRESHOLD, THRESHOLD, "A small house")
         self.table = cast.new_table("pit", Terms.preset("no-commission"), mode="shared", betting_seconds=120)
@@ -116,11 +117,11 @@ class Simulation:
         for player in self.players:
             self.deposit(player, THRESHOLD)
 
-    def step(self, but=()):
+    def step(self, but=(), among=None):
         (move,) = self.rng.choices(
             list(WEIGHTS), [weight * (name not in but) for name, weight in WEIGHTS.items()]
         )
-        getattr(self, move)(self.rng.choice(self.players))
+        getattr(self, move)(self.rng.choice(among or self.players))
         self.compare_wallets(move)
 
     def compare_wallets(self, move):
@@ -232,8 +233,28 @@ class Simulation:
         void(self.cast, round)
         self.books.undo(round.pk)
 
+    def add_partners(self):
+        """Two, which use the same external ids."""
+        both = [partners.make_partner(name) for name in ("Acme", "-Zenith")]
+        for partner, external_id in product(both, ("a", "b")):
+            link = partners.make_player(partner, external_id)
+            self.through_partner[link.user] = link
+            self.players.append(link.user)
+            self.books.partner[link.pk] = partner.name
+            self.deposit(link.user, 300_00)
+
+    def transfer(self, player, direction, amount):
+        allowed = direction == "in" or amount <= self.books.balance(player.pk)
+        if self.attempt(
+            allowed, partners.transfer, self.through_partner[player], direction, f"{amount / 100:.2f}"
+        ):
+            self.books.transfer(player.pk, direction, amount)
+
     def deposit(self, player, amount=None):
         amount = amount or self.rng.randint(1, 200_00)
+        if player in self.through_partner:
+            self.transfer(player, "in", amount)
+            return
         cash = cashier.deposit(
             self.cast.cashier, player.pk, amount, "Cash", "Slip", TENDERS[amount % len(TENDERS)]
         )
@@ -252,6 +273,9 @@ class Simulation:
 
     def withdraw(self, player, amount=None):
         amount = amount or self.rng.randint(1, 200_00)
+        if player in self.through_partner:
+            self.transfer(player, "out", amount)
+            return
         allowed = amount <= self.books.balance(player.pk)
         if cash := self.attempt(allowed, cashier.request_withdrawal, player, amount):
             self.books.ask(cash.pk, player.pk, "paid_withdrawals", amount)
@@ -325,6 +349,7 @@ class Simulation:
         self.compare_play(latest, *period)
         self.compare_exceptions(latest)
         month_end.compare_revenue(self.books, *period)
+        month_end.compare_statements(self.books, *period)
         month_end.compare_detail(self.books, *period)
         month_end.compare_journal(self.books, *period, self.folder)
         month_end.compare_pack(self.books, *period, self.folder)
@@ -404,16 +429,24 @@ def test_the_books_match_an_independent_model(casino):
     for _ in range(STEPS):
         casino.step()
     casino.change_tax_and_codes("38.7525")
+    casino.add_partners()
     while casino.now < START + timedelta(days=30):  # The rest of the month is quiet.
         casino.let_time_pass(None, hours=29)
         for _ in range(3):
             casino.step(but=("let_time_pass", "close_days"))
+            casino.step(but=("let_time_pass", "close_days"), among=list(casino.through_partner))
     casino.finish()
 
     # A seed proves little unless it reaches the awkward cases.
     for figures in casino.books.past.values():
         casino.seen.update(name for name, amount in figures["real"]["closing"].items() if amount)
         casino.seen["test play"] += figures["test"]["house_win"] != 0
+
+    for held in casino.books.partners_past.values():
+        casino.seen.update(
+            f"partner's {name}" for (partner, name), amount in held.items() if partner and amount
+        )
+    assert {"partner's transfers_out", "partner's open_stakes"} <= set(casino.seen)
     awkward = {"debt", "refusal", "void after closing", "catching up", "take_back", "unflag_test"}
     awkward |= {"corrected again", "corrected after closing", "void after correction", "bring_in"}
     assert awkward | {"test play", "open_stakes", "held_withdrawals"} <= set(+casino.seen)

@@ -16,6 +16,7 @@ from tests.casino.books.history import correct, deal, void
 from tests.casino.reports.support import DAY, NEXT_DAY, cells
 from tests.support import floor
 from tests.support.cast import play_to
+from tests.support.partners import make_partner
 from tests.support.sql import run
 
 PLAYER_WINS, BANKER_WINS, TIE = "4s Kd 5h Kc", "Kh 4d Qh 5d", "4s 4d 5h 5c"
@@ -117,6 +118,8 @@ def test_the_form_remembers_a_style_and_a_manager_gets_only_revenue(cast, desk, 
 def test_an_analyst_reads_only_the_views_and_they_stand_aside_for_a_migration(cast):
     play_to("banker", cast.player, cast.signature, banker="10.00")
     floor.bet(cast.player, cast.studio, banker="5.00")
+
+    make_partner()
 
     def refused(sql, why):
         with pytest.raises(DatabaseError, match=why), transaction.atomic():

@@ -27,7 +27,7 @@ from casino.seals import checking, copies, format, records
 from casino.seals.facts import TYPES, WITHHELD
 from tests.casino.books.history import bring_in, correct, deal, open_round, tamper, void
 from tests.casino.seals.support import FIRST, SECOND, THIRD, begin, chain, found, next_day
-from tests.support import floor, sql
+from tests.support import floor, partners, sql
 
 TAMPERING = {
     "closing": "UPDATE accounts_closedday SET figures = jsonb_set(figures, '{real,deposits}', '1')",
@@ -60,8 +60,14 @@ TAMPERING = {
     "account_codes_set": "DELETE FROM journal_chart",
     "dealer_signed_on": "UPDATE baccarat_signon SET dealer_id = 0 WHERE ended_at IS NULL",
     "dealer_signed_off": "UPDATE baccarat_signon SET ended_by_id = 0",
+    "transfer": "UPDATE partners_transfer SET external_id = 'another'",
+    "partner_player": "UPDATE accounts_wallet SET partner_id = NULL",
     "event": "UPDATE accounts_auditevent SET after = after || '{\"one\": 1}' WHERE action = 'round_corrected'",
     WITHHELD: "DELETE FROM accounts_auditevent WHERE action = 'alert_raised'",
+}
+ADDED_IN_FORMAT_2 = {
+    "transfer": "amount at balance_after cash day direction id is_test partner player reference type",
+    "partner_player": "day id partner partner_name type",
 }
 ONE_CENT_MORE = [
     "UPDATE accounts_cashmovement SET amount = amount + 1",
@@ -99,6 +105,7 @@ def test_later_steps_break_no_seal_and_any_other_change_does(cast, clock, subtes
     carried = floor.bet(cast.player, cast.main_floor, banker="2.00", tie="1.00").round
     shared.take_back(cast.player, carried.pk, ["tie"])
     open_round(cast, cast.player, banker="3.00")
+    partners.make_player(partners.make_partner(), balance="5.00")
     bring_in(cast, {"ann": "12.50"})
     shifts.change(cast.manager, [shifts.Shift("All", time(6))], "Simpler")
     tax.set_rate(cast.finance, FIRST, Decimal("12.5"), "The licence")
@@ -120,18 +127,20 @@ def test_later_steps_break_no_seal_and_any_other_change_does(cast, clock, subtes
     assert next_day(clock) == [FIRST]
 
     (first,) = chain()
-    assert {*first.statement.sections, WITHHELD} == set(TYPES[1]) == set(TAMPERING)
+    assert {*first.statement.sections, WITHHELD} == set(TYPES[2]) == set(TAMPERING)
     lines = {name: list(records.lines(first.statement, name)) for name in first.statement.sections}
     assert {name: format.section(each) for name, each in lines.items()} == first.statement.sections
     assert b"Alert 7" not in b"".join(lines["event"])
     released = json.loads(Path(__file__).with_name("format_1.json").read_text())
-    assert {name: " ".join(json.loads(each[0])) for name, each in lines.items()} == released["fields"]
+    assert {name: " ".join(json.loads(each[0])) for name, each in lines.items()} == released[
+        "fields"
+    ] | ADDED_IN_FORMAT_2
     for name, change in TAMPERING.items():
         with subtests.test(name), transaction.atomic():
             tamper(change)
             named = "\n".join(faults())
             transaction.set_rollback(True)
-            assert f"{FIRST}: its {TYPES[1][name].noun} have changed since it was sealed" in named
+            assert f"{FIRST}: its {TYPES[2][name].noun} have changed since it was sealed" in named
 
     approvals.decline(cast.manager, waiting.pk, "Not yet")
     floor.finish(cast.main_floor)
@@ -195,6 +204,7 @@ def test_every_column_of_the_books_is_sealed_or_known_not_to_be():
         "accounts_cashmovement": "",
         "accounts_approval": "",
         "packs_signoff": "",
+        "partners_transfer": "",
         "baccarat_bet": "",
         "baccarat_correction": "",
         "baccarat_correctedbet": "",
