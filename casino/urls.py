@@ -12,6 +12,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("casino.reports.api")),
     path("", include("casino.risk.api")),
     path("partner/", include("casino.partners.api.urls")),
+    path("partner/", include("casino.reports.partner_api")),
     path("schema/", SpectacularAPIView.as_view(authentication_classes=[PartnerAuthentication])),
 ]
 
