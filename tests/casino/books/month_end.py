@@ -63,7 +63,7 @@ def compare_journal(books, first, last, folder):
 
 
 def compare_statements(books, first, last):
-    for day in (first + timedelta(days) for days in range(0, (last - first).days, 3)):
+    for day in (first + timedelta(later) for later in range(0, (last - first).days, 3)):
         period = day, min(day + timedelta(days=4), last)
         shown = {
             (row["partner"], name): row[name]

@@ -20,9 +20,9 @@ from tests.casino.packs import support as packs
 from tests.casino.packs.support import FIRST, FOURTH, SECOND, THIRD, go_to
 from tests.support import floor
 from tests.support.admin import form_values, office
-from tests.support.corrections import PLAYER_WINS
 from tests.support.partners import PartnerApi, make_partner, make_player, transfer
 
+PLAYER_WINS = "4s Kd 5h Kc"
 PAGE = "/admin/journal/partners/"
 
 
@@ -162,7 +162,12 @@ def test_packs_across_both_formats_of_seal(transactional_db, cast, clock):
     for name, old, new, named in [
         ("journal.csv", b",Zenith,", b",Acme,", "partner_receivable of Zenith adds up to 0.00"),
         ("journal.csv", b",partner_receivable,", b",cage,", "cage adds up to -80.00"),
-        ("partners.csv", b"20.00,0.00,20.00,", b"20.01,0.00,20.00,", "Acme: turnover adds up to 20.01"),
+        (
+            "partners.csv",
+            b"0.00,20.00,0.00,20.00,0.00,80",
+            b"0.00,20.01,0.00,20.00,0.00,80",
+            "Acme: turnover adds up to 20.01",
+        ),
         (
             "partners.csv",
             b"100.00,0.00,0.00,0.00,100.00",
