@@ -14,6 +14,7 @@ for name in [name for name in os.environ if name.startswith(("CASINO_", "CELERY_
         del os.environ[name]
 _home = tempfile.TemporaryDirectory(prefix="casino-tests-")
 os.environ.update(CASINO_HOME=_home.name, CASINO_MODE="local", CASINO_API_RATE="", CASINO_PAGE_RATE="")
+os.environ.update(CASINO_PARTNER_RATE="")
 
 from casino.settings import *  # noqa: E402, F403
 from casino.settings import STORAGES  # noqa: E402

@@ -90,6 +90,9 @@ class SetPassword(FormAction):
     label = "Set password"
     permission = "accounts.change_user"
 
+    def obstacle(self, user: User, record: User) -> Refusal | None:
+        return users.why_no_login(record)
+
     def get_form(self, record: User, data: Any) -> forms.Form:
         return SetPasswordForm(record, data)
 

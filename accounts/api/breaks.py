@@ -36,13 +36,13 @@ def own_break(request: Request) -> Response:
     if request.method == "POST":
         return answer_once(request, lambda: _take(request), required=False)
     wallet = Wallet.objects.get(pk=player.pk)
-    return Response(_shown(wallet) if breaks.current(wallet) else {"kind": None, "until": None})
+    return Response(shown_break(wallet) if breaks.current(wallet) else {"kind": None, "until": None})
 
 
 def _take(request: Request) -> tuple[int, dict[str, Any]]:
     body = read_body(request, NewBreakSerializer)
-    return 201, _shown(breaks.take(caller(request), body["days"]))
+    return 201, shown_break(breaks.take(caller(request), body["days"]))
 
 
-def _shown(wallet: Wallet) -> dict[str, Any]:
+def shown_break(wallet: Wallet) -> dict[str, Any]:
     return dict(BreakSerializer({"kind": wallet.break_kind, "until": wallet.break_until}).data)

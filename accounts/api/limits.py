@@ -10,12 +10,11 @@ from rest_framework.response import Response
 from accounts.core import money, rights
 from accounts.core.api.callers import caller
 from accounts.core.api.schema import AmountField
-from accounts.core.refusals import Refusal
 from accounts.models.protection import SCOPES, Scope
 from accounts.protection import limits
 from accounts.protection.usage import LimitUsage
 
-_NAME = OpenApiParameter("name", location=OpenApiParameter.PATH, enum=list(SCOPES))
+NAME = OpenApiParameter("name", location=OpenApiParameter.PATH, enum=list(SCOPES))
 
 
 class LimitValuesSerializer(serializers.Serializer[Any]):
@@ -65,35 +64,33 @@ def own_limits(request: Request) -> Response:
     player = caller(request)
     rights.require_player(player)
     if request.method == "PUT":
-        return _answer(
-            limits.choose(player, {name: _read(name, sent) for name, sent in dict(request.data).items()})
-        )
-    return _answer(limits.usage_of(player.pk))
+        return answer(limits.choose(player, wanted_in(request)))
+    return answer(limits.usage_of(player.pk))
 
 
-@extend_schema(parameters=[_NAME], request=None, responses=LimitsSerializer)
+@extend_schema(parameters=[NAME], request=None, responses=LimitsSerializer)
 @api_view(["POST"])
 def confirm(request: Request, name: str) -> Response:
     """Put a loosening into force, once it has waited 24 hours."""
-    return _answer(limits.confirm(caller(request), name))
+    return answer(limits.confirm(caller(request), name))
 
 
-@extend_schema(parameters=[_NAME], request=None, responses=LimitsSerializer)
+@extend_schema(parameters=[NAME], request=None, responses=LimitsSerializer)
 @api_view(["POST"])
 def cancel(request: Request, name: str) -> Response:
     """Drop a loosening, if one is waiting."""
-    return _answer(limits.cancel(caller(request), name))
+    return answer(limits.cancel(caller(request), name))
+
+
+def wanted_in(request: Request) -> dict[str, int | None]:
+    return {name: _read(name, sent) for name, sent in dict(request.data).items()}
 
 
 def _read(name: str, sent: object) -> int | None:
     """Read one limit. A serializer given them all would ignore a misspelt name, and so set no limit."""
     limits.scope_of(name)
     body = LimitValuesSerializer(data={name: sent})
-    try:
-        body.is_valid(raise_exception=True)
-    except Refusal as refusal:
-        refusal.field = name
-        raise
+    body.is_valid(raise_exception=True)
     value: int | None = body.validated_data[name]
     return value
 
@@ -105,7 +102,7 @@ def _written(scope: Scope, **values: int | None) -> dict[str, Any]:
     }
 
 
-def _answer(usages: Iterable[LimitUsage]) -> Response:
+def answer(usages: Iterable[LimitUsage]) -> Response:
     in_force, pending, usage = {}, {}, {}
     for each in usages:
         limit = each.limit

@@ -39,6 +39,8 @@ def change(administrator: User, user: User, reason: str = "") -> User:
     if user == administrator and (user.role != stored.role or not user.is_active):
         raise Refusal(Code.OWN_REQUEST, "Only another administrator can change your role or shut you out.")
     if user.email != stored.email:  # An address that an administrator enters needs no link.
+        if refusal := why_no_login(stored):
+            raise refusal
         user.email = addresses.normalise(user.email)
         addresses.replace(user, verified=True)
     if user.role != stored.role or not user.is_active:  # The database would, but with no audit event.
@@ -55,11 +57,19 @@ def change(administrator: User, user: User, reason: str = "") -> User:
 @action
 def set_password(administrator: User, user: User, password: str) -> None:
     rights.require(administrator, "accounts.change_user")
-    if refusal := records.why_erased(User.objects.select_for_update(no_key=True).get(pk=user.pk)):
+    stored = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if refusal := records.why_erased(stored) or why_no_login(stored):
         raise refusal
     user.set_password(password)
     user.save(update_fields=["password"])
     audit.record(administrator, "password_set", user)
+
+
+def why_no_login(user: User) -> Refusal | None:
+    if user.partner_id is None:
+        return None
+    message = "{player} signs in through a partner, and can have no password or email address."
+    return Refusal(Code.WRONG_STATE, message, player=user)
 
 
 def _summary(user: User) -> dict[str, object]:

@@ -84,6 +84,8 @@ class CashMovement(models.Model):
     @property
     def local_name(self) -> str:
         """As `str` gives it, but in the reader's language."""
+        if self.tender == self.BY_PARTNER:
+            return _("Transfer in") if self.kind == self.Kind.DEPOSIT else _("Transfer out")
         names: dict[str, str] = {
             self.Kind.DEPOSIT: _("Deposit {number}"),
             self.Kind.WITHDRAWAL: _("Withdrawal {number}"),

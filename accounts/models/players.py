@@ -74,6 +74,9 @@ class HashKey(models.Model):
     def of_mailbox(self, mailbox: str) -> str:
         return self._hash(f"mailbox:{mailbox}")
 
+    def of_external_id(self, external_id: str) -> str:
+        return self._hash(f"external id:{external_id}")
+
     def _hash(self, text: str) -> str:
         return hmac.new(bytes(self.secret), text.encode(), hashlib.sha256).hexdigest()
 

@@ -1,6 +1,6 @@
 """Time-outs and self-exclusion. Both start at once, and the database refuses to shorten either."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.utils.translation import gettext as _
 
@@ -16,6 +16,7 @@ from accounts.models.ledger import BreakKind
 
 PERMISSION = "accounts.change_wallet"
 LONGEST = 36_525
+FOR_EVER = datetime(2200, 1, 1, tzinfo=UTC)
 DAYS = {BreakKind.TIME_OUT: range(1, 42 + 1), BreakKind.EXCLUSION: range(183, LONGEST + 1)}
 REPEAT_WITHIN = timedelta(hours=12)
 """A break that adds less than this to the one that is on only repeats it."""
@@ -33,6 +34,20 @@ def start_for(staff: User, player_id: int, length_days: int, reason: str) -> Wal
     """For a player who asks by letter or telephone."""
     rights.require(staff, PERMISSION)
     return _start(staff, player_id, length_days, audit.require_reason(reason))
+
+
+@action
+def pass_on(player_id: int, until: datetime, reason: str) -> Wallet:
+    """A break that began in another system, under its rules on length. One that is on already may cover it."""
+    wallet, moment = ledger.lock(player_id), days.enter()
+    if until <= moment.now:
+        raise Refusal(Code.INVALID, "The end of a break must be in the future.", field="until")
+    # Other systems write "for ever" as the year 9999. A fixed day stands for it, so that a repeat changes nothing.
+    until = min(until, FOR_EVER)
+    if wallet.break_until is None or until > wallet.break_until:
+        is_short = (until - moment.now) <= timedelta(days=DAYS[BreakKind.TIME_OUT][-1])
+        _store(None, wallet, moment, BreakKind.TIME_OUT if is_short else BreakKind.EXCLUSION, until, reason)
+    return wallet
 
 
 def is_on(wallet: Wallet, moment: Moment) -> bool:
@@ -88,6 +103,13 @@ def _start(actor: User, player_id: int, length_days: int, reason: str) -> Wallet
         )
     if actor.is_player and wallet.break_until and until < wallet.break_until + REPEAT_WITHIN:
         allowances.spend(player_id, allowances.REPEATED_BREAKS)
+    _store(actor, wallet, moment, kind, until, reason)
+    return wallet
+
+
+def _store(
+    actor: User | None, wallet: Wallet, moment: Moment, kind: BreakKind, until: datetime, reason: str
+) -> None:
     if is_on(wallet, moment) and wallet.break_kind == BreakKind.EXCLUSION:
         kind = BreakKind.EXCLUSION  # A few more days at its end must not turn it into a mere time-out.
     before = {"break": describe(wallet) if is_on(wallet, moment) else None}
@@ -96,4 +118,3 @@ def _start(actor: User, player_id: int, length_days: int, reason: str) -> Wallet
     audit.event(
         moment, actor, _AUDIT_ACTIONS[kind], wallet, reason, before, {"break": describe(wallet)}
     ).save()
-    return wallet

@@ -49,7 +49,7 @@ class Quantity:
 
 
 @action
-def choose(player: User, wanted: Mapping[str, int | None]) -> list[LimitUsage]:
+def choose(player: User, wanted: Mapping[str, int | None], reason: str = "") -> list[LimitUsage]:
     """Tighten limits at once, or ask to loosen them. None means no limit; one not named stays as it is."""
     rights.require_player(player)
     wallet, moment = ledger.lock(player.pk), days.enter()
@@ -59,16 +59,16 @@ def choose(player: User, wanted: Mapping[str, int | None]) -> list[LimitUsage]:
         if limit.own is None or (value is not None and value <= limit.own):
             what = "limit_loosening_cancelled" if value == limit.own else "limit_tightened"
             limit.own, limit.loosening_to, limit.loosening_asked_at = value, None, None
-            _store(limit, before, what, player, moment)
+            _store(limit, before, what, player, moment, reason)
         elif asked is None or asked.to != value:
             allowances.spend(player.pk, allowances.LOOSENINGS)
             limit.loosening_to, limit.loosening_asked_at = value, moment.now
-            _store(limit, before, "limit_loosening_asked", player, moment)
+            _store(limit, before, "limit_loosening_asked", player, moment, reason)
     return usage.measure(wallet, moment)
 
 
 @action
-def confirm(player: User, name: str) -> list[LimitUsage]:
+def confirm(player: User, name: str, reason: str = "") -> list[LimitUsage]:
     """Put a loosening into force, once its wait is over."""
     rights.require_player(player)
     wallet, moment = ledger.lock(player.pk), days.enter()
@@ -82,7 +82,7 @@ def confirm(player: User, name: str) -> list[LimitUsage]:
             Code.COOLING_OFF, detail, field=name, facts={"confirm_from": when}, limit=limit, when=when
         )
     limit.own, limit.loosening_to, limit.loosening_asked_at = asked.to, None, None
-    _store(limit, before, "limit_loosened", player, moment)
+    _store(limit, before, "limit_loosened", player, moment, reason)
     return usage.measure(wallet, moment)
 
 

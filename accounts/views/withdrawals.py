@@ -40,7 +40,7 @@ class WithdrawalForm(forms.Form):
 def panel(request: HttpRequest) -> dict[str, Any]:
     """The context of wallet/_withdrawals.html: all that are still waiting, then the last few decided."""
     player = signed_in(request)
-    own = cashier.withdrawals_of(player)
+    own = cashier.withdrawals_of(player).exclude(tender=CashMovement.BY_PARTNER)
     pending = own.filter(status=CashMovement.Status.PENDING).order_by("-pk")
     approved = own.filter(cashier.TO_HAND_OVER).order_by("-pk")  # Paid in the books, but not yet in hand.
     decided = own.exclude(status=CashMovement.Status.PENDING).exclude(pk__in=approved).order_by("-decided_at")
@@ -52,7 +52,7 @@ def panel(request: HttpRequest) -> dict[str, Any]:
     wallet = Wallet.objects.get(pk=player.pk)
     return {
         "balance": wallet.balance,
-        "unverified": admission.why_unverified(wallet, days.read()),
+        "obstacle": cashier.why_not_at_the_desk(wallet) or admission.why_unverified(wallet, days.read()),
         "withdrawal_form": WithdrawalForm(initial={"amount": request.session.pop(REFUSED_AMOUNT, None)}),
         "withdrawals": [(cash, progress, PROGRESS[progress]) for cash, progress in listed],
         "key": uuid.uuid4().hex,

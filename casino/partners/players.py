@@ -3,12 +3,16 @@
 import secrets
 from datetime import date
 
-from accounts import audit, ledger
+from django.utils import timezone
+
+from accounts import audit
+from accounts.calendar import days
 from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.identity import records, signup
-from accounts.models import User
-from casino.partners import ids
+from accounts.models import PlayerRecord, User
+from accounts.protection import breaks
+from casino.partners import ids, personal
 from casino.partners.models import Partner, PartnerPlayer
 
 # No vowels, so that a name spells no word, and nothing that looks like something else.
@@ -33,11 +37,13 @@ def put(partner: Partner, external_id: str, born: date) -> tuple[PartnerPlayer, 
             _correct(player, born)
         return player, False
     signup.require_adult(born)
+    if erased := personal.erased_wallet(partner, external_id):
+        breaks.require_none(erased, days.read())
     user = User(username=_new_name(), date_of_birth=born, partner_id=partner.pk)
     user.set_unusable_password()
     user.save()
     player = PartnerPlayer.objects.create(user=user, partner=partner, external_id=external_id)
-    audit.record(None, "partner_player_made", user, after={"partner": partner.name})
+    audit.record(None, "partner_player_made", user.wallet, after={"partner": partner.name})
     return player, True
 
 
@@ -55,10 +61,11 @@ def _new_name() -> str:
 
 def _correct(player: PartnerPlayer, born: date) -> None:
     signup.require_adult(born)
-    ledger.lock(player.pk)
-    if refusal := records.why_erased(player.user):
+    if refusal := records.why_erased(records.lock(player.pk)):
         raise refusal
+    verified = PlayerRecord.objects.filter(pk=player.pk, verification=PlayerRecord.Verification.VERIFIED)
+    verified.update(verification=PlayerRecord.Verification.PENDING, changed_at=timezone.now())
     player.user.date_of_birth = born
     player.user.save(update_fields=["date_of_birth"])
     after = {"partner": player.partner.name, "fields": ["date_of_birth"]}
-    audit.record(None, "partner_player_changed", player.user, after=after)
+    audit.record(None, "partner_player_changed", player.user.wallet, after=after)

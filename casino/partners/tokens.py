@@ -2,46 +2,49 @@
 
 from datetime import timedelta
 
-from django.db.models import Q
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from knox import crypto
 
 from accounts import audit
-from accounts.core import rights
 from accounts.core.actions import action
+from accounts.core.keys import idempotency
 from accounts.core.refusals import Code, Refusal
 from accounts.identity.authentication import PARTNER_PREFIX
-from accounts.identity.tokens import MAX_TOKENS
 from accounts.models import User
+from casino.partners import setup
 from casino.partners.models import Partner, PartnerToken
 
-PERMISSION = "partners.change_partner"
 USE_NOTED_EVERY = timedelta(minutes=1)
 
 
 @action
-def issue(administrator: User | None, partner_id: int, secret: str = "", reason: str = "") -> str:
-    """No administrator means the command line."""
-    if administrator:
-        rights.require(administrator, PERMISSION)
-    partner = Partner.objects.select_for_update(no_key=True).get(pk=partner_id)
-    if partner.tokens.count() >= MAX_TOKENS:
-        message = "{partner} has {most} tokens. Revoke one first."
-        raise Refusal(Code.WRONG_STATE, message, partner=partner, most=MAX_TOKENS)
-    text = PARTNER_PREFIX + (secret or crypto.create_token_string())
-    token = partner.tokens.create(digest=crypto.hash_token(text), hint=text[-4:])
-    audit.record(administrator, "partner_token_made", partner, reason, after=_facts(token))
+def issue(administrator: User | None, partner_id: int, reason: str = "") -> str:
+    return _issue(administrator, partner_id, PARTNER_PREFIX + crypto.create_token_string(), reason)
+
+
+@action
+def issue_once(administrator: User, partner_id: int, key: str) -> str:
+    """A form that is sent twice gets the same token twice. It is worked out from the key, which is not stored."""
+    asked = f"{administrator.pk}:{partner_id}:{key}"
+    text = PARTNER_PREFIX + salted_hmac("casino.partners.tokens", asked, algorithm="sha256").hexdigest()
+    digest = crypto.hash_token(text)
+    idempotency.once(
+        administrator, digest, "partner token", None, lambda: bool(_issue(administrator, partner_id, text))
+    )
+    if find(text) is None:
+        raise Refusal(Code.WRONG_STATE, "That token has been revoked. Press again for a new one.")
     return text
 
 
 @action
-def revoke(administrator: User | None, partner_id: int, token_id: int, reason: str = "") -> None:
-    if administrator:
-        rights.require(administrator, PERMISSION)
-    token = PartnerToken.objects.select_for_update().filter(partner=partner_id, pk=token_id).first()
+def revoke(administrator: User | None, partner_id: int, token_id: int, reason: str) -> None:
+    setup.authorise(administrator, setup.CHANGE)
+    partner, reason = setup.lock(partner_id), audit.require_reason(reason)
+    token = partner.tokens.filter(pk=token_id).first()
     if token is None:
         raise Refusal(Code.WRONG_STATE, "That token has been revoked already.")
-    audit.record(administrator, "partner_token_revoked", token.partner, reason, before=_facts(token))
+    audit.record(administrator, "partner_token_revoked", partner, reason, before=_facts(token))
     token.delete()
 
 
@@ -53,8 +56,15 @@ def note_use(token: PartnerToken) -> None:
     """So that an administrator can see that an old token is out of use before revoking it."""
     now = timezone.now()
     if token.last_used_at is None or token.last_used_at < now - USE_NOTED_EVERY:
-        stale = Q(last_used_at=None) | Q(last_used_at=token.last_used_at)
-        PartnerToken.objects.filter(stale, pk=token.pk).update(last_used_at=now)
+        PartnerToken.objects.filter(pk=token.pk, last_used_at=token.last_used_at).update(last_used_at=now)
+
+
+def _issue(administrator: User | None, partner_id: int, text: str, reason: str = "") -> str:
+    setup.authorise(administrator, setup.CHANGE)
+    partner = Partner.objects.get(pk=partner_id)
+    token = partner.tokens.create(digest=crypto.hash_token(text), hint=text[-4:])
+    audit.record(administrator, "partner_token_made", partner, reason, after=_facts(token))
+    return text
 
 
 def _facts(token: PartnerToken) -> dict[str, object]:

@@ -10,7 +10,7 @@ from accounts.core.actions import action
 from accounts.core.money import Amount
 from accounts.core.refusals import Code, Refusal
 from accounts.models import CashMovement
-from casino.partners import ids, players
+from casino.partners import ids, personal, players
 from casino.partners.models import Partner, Transfer
 
 Direction = Transfer.Direction
@@ -46,7 +46,9 @@ def make(
     ids.require(transfer_id, "id")
     ids.lock(partner, "transfer", transfer_id)
     if first := find(partner, transfer_id):
-        if (first.player.external_id, first.direction, first.amount) != (external_id, direction, amount):
+        known_as = first.player.external_id
+        is_same_player = known_as == external_id or known_as.startswith(personal.ERASED)
+        if not is_same_player or (first.direction, first.amount) != (direction, amount):
             message = "That id belongs to a transfer with another player, direction or amount."
             raise Refusal(Code.KEY_REUSED, message, field="id")
         return first, False

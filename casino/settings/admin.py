@@ -50,6 +50,10 @@ _MENU = {
         ("accounts.playerimport", "Imports", "upload_file"),
         ("accounts.outgoingmail", "Outgoing mail", "outgoing_mail"),
     ],
+    "Partners": [
+        ("partners.partner", "Partners", "handshake"),
+        ("partners.transfer", "Transfers", "swap_horiz"),
+    ],
     "House": [("accounts.house", "House settings", "tune"), ("accounts.brand", "Branding", "palette")],
 }
 # Pages that are not a model's list, each with its route and the permission that it needs.

@@ -8,6 +8,7 @@ def _view(app: str, models: str) -> set[str]:
 _PLAY = _view("baccarat", "table ruleset shoe round bet session shiftplan signon")
 _MONEY = _view("accounts", "wallet entry cashmovement drawer drawerentry house")
 _BOOKS = _view("accounts", "closedday reconciliation auditevent playerimport") | {"packs.view_signoff"}
+_BOOKS |= _view("partners", "partner transfer")
 _REVENUE = _view("revenue", "revenue taxrate")
 _DELIVERY = _view("delivery", "schedule delivery")
 _SCHEDULING = _DELIVERY | {"delivery.add_schedule", "delivery.change_schedule", "delivery.change_delivery"}

@@ -38,9 +38,9 @@ DATABASE_REPLICA = _database(_replica, "DATABASE_REPLICA_URL") if _replica else 
 CASINO_WEB_WORKERS = env.int("CASINO_WEB_WORKERS", 0)
 CASINO_WEB_THREADS = env.int("CASINO_WEB_THREADS", 4)
 CASINO_BET_THREADS = env.int("CASINO_BET_THREADS", 2)
-# Those of casino.http.lanes.routes: the two lanes of bets, the shared one's reporter, and eight in other lanes.
+# Those of casino.http.lanes.routes: the two lanes of bets, the shared one's reporter, and ten in other lanes.
 # Two more render live events, and one publishes the metrics.
-_threads = CASINO_WEB_THREADS + 3 * max(CASINO_BET_THREADS // 2, 1) + 11
+_threads = CASINO_WEB_THREADS + 3 * max(CASINO_BET_THREADS // 2, 1) + 13
 # A short reconnect_timeout stops the pool from backing off for minutes after an outage.
 DATABASES["default"]["OPTIONS"]["pool"] = {
     "connection_class": Connection,

@@ -15,6 +15,7 @@ from schemathesis.core import NOT_SET
 from schemathesis.specs.openapi import checks
 
 from accounts.models import ApiToken
+from casino.partners import tokens
 from tests.fuzz.requests import FRESH_KEY, KEY
 from tests.roles.who_may import SIGNED_IN
 
@@ -48,6 +49,7 @@ class Contract:
         schema.config.generation.update(with_security_parameters=False)
         self.operations = {found.ok().label: found.ok() for found in schema.get_all_operations()}
         self._tokens = {role: ApiToken.objects.create(getattr(cast, role))[1] for role in sorted(SIGNED_IN)}
+        self._tokens["partner"] = tokens.issue(None, cast.partner.pk)
 
     def send(self, request):
         key = uuid.uuid4().hex if request.key is FRESH_KEY else request.key

@@ -32,7 +32,7 @@ LIKELY = {
     "burn": st.sampled_from(DECK),
     "amount": AMOUNTS,
     "table": st.sampled_from(SLUGS),
-    "player": st.just("player1"),
+    "player": st.sampled_from(["player1", "ext-1"]),
 }
 
 

@@ -17,8 +17,9 @@ from baccarat.staffing import sign_ons
 from baccarat.terms import Terms
 from casino import books
 from casino.packs.models import SignOff
+from casino.partners import tokens
 from casino.reports import actions
-from tests.support import branding, corrections, floor
+from tests.support import branding, corrections, floor, partners
 from tests.support.alerts import raise_alert
 from tests.support.cast import play
 from tests.support.delivery import failed_delivery
@@ -44,11 +45,18 @@ def build(cast):
     floor.bet(cast.player, dealing, banker="10")
     floor.bet(cast.player, cast.studio, banker="10")
 
+    partners.transfer(cast.partner_player, "in", "100.00", "t-1")
+    partners.transfer(
+        partners.make_player(partners.make_partner("Rival"), "rivals"), "in", "100.00", "rivals"
+    )
+    tokens.issue(None, cast.partner.pk)
+
     tester = cast.new_player("tester", funds="0")
     players.flag_test(cast.manager, tester.pk, "Ours")
     players.block(cast.manager, tester.pk, "Resting")
     for amount in (5000_00, None):
         limits.choose(cast.player, {"monthly_wager": amount})
+        limits.choose(cast.partner_player.user, {"monthly_wager": amount})
     Limit.objects.update(loosening_asked_at=days.now() - limits.COOLING_OFF)
     add_books(days.today() - days.ONE_DAY, cast.admin)
 
@@ -91,6 +99,7 @@ def build(cast):
         "report": _report(cast, "done"),
         "failed_report": _report(cast, "failed"),
         "token": ApiToken.objects.create(cast.player)[0].pk,
+        "partner_token": cast.partner.tokens.get().pk,
         "draft_import": imports.upload(cast.admin, "players.csv", b"username\nimported").pk,
         "today": days.today(),
     }

@@ -15,7 +15,7 @@ from baccarat.staffing import sign_ons
 from baccarat.terms import Terms
 from casino.reports import actions
 from tests.roles.scene import add_books
-from tests.support import floor
+from tests.support import floor, partners
 from tests.support.admin import office
 from tests.support.alerts import raise_alert
 from tests.support.cast import play
@@ -30,6 +30,7 @@ def add_a_row_to_each_list(cast, number):
     )
     PlayerRecord.objects.create(user=player, tier=Tier.objects.create(name=f"Tier {number}", rank=number))
     outbox.queue("invitation", [player])
+    partners.make_player(partners.make_partner(f"Partner {number}"), balance="1.00")
     failed_delivery(f"reader{number}")
     table = cast.new_table(f"private{number}", terms)
     play(player, table, banker="10")

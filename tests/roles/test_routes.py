@@ -13,16 +13,18 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from accounts.models import Role, User
+from casino.partners.models import Partner
 from tests.roles import scene
-from tests.roles.who_may import ANYONE, DOORS, STAFF, post
+from tests.roles.who_may import ANYONE, API, DOORS, PARTNER, STAFF, post
 from tests.support.admin import form_values, office
 from tests.support.api import Api
+from tests.support.partners import PartnerApi
 from tests.support.sql import run
 
 SIGN_IN_PAGES = ("/accounts/login/", "/admin/login/")
 EDIT_FORM = re.compile(
     r"/admin/.*/(thresholds|shifts|take|assign|decide|switches|admission|maximums|details|logo|terms"
-    r"|limits|unblock|resume|verification|tier|tags|user/\d+/change)/"
+    r"|limits|unblock|resume|verification|tier|tags|(user|partner)/\d+/change)/"
 )
 AUDIT_LOG = "accounts_auditevent"
 OWN_OPTIONS = re.compile(r"preferences/|language/|multi/tables/|tables/[^/]+/favourite/")
@@ -49,7 +51,11 @@ class Visitor:
 
     def __init__(self, user, names):
         self._names = names
-        self._browser, self._api = (office(user), Api(user).client) if user else (Client(), Client())
+        if isinstance(user, Partner):
+            self._browser, self._api = Client(), PartnerApi(user).client
+            self._api.get("/api/v1/partner/")  # A token's first use is noted, which is a change.
+        else:
+            self._browser, self._api = (office(user), Api(user).client) if user else (Client(), Client())
         self._cookies = deepcopy(self._browser.cookies)
         run(ROW_VERSIONS)
         self._before = _contents()
@@ -110,12 +116,12 @@ def _fault(role, door, response, changed):
     return None
 
 
-@pytest.mark.parametrize("role", sorted(ANYONE))
+@pytest.mark.parametrize("role", sorted(ANYONE | PARTNER))
 def test_a_role_opens_its_doors_and_no_others(cast, names, role):
     visitor = Visitor(getattr(cast, role, None), names)
     faults = [
         f"{door.method} /{door.path} {fault}"
-        for door in DOORS
+        for door in (API if role in PARTNER else DOORS)
         if (fault := _fault(role, door, *visitor.knock(door)))
     ]
     assert not faults, "\n".join(faults)

@@ -12,6 +12,8 @@ OFFICE = MANAGER | FINANCE | AUDITOR | COMPLIANCE
 STAFF = OFFICE | DEALER | CASHIER | ADMIN
 SIGNED_IN = STAFF | PLAYER
 ANYONE = SIGNED_IN | {"anonymous"}
+PARTNER = {"partner"}
+"""A partner has only a token, so it is tried on the API alone."""
 
 
 class Door(NamedTuple):
@@ -66,6 +68,8 @@ RECORDS = {
     "delivery/schedule": FINANCE | AUDITOR,
     "reports/report": FINANCE | AUDITOR | MANAGER,  # A manager sees only revenue.
     "packs/signoff": OFFICE,
+    "partners/partner": OFFICE,
+    "partners/transfer": OFFICE,
     "risk/alert": COMPLIANCE | MANAGER,  # The scene's first is about play.
 }
 """Who reads each admin list and its records. Nobody adds, changes or deletes one, except as ADMIN_PAGES says."""
@@ -164,7 +168,7 @@ PAGES = [
 ]
 
 API = [
-    get("api/v1/schema/", ANYONE),
+    get("api/v1/schema/", ANYONE | PARTNER),
     get("api/v1/tables/", SIGNED_IN),
     get("api/v1/tables/signature/", SIGNED_IN),
     post("api/v1/tables/signature/play/", PLAYER, bets={"banker": "10"}),
@@ -212,6 +216,19 @@ API = [
     get("api/v1/reports/{report}/", FINANCE | AUDITOR),
     get("api/v1/reports/{report}/download/", FINANCE | AUDITOR),
     post("api/v1/reports/{failed_report}/retry/", FINANCE),
+    get("api/v1/partner/", PARTNER),
+    get("api/v1/partner/players/ext-1/", PARTNER),
+    get("api/v1/partner/players/rivals/", NOBODY),
+    put("api/v1/partner/players/ext-2/", PARTNER, date_of_birth="1980-01-31"),
+    get("api/v1/partner/players/ext-1/limits/", PARTNER),
+    put("api/v1/partner/players/ext-1/limits/", PARTNER, daily_wager="50.00"),
+    post("api/v1/partner/players/ext-1/limits/monthly_wager/confirm/", PARTNER),
+    post("api/v1/partner/players/ext-1/exclusions/", PARTNER, days=183),
+    post("api/v1/partner/players/rivals/exclusions/", NOBODY, days=183),
+    *form("api/v1/partner/transfers/", PARTNER, id="t-2", player="ext-1", direction="in", amount="10"),
+    post("api/v1/partner/transfers/", NOBODY, id="t-2", player="rivals", direction="out", amount="10"),
+    get("api/v1/partner/transfers/t-1/", PARTNER),
+    get("api/v1/partner/transfers/rivals/", NOBODY),
 ]
 
 ADMIN_PAGES = [
@@ -349,6 +366,12 @@ ADMIN_PAGES = [
         get(f"admin/reports/report/{{reports_report}}/{page}/", FINANCE | AUDITOR)
         for page in ("change", "history")
     ),
+    *form("admin/partners/partner/add/", ADMIN, name="Another"),
+    post("admin/partners/partner/{partners_partner}/change/", ADMIN, daily_cap="5"),
+    *form("admin/partners/partner/{partners_partner}/new_token/", ADMIN),
+    *form("admin/partners/partner/{partners_partner}/revoke_token/", ADMIN, token="{partner_token}", **_WHY),
+    *form("admin/partners/partner/{partners_partner}/show_secret/", ADMIN),
+    *form("admin/partners/partner/{partners_partner}/replace_secret/", ADMIN, **_WHY),
     get("admin/reports/report/add/", FINANCE | MANAGER),
     post("admin/reports/report/add/", FINANCE, first_day="{today}", last_day="{today}", **_REPORT),
     get("admin/reports/report/{report}/progress/", FINANCE | AUDITOR),

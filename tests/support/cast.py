@@ -1,6 +1,7 @@
 """The fixed cast of users and tables, and ways to play as them."""
 
 import itertools
+from datetime import date
 from functools import cached_property
 from unittest import mock
 
@@ -13,6 +14,8 @@ from baccarat.engine.shoe import ShoePlan
 from baccarat.models import Table
 from baccarat.play import dealer, private
 from baccarat.terms import Terms
+from casino.partners import players
+from casino.partners.models import Partner
 
 PASSWORD = "a test password"
 
@@ -25,7 +28,7 @@ def _staff(role, name=None):
 
 
 class Cast:
-    """Each member is made on first use. Players start with 1,000.00."""
+    """Each member is made on first use. Players start with 1,000.00, but the partner's with nothing."""
 
     admin = _staff(Role.ADMIN)
     manager = _staff(Role.MANAGER)
@@ -37,6 +40,8 @@ class Cast:
     compliance = _staff(Role.COMPLIANCE)
     player = cached_property(lambda cast: cast.new_player("player1"))
     rival = cached_property(lambda cast: cast.new_player("player2"))
+    partner = cached_property(lambda cast: Partner.objects.create(name="Main Street"))
+    partner_player = cached_property(lambda cast: players.put(cast.partner, "ext-1", date(1980, 1, 31))[0])
 
     def new_player(self, name, funds="1000.00"):
         player = User.objects.create_user(name, password=PASSWORD)

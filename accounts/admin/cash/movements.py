@@ -33,6 +33,10 @@ def _state(cash: Any) -> str:
     return cashier.outcome_of(cash).capitalize()
 
 
+def _unless_by_partner(cash: CashMovement, user: object) -> object:
+    return "The player's partner" if cash.tender == CashMovement.BY_PARTNER else user
+
+
 class _DrawerFilter(admin.SimpleListFilter):
     title = parameter_name = "drawer"
 
@@ -52,15 +56,15 @@ class CashMovementAdmin(ReadOnlyAdmin):
         "kind",
         Amount("amount"),
         Column(_state, "state"),
-        "tender",
+        Column(lambda cash: cash.tender.capitalize(), "tender"),
         Column("cashier"),
         "reason",
         "reference",
     )
     details = (
-        Column("requested_by"),
+        Column(lambda cash: _unless_by_partner(cash, cash.requested_by), "requested by"),
         "requested_day",
-        Column("decided_by"),
+        Column(lambda cash: _unless_by_partner(cash, cash.decided_by), "decided by"),
         Time("decided_at", "decided"),
         "decision_note",
         Column(lambda cash: getattr(handover_of(cash), "done_by", None), "handed over by"),
@@ -98,7 +102,7 @@ class CashMovementAdmin(ReadOnlyAdmin):
 
     def record_context(self, request: HttpRequest, record: CashMovement) -> dict[str, Any]:
         context = super().record_context(request, record)
-        if record.kind != Kind.ADJUSTMENT:
+        if receipts.exists_for(record):
             context["buttons"].append(("Receipt", admin_url("accounts.cashmovement", "receipt", record.pk)))
         return context
 
@@ -112,8 +116,8 @@ class CashMovementAdmin(ReadOnlyAdmin):
 
     def receipt(self, request: HttpRequest, object_id: str) -> HttpResponse:
         cash = self.get_record(request, object_id)
-        if cash.kind == Kind.ADJUSTMENT:
-            raise Http404("An adjustment has no receipt, because no money changes hands.")
+        if not receipts.exists_for(cash):
+            raise Http404("It has no receipt, because no money changed hands at the desk.")
         return receipts.page(request, cash)
 
     def queue(self, request: HttpRequest) -> HttpResponse:

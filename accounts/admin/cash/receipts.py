@@ -12,6 +12,10 @@ from accounts.core import languages
 from accounts.models import CashMovement
 
 
+def exists_for(cash: CashMovement) -> bool:
+    return cash.kind != CashMovement.Kind.ADJUSTMENT and cash.tender != CashMovement.BY_PARTNER
+
+
 def page(request: HttpRequest, cash: CashMovement) -> HttpResponse:
     """It says how the movement stands now, so a receipt printed early never passes for money paid."""
     player, handover = cash.wallet.player, handover_of(cash)

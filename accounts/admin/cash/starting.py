@@ -21,6 +21,9 @@ class Deposit(desk.CashAction):
     form_class = DepositForm
     counts_towards = Kind.DEPOSIT
 
+    def obstacle(self, user: User, record: Wallet) -> Refusal | None:
+        return cashier.why_not_at_the_desk(record)
+
     def describe(self, record: Wallet) -> str:
         return desk.balance(record)
 
@@ -36,7 +39,7 @@ class PayOut(desk.CashAction):
     counts_towards = Kind.WITHDRAWAL
 
     def obstacle(self, user: User, record: Wallet) -> Refusal | None:
-        return desk.obstacle_to_paying(record)
+        return cashier.why_not_at_the_desk(record) or desk.obstacle_to_paying(record)
 
     def context(self, user: User, record: Any) -> dict[str, Any]:
         """The player may be at the desk to collect one of these, and must not be paid a second time."""

@@ -8,12 +8,17 @@ from rest_framework import serializers
 
 from accounts.core import money
 from accounts.core.api.problems import CONTENT_TYPE, ProblemSerializer
+from accounts.core.refusals import Refusal
 
 
 @extend_schema_field({"type": "string", "pattern": r"^-?[0-9]+(\.[0-9]+)?$", "example": "10.00"})
 class AmountField(serializers.Field[int, object, str, Any]):
     def to_internal_value(self, data: object) -> int:
-        return money.from_text(data)
+        try:
+            return money.from_text(data)
+        except Refusal as refusal:
+            refusal.field = self.field_name or ""
+            raise
 
     def to_representation(self, value: int) -> str:
         return money.to_text(value)

@@ -12,6 +12,8 @@ from casino.http.lanes.lane import Lane, one_at_a_time
 
 SHARE = 64
 """The requests that one token or login may have unanswered in a lane for play."""
+PARTNER_SHARE = 256
+"""A partner's token speaks for all its players."""
 
 
 class Staffed(NamedTuple):
@@ -36,6 +38,7 @@ def lanes() -> list[Staffed]:
         ),
         Staffed(Lane("results", capacity=5000, longest_wait=10, share=SHARE), 1, tables.in_groups_giving_way),
         Staffed(Lane("dealer", capacity=200, longest_wait=8), 2),
+        Staffed(Lane("partners", capacity=2000, longest_wait=8, share=PARTNER_SHARE), 2),
         Staffed(Lane("pages", capacity=2000, longest_wait=8, longest_lag=4), settings.CASINO_WEB_THREADS),
         Staffed(Lane("streams", capacity=5000, longest_wait=20), 1, tables.in_groups_giving_way),
         Staffed(Lane("passwords", capacity=100, longest_wait=20, longest_lag=10), 1),
@@ -49,6 +52,7 @@ _ROUTES = {
     "private": r"POST (/api/v1)?/tables/[^/]+/play/",
     "shared": r"POST (/tables|/api/v1/rounds)/[^/]+/(bets|take-back|squeeze)/",
     "results": r"GET /tables/[^/]+/(own|pulse)/",
+    "partners": r"\w+ /api/v1/partner/.*",
     "streams": r"GET .*/events/",
     "dealer": r"\w+ /tables/[^/]+/console/.*"
     r"|POST /api/v1/(tables|rounds)/[^/]+/(sign-on|sign-off|new-shoe|open|close|cards|cut-card|void|correct)/",

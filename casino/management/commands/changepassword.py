@@ -6,6 +6,7 @@ from django.core.management.base import CommandError
 from django.db import transaction
 
 from accounts import audit
+from accounts.identity import users
 from accounts.models import User
 
 
@@ -18,6 +19,8 @@ class Command(changepassword.Command):
             user = User.objects.get_by_natural_key(name)
         except User.DoesNotExist:
             raise CommandError(f"There is no user called {name}.") from None
+        if refusal := users.why_no_login(user):
+            raise CommandError(refusal.detail)
         with transaction.atomic():
             outcome = super().handle(*args, **options | {"username": user.username})
             audit.record(None, "password_set", user, "From the command line")

@@ -22,6 +22,7 @@ REQUESTS = {
     ],
     "results": ["GET /tables/a/own/", "GET /tables/a/pulse/"],
     "pages": ["GET /tables/a/state/", "GET /accounts/login/", "GET /tables/play/"],
+    "partners": ["POST /api/v1/partner/transfers/", "GET /api/v1/partner/players/events/"],
     "streams": ["GET /live/events/", "GET /tables/a/console/events/"],
     "passwords": [
         *(f"POST /accounts/{page}/" for page in ("login", "signup", "reauthenticate", "password/change")),

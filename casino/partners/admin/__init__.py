@@ -1,0 +1,5 @@
+"""Partners in the back office."""
+
+from casino.partners.admin import partners, transfers
+
+__all__ = ["partners", "transfers"]
