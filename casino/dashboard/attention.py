@@ -20,6 +20,7 @@ from accounts.models import Approval, CashMovement, OutgoingMail, PlayerImport, 
 from baccarat.play import voiding
 from casino.dashboard.tables import TableStatus
 from casino.delivery import faults as delivery_faults
+from casino.partners.webhooks import log as webhooks
 from casino.reports.models import Report
 from casino.risk import job
 from casino.risk.cases import secrecy
@@ -82,6 +83,10 @@ def items(user: User, statuses: Sequence[TableStatus], now: datetime) -> Iterato
     )
     if user.has_perm("delivery.view_schedule"):
         yield from (Item(*fault) for fault in delivery_faults.of_schedules(now))
+    if user.has_perm("partners.view_webhookdelivery"):
+        for partner, text in webhooks.troubles(now):
+            url = f"{admin_url('partners.webhookdelivery', 'changelist')}?partner={partner.pk}"
+            yield Item("Unsent webhooks", text, url, is_fault=True)
     yield from _listed(
         user,
         "Failed import",

@@ -20,15 +20,21 @@ LOCK = 0x6576_6E74
 _PLACED_AT_ONCE = 2 * LARGEST_PAGE
 _CURSOR = re.compile(r"([1-9][0-9]{0,17})-[0-9a-f]{12}")
 
-_ANY_UNPLACED = "SELECT FROM partners_event WHERE partner_id = %s AND position IS NULL ORDER BY id LIMIT 1"
-_PLACE = """
+
+def unplaced(partner: str) -> str:
+    """SQL. With `=`, PostgreSQL might look for them along the primary key, through every event there is."""
+    return f"""FROM partners_event WHERE partner_id BETWEEN {partner} AND {partner} AND position IS NULL
+        ORDER BY partner_id, id"""
+
+
+_ANY_UNPLACED = f"SELECT {unplaced('%(partner)s')} LIMIT 1"
+_PLACE = f"""
     WITH placed AS (
         UPDATE partners_event SET position = waiting.place + (
             SELECT coalesce(max(position), 0) FROM partners_event WHERE partner_id = %(partner)s
         )
         FROM (
-            SELECT id, row_number() OVER (ORDER BY id) AS place FROM partners_event
-            WHERE partner_id = %(partner)s AND position IS NULL ORDER BY id LIMIT %(most)s
+            SELECT id, row_number() OVER (ORDER BY partner_id, id) AS place {unplaced("%(partner)s")} LIMIT %(most)s
         ) waiting
         WHERE partners_event.id = ANY(ARRAY[waiting.id]) RETURNING partners_event.id
     )
@@ -68,7 +74,7 @@ def shown(event_id: int) -> dict[str, Any]:
 def place(partner_id: int) -> None:
     """Give committed events their positions, and queue their webhooks."""
     with connection.cursor() as cursor:
-        if cursor.execute(_ANY_UNPLACED, [partner_id]).rowcount:
+        if cursor.execute(_ANY_UNPLACED, {"partner": partner_id}).rowcount:
             _place(partner_id)
 
 

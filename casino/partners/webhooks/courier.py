@@ -49,7 +49,7 @@ class Courier:
                 elif time.monotonic() - active_at >= IDLE_SECONDS:
                     break
                 await self._send_for(TURN_SECONDS)
-            self._url = ""
+            self._waiting.clear()
             await self._in_database(queue.exchange, self._partner_id, self._holder, self._tried[:], [], 0)
             await self._in_database(queue.release, self._partner_id, self._holder)
         finally:
@@ -92,7 +92,7 @@ class Courier:
         await asyncio.sleep(max(until - time.monotonic(), 0))
 
     async def _post_waiting(self) -> None:
-        while self._waiting and self._url:
+        while self._waiting:
             message, receiver = self._waiting.popleft(), self._receiver
             now, started = datetime.now(UTC), time.monotonic()
             headers = {

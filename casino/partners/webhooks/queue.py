@@ -22,12 +22,12 @@ RETRY_AFTER = (5, 10, 20, 60, 120, 300, 600, 1800, 3600, 2 * 3600, 4 * 3600, 6 *
 RETRY_FOR = timedelta(days=3)
 LEASE = timedelta(seconds=10)
 
-_WITH_WORK = """
+_WITH_WORK = f"""
     SELECT id FROM partners_partner partner
     WHERE NOT EXISTS (
         SELECT FROM partners_webhookendpoint WHERE partner_id = partner.id AND held_until > clock_timestamp()
     ) AND (
-        (SELECT id FROM partners_event WHERE partner_id = partner.id AND position IS NULL ORDER BY id LIMIT 1) > 0
+        (SELECT true {feed.unplaced("partner.id")} LIMIT 1)
         OR is_active AND webhook_url <> '' AND (
             SELECT min(due_at) FROM partners_webhookdelivery WHERE partner_id = partner.id AND status = 'waiting'
         ) <= CASE WHEN (SELECT settings_hash FROM partners_webhookendpoint WHERE partner_id = partner.id)
