@@ -53,6 +53,7 @@ _MENU = {
     "Partners": [
         ("partners.partner", "Partners", "handshake"),
         ("partners.transfer", "Transfers", "swap_horiz"),
+        ("partners.webhookdelivery", "Webhooks", "webhook"),
     ],
     "House": [("accounts.house", "House settings", "tune"), ("accounts.brand", "Branding", "palette")],
 }

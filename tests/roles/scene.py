@@ -23,6 +23,7 @@ from tests.support import branding, corrections, floor, partners
 from tests.support.alerts import raise_alert
 from tests.support.cast import play
 from tests.support.delivery import failed_delivery
+from tests.support.webhooks import failed_webhook
 
 
 def build(cast):
@@ -50,6 +51,7 @@ def build(cast):
         partners.make_player(partners.make_partner("Rival"), "rivals"), "in", "100.00", "rivals"
     )
     tokens.issue(None, cast.partner.pk)
+    failed_webhook()
 
     tester = cast.new_player("tester", funds="0")
     players.flag_test(cast.manager, tester.pk, "Ours")

@@ -20,6 +20,7 @@ from tests.support.admin import office
 from tests.support.alerts import raise_alert
 from tests.support.cast import play
 from tests.support.delivery import failed_delivery
+from tests.support.webhooks import failed_webhook
 
 
 def add_a_row_to_each_list(cast, number):
@@ -31,6 +32,7 @@ def add_a_row_to_each_list(cast, number):
     PlayerRecord.objects.create(user=player, tier=Tier.objects.create(name=f"Tier {number}", rank=number))
     outbox.queue("invitation", [player])
     partners.make_player(partners.make_partner(f"Partner {number}"), balance="1.00")
+    failed_webhook(f"Hooked {number}")
     failed_delivery(f"reader{number}")
     table = cast.new_table(f"private{number}", terms)
     play(player, table, banker="10")

@@ -70,6 +70,7 @@ RECORDS = {
     "packs/signoff": OFFICE,
     "partners/partner": OFFICE,
     "partners/transfer": OFFICE,
+    "partners/webhookdelivery": ADMIN,
     "risk/alert": COMPLIANCE | MANAGER,  # The scene's first is about play.
 }
 """Who reads each admin list and its records. Nobody adds, changes or deletes one, except as ADMIN_PAGES says."""
@@ -217,6 +218,7 @@ API = [
     get("api/v1/reports/{report}/download/", FINANCE | AUDITOR),
     post("api/v1/reports/{failed_report}/retry/", FINANCE),
     get("api/v1/partner/", PARTNER),
+    get("api/v1/partner/events/", PARTNER),
     get("api/v1/partner/players/ext-1/", PARTNER),
     get("api/v1/partner/players/rivals/", NOBODY),
     put("api/v1/partner/players/ext-2/", PARTNER, date_of_birth="1980-01-31"),
@@ -366,6 +368,8 @@ ADMIN_PAGES = [
         get(f"admin/reports/report/{{reports_report}}/{page}/", FINANCE | AUDITOR)
         for page in ("change", "history")
     ),
+    *form("admin/partners/webhookdelivery/{partners_webhookdelivery}/send/", ADMIN),
+    *form("admin/partners/webhookdelivery/{partners_webhookdelivery}/send_all/", ADMIN),
     *form("admin/partners/partner/add/", ADMIN, name="Another"),
     post("admin/partners/partner/{partners_partner}/change/", ADMIN, daily_cap="5"),
     *form("admin/partners/partner/{partners_partner}/new_token/", ADMIN),

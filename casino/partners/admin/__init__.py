@@ -1,5 +1,5 @@
 """Partners in the back office."""
 
-from casino.partners.admin import partners, transfers
+from casino.partners.admin import partners, transfers, webhooks
 
-__all__ = ["partners", "transfers"]
+__all__ = ["partners", "transfers", "webhooks"]

@@ -33,7 +33,7 @@ class PartnerAdmin(EditableAdmin):
     )
     details = ("webhook_url", Time("created_at", "added"))
     search_help_text = "Id or name"
-    related = {"partners.transfer": "partner"}
+    related = {"partners.transfer": "partner", "partners.webhookdelivery": "partner"}
     form_actions = (NewToken(), RevokeToken(), ShowSecret(), ReplaceSecret())
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:

@@ -50,7 +50,7 @@ class _Connection(asyncio.Protocol):
     def send(self, request: bytes) -> asyncio.Future[None]:
         self.status: int | None = None
         self.excerpt, self.received, self.is_reusable = b"", 0, False
-        self._parser = httptools.HttpResponseParser(self)  # type: ignore[arg-type]
+        self._parser = httptools.HttpResponseParser(self)
         self._ended = asyncio.get_running_loop().create_future()
         self.transport.write(request)
         return self._ended

@@ -37,7 +37,7 @@ _WITH_WORK = f"""
 """
 _HOLD = """
     INSERT INTO partners_webhookendpoint AS endpoint (partner_id, holder, held_until, settings_hash, problem)
-    VALUES (%(partner)s, %(holder)s, clock_timestamp() + %(lease)s, '', '')
+    VALUES (%(partner)s, %(holder)s, clock_timestamp() + %(lease)s * interval '1s', '', '')
     ON CONFLICT (partner_id) DO UPDATE SET holder = excluded.holder, held_until = excluded.held_until
     WHERE endpoint.holder = excluded.holder OR (endpoint.held_until > clock_timestamp()) IS NOT TRUE
     RETURNING clock_timestamp(), settings_hash, failing_since
@@ -114,7 +114,9 @@ def _exchange(
     with connection.cursor() as cursor:
         # Losing this commit in a crash would only send some webhooks again.
         cursor.execute("SET LOCAL synchronous_commit = off")
-        held = cursor.execute(_HOLD, {"partner": partner_id, "holder": holder, "lease": LEASE}).fetchone()
+        held = cursor.execute(
+            _HOLD, {"partner": partner_id, "holder": holder, "lease": LEASE.seconds}
+        ).fetchone()
         if held is None:
             return None
         now, settings_hash, failing_since = held
