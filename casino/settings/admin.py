@@ -53,6 +53,7 @@ _MENU = {
     "Partners": [
         ("partners.partner", "Partners", "handshake"),
         ("partners.transfer", "Transfers", "swap_horiz"),
+        ("partner_statements", "Statements", "request_quote"),
         ("partners.webhookdelivery", "Webhooks", "webhook"),
     ],
     "House": [("accounts.house", "House settings", "tune"), ("accounts.brand", "Branding", "palette")],
@@ -62,6 +63,7 @@ _PAGES = {
     "cash_queue": ("admin:accounts_cashmovement_queue", "accounts.view_cashmovement"),
     "revenue": ("revenue:overview", "revenue.view_revenue"),
     "tax_rates": ("revenue:tax", "revenue.view_taxrate"),
+    "partner_statements": ("journal:statements", "revenue.view_revenue"),
     "account_codes": ("journal:codes", "journal.view_chart"),
     "shifts": ("dashboard:shifts", "baccarat.view_shiftplan"),
     "alert_thresholds": ("admin:risk_alert_thresholds", "risk.view_thresholds"),

@@ -229,6 +229,7 @@ API = [
     post("api/v1/partner/players/rivals/exclusions/", NOBODY, days=183),
     *form("api/v1/partner/transfers/", PARTNER, id="t-2", player="ext-1", direction="in", amount="10"),
     post("api/v1/partner/transfers/", NOBODY, id="t-2", player="rivals", direction="out", amount="10"),
+    get("api/v1/partner/statement/?from={today}&to={today}", PARTNER),
     get("api/v1/partner/transfers/t-1/", PARTNER),
     get("api/v1/partner/transfers/rivals/", NOBODY),
 ]
@@ -254,6 +255,7 @@ ADMIN_PAGES = [
     get("admin/revenue/bets/", MANAGER | FINANCE | AUDITOR),
     get("admin/revenue/tax/", MANAGER | FINANCE | AUDITOR),
     post("admin/revenue/tax/", FINANCE, stores=False),
+    get("admin/journal/partners/", MANAGER | FINANCE | AUDITOR),
     get("admin/journal/codes/", FINANCE | AUDITOR),
     post("admin/journal/codes/", FINANCE, stores=False),
     get("admin/risk/", COMPLIANCE | MANAGER),

@@ -52,7 +52,8 @@ _ROUTES = {
     "private": r"POST (/api/v1)?/tables/[^/]+/play/",
     "shared": r"POST (/tables|/api/v1/rounds)/[^/]+/(bets|take-back|squeeze)/",
     "results": r"GET /tables/[^/]+/(own|pulse)/",
-    "partners": r"\w+ /api/v1/partner/.*",
+    # A long statement must not hold up transfers.
+    "partners": r"\w+ /api/v1/partner/(?!statement/).*",
     "streams": r"GET .*/events/",
     "dealer": r"\w+ /tables/[^/]+/console/.*"
     r"|POST /api/v1/(tables|rounds)/[^/]+/(sign-on|sign-off|new-shoe|open|close|cards|cut-card|void|correct)/",
@@ -61,6 +62,7 @@ _ROUTES = {
     r"|POST /admin/(login|accounts/user/(add|[^/]+/password))/",
     "downloads": r"\w+ (/wallet/statement\.csv|.*/reports?/[^/]+/download/|/admin/accounts/auditevent/export/)"
     r"|GET /account/data\.json"
+    r"|\w+ /api/v1/partner/statement/"
     r"|POST /admin/accounts/playerimport/.*"
     r"|POST /admin/accounts/wallet/[^/]+/export/",
     "probes": r"\w+ /(healthz|metrics)",
