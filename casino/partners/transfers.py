@@ -1,7 +1,6 @@
 """Money that a partner moves into and out of its players' wallets, exactly once for each id."""
 
 from django.db import connection
-from django.dispatch import Signal
 
 from accounts import cashier, ledger
 from accounts.calendar import days
@@ -14,9 +13,6 @@ from casino.partners import ids, personal, players
 from casino.partners.models import Partner, Transfer
 
 Direction = Transfer.Direction
-
-completed = Signal()
-"""Sent with the `transfer` and its `moment`, inside its transaction. A repeat sends nothing."""
 
 _KINDS: dict[str, CashMovement.Kind] = {
     Direction.IN: CashMovement.Kind.DEPOSIT,
@@ -67,7 +63,6 @@ def make(
         created_at=moment.now,
         gaming_day=moment.day,
     )
-    completed.send(Transfer, transfer=transfer, moment=moment)
     if not transfer.is_test:
         _count_against_cap(transfer, moment)
     return transfer, True
