@@ -36,7 +36,7 @@ class TransferAdmin(ReadOnlyAdmin):
     list_select_related = ("partner", "player__user")
     list_filter = ("partner", "direction")
     lookups = ("partner", "player")
-    search_help_text = "Id, player, the partner's id for either, or YYYY-MM-DD"
+    search_help_text = "Id, player, partner's id or YYYY-MM-DD"
     player_field = "player"
     day_field = "gaming_day"
     time_field = "created_at"
