@@ -20,6 +20,7 @@ ONLY_IN_ENGLISH = """
     baccarat/admin baccarat/management baccarat/migrations baccarat/recordings baccarat/staffing
     baccarat/terminal
     casino/books casino/cli.py casino/dashboard casino/management casino/monitoring casino/ops casino/reports
+    casino/partners/events/schema.py casino/partners/models/webhooks.py casino/partners/webhooks
     casino/journal casino/packs casino/revenue casino/risk casino/seals casino/settings templates/admin
     casino/delivery
 """.split()  # noqa: SIM905
