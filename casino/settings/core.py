@@ -63,7 +63,7 @@ MIDDLEWARE = [
     "casino.monitoring.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "casino.partners.launches.middleware.LaunchCookies",
+    "casino.http.launches.LaunchCookies",
     "casino.http.language.Language",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "casino.http.middleware.Common",
@@ -76,7 +76,7 @@ MIDDLEWARE = [
     "accounts.identity.login.middleware.GuardLogin",
     "allauth.account.middleware.AccountMiddleware",
     "casino.http.page_rate.PageRate",
-    "casino.partners.launches.middleware.GuardLaunch",
+    "casino.http.launches.GuardLaunch",
     "casino.http.middleware.Answers",
 ]
 

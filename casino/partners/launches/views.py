@@ -47,7 +47,7 @@ def _arrive(request: Any, launch: Launch | None) -> HttpResponse:
         if addresses.use_up(launch):
             return _sign_in(request, launch)
     is_playing = request.ticket and request.user.pk == request.ticket.user_id == launch.player_id
-    with translation.override(launch.language or languages.current()):
+    with translation.override(launch.language or launch.player.user.language or languages.current()):
         response = _farewell(request, "expired", 410, onward=is_playing and addresses.destination(launch))
         response["Content-Language"] = languages.current()
     return response

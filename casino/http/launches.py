@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
 
+from casino.http.errors import unavailable
 from casino.partners.launches import addresses, cookies, views
 from casino.partners.launches.cookies import Ticket
 from casino.partners.launches.sessions import LaunchedSessionStore
@@ -68,11 +70,14 @@ class GuardLaunch:
         name = request.resolver_match.view_name
         if not getattr(request, "ticket", None) or name in NEED_NO_LOGIN:
             return None
-        if request.user.pk != request.ticket.user_id:
-            return views.ended(request)
-        if name == "account_logout" and request.method == "POST":
-            return views.leave(request)
-        return views.closed(request) if request.path_info.startswith(CLOSED_PATHS) else None
+        try:
+            if request.user.pk != request.ticket.user_id:
+                return views.ended(request)
+            if name == "account_logout" and request.method == "POST":
+                return views.leave(request)
+            return views.closed(request) if request.path_info.startswith(CLOSED_PATHS) else None
+        except (OperationalError, InterfaceError) as error:
+            return unavailable(request, error)
 
 
 def _origins(request: Any, response: HttpResponse) -> list[str]:
