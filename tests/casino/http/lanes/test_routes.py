@@ -31,6 +31,7 @@ REQUESTS = {
     ],
     "downloads": [
         "GET /wallet/statement.csv",
+        "GET /api/v1/partner/statement/",
         "GET /api/v1/reports/1/download/",
         "GET /admin/reports/report/1/download/",
         "GET /admin/accounts/auditevent/export/",
