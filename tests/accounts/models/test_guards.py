@@ -159,6 +159,8 @@ def record_cases():
     records = "accounts_playerrecord"
     yield "one_player_per_member_number", copy(records, user_id=0, member_number="lower(member_number)")
     yield from frozen("accounts_playernote", "no_update", text="'x'")
+    for table in ("accounts_user", "accounts_wallet"):
+        yield from frozen(table, "partner_is_fixed", partner_id=1)
 
 
 def add_drawers_and_a_record(cast):

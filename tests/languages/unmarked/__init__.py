@@ -22,7 +22,7 @@ ONLY_IN_ENGLISH = """
     casino/books casino/cli.py casino/dashboard casino/management casino/monitoring casino/ops casino/reports
     casino/partners/events/schema.py casino/partners/models/webhooks.py casino/partners/webhooks
     casino/journal casino/packs casino/revenue casino/risk casino/seals casino/settings templates/admin
-    casino/delivery
+    casino/delivery casino/partners/admin casino/partners/migrations
 """.split()  # noqa: SIM905
 COLLECTED_BY_SHAPE = "baccarat/engine"
 
