@@ -122,6 +122,7 @@ def test_shedding_is_counted_and_logged_sparingly(house, lane, db, client, setti
     [
         ("/api/v1/rounds/1/bets/", "Authorization", "Token a", "token  a", "Token b"),
         ("/tables/a/bets/", "Cookie", "sessionid=a", "x=1; sessionid=a; other-sessionid=2", "sessionid=b"),
+        ("/tables/a/bets/", "Cookie", "launch_login=a", "__Host-launch_login=a", "plain_launch_login=b"),
     ],
 )
 def test_one_caller_gets_only_a_share_of_a_lane_for_play(house, path, header, one, same, other):
