@@ -1,7 +1,7 @@
-"""Play and reports on two nodes, through 500 kills, freezes, silent links and promotions of a standby.
+"""Play, transfers and reports on two nodes, through 500 kills, freezes, silent links and promotions of a standby.
 
 Up to five faults overlap. Half of them come with Redis as the broker, and half with pgmq. FAULTS_SEED names another
-order for them.
+order for them. Meanwhile the partner's webhook receiver fails, drops or leaves hanging two requests in five.
 
 `faults:40` runs 40 faults, and `faults:40,pgmq` or `faults:40,redis` runs them all with one broker.
 """
@@ -11,14 +11,17 @@ import random
 import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import cycle
 
 from benchmarks.support import cases, storm
 from benchmarks.support.figures import Figure, none_of
 from tests.faults import audit
 from tests.faults.clients import Crowd
 from tests.faults.fleet import LINKS, Fleet
+from tests.faults.receiver import DROPS, FAILS, HANGS, TAKES
 
 FAULTS = 500
+MOODS = [TAKES, FAILS, TAKES, HANGS, TAKES, TAKES, DROPS, TAKES, FAILS, TAKES]
 SEED = os.environ.get("FAULTS_SEED", "1")
 
 
@@ -33,7 +36,7 @@ def measure(*words: str) -> Iterator[Figure]:
 
 def _phase(count: int, *, with_redis: bool) -> Iterator[Figure]:
     started = time.monotonic()
-    with Fleet(with_redis=with_redis) as fleet:
+    with Fleet(with_redis=with_redis, moods=cycle(MOODS)) as fleet:
         fleet.prepare()
         fleet.start(*fleet.parts)
         parts = ["postgres", "standby", *LINKS, *fleet.parts]
@@ -43,7 +46,7 @@ def _phase(count: int, *, with_redis: bool) -> Iterator[Figure]:
             weather.wreak(storm.plan(count, parts, random.Random(f"{SEED} {with_redis}")))
             storm_seconds = time.monotonic() - storm_began
             crowd.leave()
-        audit.await_quiet(fleet)
+            audit.await_quiet(fleet, crowd)
         findings, grouped = audit.findings(fleet, crowd), audit.grouped_slips(fleet)
         [(redone,)] = fleet.sql("SELECT count(*) FROM reports_report WHERE attempts > 1")
         if any(findings.values()):
@@ -58,6 +61,11 @@ def _phase(count: int, *, with_redis: bool) -> Iterator[Figure]:
     yield _some("Slips taken in a group", grouped)
     yield _some("Slips refused as too late", len(crowd.refused))
     yield _some(f"Reports, of which {redone} were interrupted", len(crowd.reports))
+    partner, requests = crowd.partner, fleet.receiver.requests
+    yield _some(f"Transfers, besides {len(partner.refused)} refused", len(partner.transfers))
+    yield _some("Bets by the partner's players", len(partner.heard("bet.settled")))
+    yield from (_some(f"Webhooks {mood}", requests[mood]) for mood in (TAKES, FAILS, DROPS, HANGS))
+    yield Figure("The partner's tally of its players' balances", f"{partner.tally().total() / 100:,.2f}")
     yield Figure(f"Repeats: {_listed(Counter(crowd.repeats))}", f"{len(crowd.repeats):,}")
     yield from (none_of(what, len(found)) for what, found in findings.items())
     yield Figure(f"Time, of which {storm_seconds:.0f} s with faults", f"{time.monotonic() - started:.0f} s")

@@ -1,10 +1,13 @@
 """Many players at once. They have no passwords, since hashing one is slow by design."""
 
+import io
+import json
 import uuid
 
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.models import Session
+from django.core.management import call_command
 from django.db import transaction
 from django.test import Client
 from django.utils.crypto import get_random_string
@@ -41,6 +44,13 @@ def new_table(slug: str, *, reshuffle: bool = False, **settings: object) -> Tabl
     return tables.configure(
         staff(Role.MANAGER), table, Terms.preset("no-commission", plan=ShoePlan(reshuffle=reshuffle))
     )
+
+
+def partner(name: str, webhook: str = "") -> tuple[Headers, str]:
+    """Its token's header, and its webhook secret."""
+    call_command("partner", name, *(["--webhook", webhook] if webhook else []), stdout=(out := io.StringIO()))
+    keys = json.loads(out.getvalue())
+    return {"Authorization": f"Token {keys['token']}"}, keys["webhook_secret"]
 
 
 def with_token(user: User) -> Headers:

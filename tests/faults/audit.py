@@ -3,11 +3,13 @@
 import csv
 import io
 import zipfile
+from collections import Counter
 from contextlib import suppress
 
 import httpx
 
 from tests.faults.fleet import PATIENCE_SECONDS
+from tests.faults.partner import cents
 from tests.support.stack import wait_until
 
 UNSETTLED = "SELECT id FROM baccarat_bet WHERE settled_day IS NULL"
@@ -20,15 +22,27 @@ DEALT_TWICE = """
         FROM baccarat_round WHERE position IS NOT NULL
     ) rounds WHERE position < first_unused
 """
+PARTNERS_BALANCES = """
+    SELECT external_id, balance FROM partners_partnerplayer JOIN accounts_wallet ON player_id = user_id
+"""
+PARTNERS_BETS = """
+    SELECT external_id, round_id, spot, stake, returned
+    FROM partners_partnerplayer JOIN baccarat_bet ON player_id = user_id
+"""
 
 
-def await_quiet(fleet):
+def await_quiet(fleet, crowd):
     """Whatever is still open at the end shows in the findings."""
 
     def is_quiet():
         fleet.hurry_dealing()
-        return not fleet.sql(f"{UNSETTLED} UNION ALL {UNFINISHED}")
+        if fleet.sql(f"{UNSETTLED} UNION ALL {UNFINISHED}"):
+            return False
+        fleet.hurry_webhooks()
+        crowd.partner.read_feed()
+        return not _unheard(fleet, crowd.partner) and not _undelivered(fleet, crowd.partner)
 
+    fleet.receiver.recover()
     with suppress(TimeoutError):
         wait_until(is_quiet, PATIENCE_SECONDS)
 
@@ -47,6 +61,7 @@ def findings(fleet, crowd):
         for bet, round, spot, stake, cards in fleet.sql(
             "SELECT bet.id, round_id, spot, stake, cards"
             " FROM baccarat_bet bet JOIN baccarat_round round ON round.id = round_id"
+            " WHERE player_id NOT IN (SELECT user_id FROM partners_partnerplayer)"
         )
     }
     # Each receipt uses its row up, so two receipts cannot share one.
@@ -62,6 +77,7 @@ def findings(fleet, crowd):
         "Slips accepted though sent too late": crowd.accepted_late,
         "Bets left unsettled": fleet.sql(UNSETTLED),
         "Shoe positions dealt twice": fleet.sql(DEALT_TWICE),
+        **_partners_findings(fleet, crowd.partner),
         "Reports not whole on both nodes": undone,
         "Reports stored but never acknowledged": list(asked_for - set(crowd.reports)),
         "Files that belong to no report": _stray_files(fleet),
@@ -69,6 +85,37 @@ def findings(fleet, crowd):
         "Unexpected answers": crowd.surprises,
         "Processes that stopped by themselves": fleet.died(),
     }
+
+
+def _partners_findings(fleet, partner):
+    tally = partner.tally()
+    stored = {id for (id,) in fleet.sql("SELECT external_id FROM partners_transfer")}
+    ids = Counter(event["id"] for event in partner.events)
+    return {
+        "Balances that differ from the partner's tally": [
+            (player, balance, tally[player])
+            for player, balance in fleet.sql(PARTNERS_BALANCES)
+            if balance != tally[player]
+        ],
+        "Transfers lost, or made but not acknowledged": list(stored ^ partner.transfers.keys()),
+        "Events that the feed left out": _unheard(fleet, partner),
+        "Events that the feed repeated": [id for id, times in ids.items() if times > 1],
+        "Events that no webhook brought unchanged": _undelivered(fleet, partner),
+        "Webhooks that did not verify": fleet.receiver.unverified,
+    }
+
+
+def _unheard(fleet, partner):
+    happened = Counter(fleet.sql(PARTNERS_BETS)) + Counter(list(partner.transfers))
+    heard = Counter(transfer["id"] for transfer in partner.heard("transfer.completed")) + Counter(
+        (bet["player"], bet["round"], bet["spot"], cents(bet["stake"]), cents(bet["returned"]))
+        for bet in partner.heard("bet.settled")
+    )
+    return list(happened - heard)
+
+
+def _undelivered(fleet, partner):
+    return [event for event in partner.events if fleet.receiver.events.get(event["id"]) != event]
 
 
 def _agrees(receipt, row):

@@ -1,4 +1,4 @@
-"""Players and finance at the API. They send each request again, with its key, until it has a final answer."""
+"""Players, finance and a partner. They send each request again, with its key, until it has a final answer."""
 
 import math
 import random
@@ -13,6 +13,7 @@ from typing import NamedTuple
 import httpx
 
 from tests.faults.fleet import PATIENCE_SECONDS
+from tests.faults.partner import Partner
 from tests.support.stack import wait_until
 
 PRIVATE_TABLES = ["shoe", "reshuffled"]
@@ -55,14 +56,16 @@ class Crowd:
         self._http = httpx.Client(
             trust_env=False, limits=httpx.Limits(max_connections=None, keepalive_expiry=2)
         )
-        self._nodes, self._open_rounds = {}, {}
-        self._leaving, self._abandoned = threading.Event(), threading.Event()
+        self._nodes, self.open_rounds = {}, {}
+        self.leaving, self._abandoned = threading.Event(), threading.Event()
         tables = cycle(PRIVATE_TABLES + 2 * SHARED_TABLES)
         jobs = [
             (self._play, login, next(tables), random.Random(f"{seed} {number}"))
             for number, login in enumerate(fleet.logins["players"])
         ]
         jobs += [(self._watch, table) for table in SHARED_TABLES]
+        self.partner = Partner(fleet, self)
+        jobs += self.partner.jobs(seed, pause)
         if reports_every:
             jobs.append((self._keep_asking, reports_every, random.Random(seed)))
         self._threads = [threading.Thread(target=self._noting_errors, args=job) for job in jobs]
@@ -79,7 +82,7 @@ class Crowd:
 
     def leave(self):
         """Everyone first gets the answer to the request in hand."""
-        self._leaving.set()
+        self.leaving.set()
         for thread in self._threads:
             thread.join()
 
@@ -142,14 +145,14 @@ class Crowd:
 
     def _play(self, login, table, chance):
         last_round = None
-        while not self._leaving.wait(-time.time() % self._pause):
+        while not self.leaving.wait(-time.time() % self._pause):
             slip = {"bets": {chance.choice(["player", "banker"]): f"1.{chance.randint(10, 99)}"}}
             # A kill seldom falls between a commit and its answer, so some answers are treated as lost.
             twice = chance.random() < 0.1
             if table in PRIVATE_TABLES:
                 self.bet(login, f"tables/{table}/play/", slip, self.private, twice=twice)
                 continue
-            round, deadline = self._open_rounds.get(table, (last_round, None))
+            round, deadline = self.open_rounds.get(table, (last_round, None))
             if round == last_round:
                 continue
             if (
@@ -161,17 +164,17 @@ class Crowd:
 
     def _watch(self, table):
         """One client looks for the table's open round on behalf of all its players."""
-        while not self._leaving.wait(0.2):
+        while not self.leaving.wait(0.2):
             answer = self.send(self._fleet.logins["visitor"], f"tables/{table}/")
             round = answer.raise_for_status().json()["round"]
             if round and round["status"] == "open":
                 closes_at = round["closes_at"]  # None until the first bet.
                 deadline = datetime.fromisoformat(closes_at).timestamp() if closes_at else math.inf
-                self._open_rounds[table] = round["id"], deadline
+                self.open_rounds[table] = round["id"], deadline
             else:
-                self._open_rounds.pop(table, None)
+                self.open_rounds.pop(table, None)
 
     def _keep_asking(self, seconds, chance):
-        while not self._leaving.wait(chance.uniform(0, 2 * seconds)):
+        while not self.leaving.wait(chance.uniform(0, 2 * seconds)):
             kind = chance.choice(["sessions", "tables", "wallets", "liability", "exceptions"])
             self.ask_for_report(kind, chance.choice(["csv", "xlsx"]))

@@ -21,6 +21,7 @@ import redis
 from casino.ops.local.child import Child
 from casino.ops.local.ports import LOOPBACK, is_free
 from tests.faults import databases, link, signals
+from tests.faults.receiver import Receiver
 from tests.support.programs import installed
 from tests.support.stack import CHECKOUT, clean_environment, wait_until
 
@@ -38,13 +39,14 @@ def lasting_ports(count):
 
 
 class Fleet:
-    def __init__(self, *, with_redis=True):
-        """Without Redis the broker is the default one, a pgmq queue in the casino's database."""
+    def __init__(self, *, with_redis=True, moods=()):
+        """Without Redis the broker is pgmq, in the casino's database. `moods` are the webhook receiver's."""
         self.parts = [*(["redis"] if with_redis else []), *PROCESSES]
         """Those that `prepare` does not start."""
         self._cleanup = ExitStack()
         self.folder = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="casino-fleet-")))
         self.files = self.folder / "shared files"
+        self.receiver = self._cleanup.enter_context(Receiver(moods))
         ports = iter(lasting_ports(11))
         self.ports = {part: next(ports) for part in ("redis", "web a", "web b", "door a", "door b")}
         self._pairs = {part: (next(ports), next(ports)) for part in ("postgres", "line a", "line b")}
@@ -58,6 +60,7 @@ class Fleet:
             "CASINO_FILES": str(self.files),
             "CASINO_API_RATE": "100000/s",
             "CASINO_PAGE_RATE": "100000/s",
+            "CASINO_WEBHOOK_NETWORKS": f"{LOOPBACK}/32",
             "CELERY_BROKER_URL": f"redis://{LOOPBACK}:{self.ports['redis']}/0" if with_redis else "",
             "PYTHONUNBUFFERED": "1",
         }
@@ -77,8 +80,9 @@ class Fleet:
         self.start("postgres", *LINKS)
         with ThreadPoolExecutor() as threads:
             results = list(threads.map(lambda node: self.run("prepare", node=node), NODES))
-        built = self.run("shell", "--no-imports", "-c", "from tests.faults.population import build; build()")
-        self.logins = json.loads(built.stdout)
+        build = f"from tests.faults.population import build; build({self.receiver.url!r})"
+        self.logins = json.loads(self.run("shell", "--no-imports", "-c", build).stdout)
+        self.receiver.secret = self.logins.pop("webhook secret")
         return [result.stderr for result in results]
 
     def start(self, *parts):
@@ -184,6 +188,14 @@ class Fleet:
     def hurry_dealing(self):
         """Ends the pause before each shared round's next card, for whoever only waits for the result."""
         self.sql("UPDATE baccarat_round SET due_at = now() WHERE status = 'closed' AND due_at > now()")
+
+    def hurry_webhooks(self):
+        """Ends the wait before each retry."""
+        self.sql("""
+            UPDATE partners_webhookdelivery SET due_at = now() WHERE event_id IN (
+                SELECT event_id FROM partners_webhookdelivery WHERE due_at > now() FOR UPDATE SKIP LOCKED
+            )
+        """)
 
     def output(self, part):
         """All that it has printed since its latest start."""

@@ -13,6 +13,7 @@ from casino.ops.local.ports import LOOPBACK
 from tests.faults import audit
 from tests.faults.clients import Crowd, Receipt
 from tests.faults.fleet import NODES, PATIENCE_SECONDS, PROCESSES, Fleet
+from tests.faults.receiver import DROPS, FAILS, HANGS
 from tests.support.stack import wait_until
 from tests.support.static_files import furnish
 
@@ -20,7 +21,7 @@ BET = {"bets": {"banker": "5.00"}}
 
 
 def test_two_nodes_lose_each_part_and_stay_exact():
-    with Fleet() as fleet:
+    with Fleet(moods=[FAILS, DROPS, HANGS]) as fleet:
         prepare_both_at_once(fleet)
         fleet.launch(*PROCESSES)
         fleet.await_ready("web a", "web b", "runner a", "runner b")
@@ -31,8 +32,10 @@ def test_two_nodes_lose_each_part_and_stay_exact():
             lose_one_of_each(fleet, crowd)
             restart_gracefully(fleet, crowd)
             wait_until(lambda: audit.grouped_slips(fleet))
+            wait_until(lambda: fleet.hurry_webhooks() or fleet.receiver.requests[HANGS])
+            wait_until(lambda: crowd.partner.heard("bet.settled"))
             crowd.leave()
-            audit.await_quiet(fleet)
+            audit.await_quiet(fleet, crowd)
 
             assert {what: found for what, found in audit.findings(fleet, crowd).items() if found} == {}
 
@@ -151,6 +154,11 @@ def break_every_promise(fleet, crowd):
     crowd.send(fleet.logins["visitor"], "tables/shoe/play/", BET, key)
     crowd.bet(fleet.logins["visitor"], "tables/shoe/play/", BET, crowd.private, deadline=0)
     crowd.bet(fleet.logins["visitor"], "tables/nowhere/play/", BET, crowd.private)
+    crowd.partner.transfers["never sent"] = {"player": "member-1", "direction": "in", "amount": "0.01"}
+    crowd.partner.events.append(crowd.partner.events[0])
+    fleet.receiver.events.popitem()
+    with suppress(httpx.TransportError):
+        httpx.post(fleet.receiver.url, json={"id": "unsigned"}, verify=False, trust_env=False)
     crowd.reports.pop()
     [(name,)] = fleet.sql("SELECT file FROM reports_report WHERE id = %s", crowd.reports[0])
     (fleet.files / name).write_bytes(b"")
