@@ -1,9 +1,10 @@
 """Partners' players against the house's own, at a private table, with webhooks flowing.
 
 Each of 32 players sends a slip of two bets from the page as soon as their last one is answered. A partner's players
-come in by a launch. One partner only has the feed, and the other has a webhook receiver on loopback, which verifies
-each event. The three crowds take short turns, in alternating order, so that they share the machine's noise. No turn
-begins until every webhook has arrived, so that sending them never slows the house's own players.
+come in by a launch. One partner only has the feed, and the other has a webhook receiver on loopback. The three
+crowds take short turns, in alternating order, so that they share the machine's noise. No turn begins until every
+webhook has arrived, so that sending them never slows the house's own players. Signatures are verified between turns,
+since that is work for the partner's machine.
 
 `partners:2` takes two turns each.
 """
@@ -52,9 +53,10 @@ def measure(turns: str = str(TURNS)) -> Iterator[Figure]:
         before = len(receiver.events)
         for turn in range(int(turns)):
             for name in reversed(crowds) if turn % 2 else crowds:
-                had = len(receiver.events)
-                uvloop.run(loads[name].run(casino.port, crowds[name], play, TURN_SECONDS))
-                sent_in_play += len(receiver.events) - had
+                had = receiver.requests.total()
+                with receiver.verifying_later():
+                    uvloop.run(loads[name].run(casino.port, crowds[name], play, TURN_SECONDS))
+                    sent_in_play += receiver.requests.total() - had
                 lags.append(await_webhooks())
 
         yield Figure(OWN, f"{loads[OWN].rate:,.0f}/s")

@@ -157,8 +157,7 @@ def break_every_promise(fleet, crowd):
     crowd.partner.transfers["never sent"] = {"player": "member-1", "direction": "in", "amount": "0.01"}
     crowd.partner.events.append(crowd.partner.events[0])
     fleet.receiver.events.popitem()
-    with suppress(httpx.TransportError):
-        httpx.post(fleet.receiver.url, json={"id": "unsigned"}, verify=False, trust_env=False)
+    httpx.post(fleet.receiver.url, json={"id": "unsigned"}, verify=False, trust_env=False)
     crowd.reports.pop()
     [(name,)] = fleet.sql("SELECT file FROM reports_report WHERE id = %s", crowd.reports[0])
     (fleet.files / name).write_bytes(b"")
