@@ -53,6 +53,9 @@ class Receiver:
         self._put_off = requests = []
         yield
         self._put_off = None
+        self._loop.call_soon_threadsafe(self._verify_all, requests)
+
+    def _verify_all(self, requests):
         for request in requests:
             self._verify(*request)
 
