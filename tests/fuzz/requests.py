@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
 
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
@@ -53,13 +54,14 @@ def working(operation, names):
             operation.label,
             min(door.who, key=lambda role: (role == "admin", role != "player", role)),
             found.groupdict(),
-            {},
+            dict(parse_qsl(address.query)),
             _body(door, operation, names),
         )
         for door in API
         if door.who
         and door.method == operation.method.upper()
-        and (found := re.fullmatch(pattern, "/" + door.path.format(**names)))
+        and (address := urlsplit("/" + door.path.format(**names)))
+        and (found := re.fullmatch(pattern, address.path))
     ]
 
 
@@ -97,7 +99,8 @@ def varied(operation, names):
             if fields:
                 request = request._replace(body=request.body | {name: value})
             else:
-                request = request._replace(query={name: str(value).encode(errors="replace").decode()})
+                text = str(value).encode(errors="replace").decode()
+                request = request._replace(query=request.query | {name: text})
         if "role" in changes:
             request = request._replace(role=draw(st.sampled_from(sorted(SIGNED_IN))))
         if "subject" in changes:
