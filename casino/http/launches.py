@@ -63,7 +63,7 @@ class GuardLaunch:
         is_page = not request.htmx and response.get("Content-Type", "").startswith("text/html")
         if is_page and (origins := _origins(request, response)):
             response._csp_replace = {"frame-ancestors": origins}  # type: ignore[attr-defined]
-            response.xframe_options_exempt = True  # type: ignore[attr-defined]
+            response.xframe_options_exempt = True
         return response
 
     def process_view(self, request: Any, *_: object) -> HttpResponse | None:

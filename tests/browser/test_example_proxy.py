@@ -24,7 +24,7 @@ def test_more_live_pages_stay_open_than_nginxs_defaults_allow(site, cast, client
         assert proxy.get("/", login).status == 200
 
 
-def test_visitors_keep_their_own_addresses(site):
+def test_visitors_keep_their_own_addresses_and_a_launch_stays_out_of_the_log(site):
     addresses = visitors_addresses()
     with example_proxy(urlsplit(site).port) as proxy:
         for address in addresses:
@@ -33,3 +33,6 @@ def test_visitors_keep_their_own_addresses(site):
         assert {json.loads(line)["client"] for line in proxy.access_log.read_text().splitlines()} == {
             *addresses
         }
+        assert proxy.get("/launch/a-secret/", {}).status == 404
+        wait_until(lambda: '"/launch/"' in proxy.access_log.read_text())
+        assert "a-secret" not in proxy.access_log.read_text()

@@ -40,7 +40,7 @@ class _Partitioned(Morsel[str]):
     """Python knows this attribute only from 3.14."""
 
     def OutputString(self, attrs: object = None) -> str:
-        return f"{super().OutputString()}; Partitioned"
+        return f"{super().OutputString()}; Partitioned"  # not translated
 
 
 def read(request: HttpRequest) -> dict[str, str]:
@@ -78,7 +78,8 @@ def _set(request: HttpRequest, response: HttpResponse, name: str, value: str | N
         cookie: Morsel[str] = Morsel() if prefix == _PLAIN else _Partitioned()
         cookie.set(prefix + _SHORT_NAMES.get(name, name), *response.cookies.value_encode(value or ""))
         cookie["path"], cookie["httponly"] = "/", True
-        cookie["samesite"], cookie["secure"] = ("Lax", False) if prefix == _PLAIN else ("None", True)
+        cookie["secure"] = prefix != _PLAIN
+        cookie["samesite"] = "None" if cookie["secure"] else "Lax"  # not translated
         if value is None:
             cookie["max-age"] = 0
         response.cookies[cookie.key] = cookie

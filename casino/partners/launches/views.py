@@ -58,7 +58,7 @@ def _only_looks(request: HttpRequest) -> bool:
     headers = request.headers
     return (
         request.method == "HEAD"
-        or any(name in headers for name in ("Sec-Purpose", "Purpose", "X-Purpose"))
+        or any(name in headers for name in ("Sec-Purpose", "Purpose", "X-Purpose"))  # not translated
         or headers.get("Sec-Fetch-Dest", "document") not in ("document", "iframe", "frame")
         or bool(_PREVIEWERS.search(headers.get("User-Agent", "")))
     )
