@@ -10,6 +10,7 @@ since that is work for the partner's machine.
 """
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 
 import uvloop
@@ -17,6 +18,7 @@ import uvloop
 from baccarat.models import Bet
 from benchmarks.support import people, requests
 from benchmarks.support.casino import running_casino
+from benchmarks.support.client import Connection
 from benchmarks.support.figures import Figure, at_least, none_of
 from benchmarks.support.load import Load
 from casino import books
@@ -39,8 +41,13 @@ def measure(turns: str = str(TURNS)) -> Iterator[Figure]:
             login, receiver.secret = people.partner("Hooked" if webhook else "Reading", webhook)
             crowds[name] = [launched(casino.url, login, f"member-{n}", FUNDS) for n in range(PLAYERS)]
         hooked = PartnerPlayer.objects.filter(partner__name="Hooked").values("pk")
-        play, loads = requests.page_round("private"), {name: Load() for name in crowds}
-        lags, sent_in_play = [], 0
+        page_round, loads = requests.page_round("private"), {name: Load() for name in crowds}
+        lags, sent_in_play, statuses = [], 0, Counter[int]()
+
+        async def play(connection: Connection) -> tuple[int, bytes]:
+            status, body = await page_round(connection)
+            statuses[status] += 1
+            return status, body
 
         def await_webhooks() -> float:
             began, events = time.monotonic(), PLAYERS + Bet.objects.filter(player__in=hooked).count()
@@ -51,6 +58,7 @@ def measure(turns: str = str(TURNS)) -> Iterator[Figure]:
             uvloop.run(Load().run(casino.port, clients, play, 1))
         await_webhooks()
         before = len(receiver.events)
+        statuses.clear()
         for turn in range(int(turns)):
             for name in reversed(crowds) if turn % 2 else crowds:
                 had = receiver.requests.total()
@@ -67,5 +75,7 @@ def measure(turns: str = str(TURNS)) -> Iterator[Figure]:
         yield Figure(f"Webhooks, of which {sent_in_play:,} came during play", f"{sent:,}")
         yield Figure("The longest wait for the rest, after a turn", f"{max(lags):.1f} s")
         yield none_of("Webhooks that did not verify", len(receiver.unverified))
-        yield none_of("Errors", sum(load.errors for load in loads.values()))
+        yield none_of(
+            f"Errors, among the statuses {dict(statuses)}", sum(load.errors for load in loads.values())
+        )
         yield none_of("Differences in the books", len(books.reconcile()))

@@ -37,9 +37,9 @@ class Partner:
 
     def jobs(self, seed, pause):
         return [
-            (self._keep_transferring, random.Random(f"{seed} transfers"), pause),
+            *((self._keep_transferring, random.Random(f"{seed} transfers {n}"), pause) for n in range(3)),
             (self._keep_reading, 2 * pause),
-            *((self._keep_betting, player, table, 3 * pause) for player, table in PLAYERS.items()),
+            *((self._keep_betting, player, table, 2 * pause) for player, table in PLAYERS.items()),
         ]
 
     def tally(self):
