@@ -34,6 +34,16 @@ def webhook(typed: str) -> str:
     return text
 
 
+def without_query(url: str) -> str:
+    """For logs, and for staff who only read. A receiver may take a key in its query.
+
+    >>> without_query("https://acme.example/hook?key=1"), without_query("https://acme.example/hook")
+    ('https://acme.example/hook?…', 'https://acme.example/hook')
+    """
+    start, _, query = url.partition("?")
+    return f"{start}?…" if query else start
+
+
 def _split(typed: str) -> SplitResult | None:
     text = typed.strip()
     try:

@@ -58,12 +58,15 @@ def change(
     """Store any of the `EDITABLE` values. The others stay as they are."""
     authorise(administrator, CHANGE)
     partner = lock(partner_id)
-    before = _summary(partner)
+    earlier, before = stored(partner), _summary(partner)
     for name, value in _cleaned(values).items():
         setattr(partner, name, value)
-    if _summary(partner) != before:
+    if stored(partner) != earlier:
         partner.save(update_fields=EDITABLE)
-        audit.record(administrator, "partner_changed", partner, reason, before, _summary(partner))
+        after = _summary(partner)
+        if partner.webhook_url != earlier["webhook_url"] and after["webhook_url"] == before["webhook_url"]:
+            after["webhook_query"] = "changed"
+        audit.record(administrator, "partner_changed", partner, reason, before, after)
     return partner
 
 
@@ -115,4 +118,7 @@ def _cleaned(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def _summary(partner: Partner) -> dict[str, Any]:
     cap = partner.daily_cap
-    return stored(partner) | {"daily_cap": None if cap is None else money.to_text(cap)}
+    return stored(partner) | {
+        "webhook_url": addresses.without_query(partner.webhook_url),
+        "daily_cap": None if cap is None else money.to_text(cap),
+    }

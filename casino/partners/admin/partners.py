@@ -16,7 +16,7 @@ from accounts.admin.common.editable import EditableAdmin
 from accounts.calendar import days
 from accounts.core.actions import action
 from accounts.models import User
-from casino.partners import setup
+from casino.partners import addresses, setup
 from casino.partners.admin.credentials import NewToken, ReplaceSecret, RevokeToken, ShowSecret
 from casino.partners.admin.forms import PartnerForm, last_use
 from casino.partners.models import Partner, PartnerDay
@@ -31,7 +31,10 @@ class PartnerAdmin(EditableAdmin):
         Amount("daily_cap"),
         Column(lambda partner: ", ".join(partner.origins), "sites"),
     )
-    details = ("webhook_url", Time("created_at", "added"))
+    details = (
+        Column(lambda partner: addresses.without_query(partner.webhook_url), "webhook address"),
+        Time("created_at", "added"),
+    )
     search_help_text = "Id or name"
     related = {"partners.transfer": "partner", "partners.webhookdelivery": "partner"}
     form_actions = (NewToken(), RevokeToken(), ShowSecret(), ReplaceSecret())

@@ -1,6 +1,6 @@
 """Posting to a receiver, over connections that are kept open.
 
-There is a webhook for every bet, and a general HTTP client would spend a large part of a bet's time on each. This
+There is a webhook for every bet, and a general HTTP client takes several times the processor time for each. This
 one knows no redirect, proxy, cookie or compression, and connects only to an IP address that it has checked.
 """
 
@@ -8,11 +8,10 @@ import asyncio
 import os
 import socket
 import ssl
-from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, NamedTuple
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, urlsplit
 
 import httptools
 from django.conf import settings
@@ -91,7 +90,6 @@ class Receiver:
     """One webhook address. Use it on one event loop, and close it afterwards."""
 
     def __init__(self, url: str) -> None:
-        self.url = url
         self._idle: list[_Connection] = []
         self._is_closed = False
         # A look-up cannot be interrupted, so on a shared thread it would hold up other partners.
@@ -120,12 +118,7 @@ class Receiver:
             "User-Agent: open-baccarat-webhooks",
             "Content-Type: application/json",
         ]
-        if parts.username:
-            login = unquote(f"{parts.username}:{parts.password or ''}")
-            lines.append(f"Authorization: Basic {b64encode(login.encode()).decode()}")
         self._head = "".join(f"{line}\r\n" for line in lines).encode()
-        # The rest may hold a password or a key, so the log leaves it out.
-        self.url = f"{parts.scheme}://{host}{parts.path}"
 
     async def post(self, headers: dict[str, str], body: bytes) -> Outcome:
         if not self._head:

@@ -10,6 +10,7 @@ from typing import Any
 
 from standardwebhooks import Webhook
 
+from casino.partners.addresses import without_query
 from casino.partners.webhooks import queue
 from casino.partners.webhooks.connections import Receiver
 
@@ -62,7 +63,11 @@ class Courier:
         tried, self._tried = self._tried, []
         self._busy -= {each.message.pk for each in tried}
         accepted = sum("problem" not in each.entry for each in tried)
-        room = max(min(max(8 * accepted, FEWEST), MOST) - len(self._waiting), 0)
+        wanted = min(max(8 * accepted, FEWEST), MOST)
+        # If the receiver stalls, what was taken for it would keep first retries out for minutes. It stays due.
+        while len(self._waiting) > wanted:
+            self._busy.remove(self._waiting.pop().pk)
+        room = wanted - len(self._waiting)
         turn: queue.Turn | None = await self._in_database(
             queue.exchange, self._partner_id, self._holder, tried, list(self._busy), room
         )
@@ -93,7 +98,7 @@ class Courier:
 
     async def _post_waiting(self) -> None:
         while self._waiting:
-            message, receiver = self._waiting.popleft(), self._receiver
+            message, url = self._waiting.popleft(), without_query(self._url)
             now, started = datetime.now(UTC), time.monotonic()
             headers = {
                 "webhook-id": message.public_id,
@@ -102,7 +107,7 @@ class Courier:
                     signer.sign(message.public_id, now, message.body.decode()) for signer in self._signers
                 ),
             }
-            status, problem = await receiver.post(headers, message.body)
+            status, problem = await self._receiver.post(headers, message.body)
             took = round(1000 * (time.monotonic() - started))
-            entry = {"at": int(now.timestamp()), "url": receiver.url, "ms": took, "status": status}
+            entry = {"at": int(now.timestamp()), "url": url, "ms": took, "status": status}
             self._tried.append(queue.Attempt(message, entry | {"problem": problem} if problem else entry))

@@ -99,6 +99,18 @@ def test_an_administrator_sets_a_partner_up_and_replaces_its_credentials(cast):
     assert AuditEvent.objects.filter(subject_type="partners.partner", actor=cast.admin).count() == 6
 
 
+def test_a_key_in_the_webhook_address_is_kept_from_the_audit_log_and_from_those_who_only_read(cast):
+    for key in ("first", "second"):
+        run("Acme", f"--webhook=https://acme.example/h?key=hidden-{key}")
+    partner = Partner.objects.get()
+    assert partner.webhook_url.endswith("hidden-second")
+    assert AuditEvent.objects.get(action="partner_changed").after == {"webhook_query": "changed"}
+    page = office(cast.auditor).get(f"/admin/partners/partner/{partner.pk}/change/").text
+    assert "https://acme.example/h?…" in page
+    assert "hidden-" not in str([*AuditEvent.objects.values()])
+    assert "hidden-second" not in page
+
+
 def test_staff_find_a_transfer_by_the_partners_own_ids(cast):
     wanted = transfer(cast.partner_player, "in", "5", "order-77")
     browser = office(cast.finance)

@@ -76,10 +76,9 @@ def test_a_connection_is_kept_for_as_long_as_the_receiver_allows_and_no_proxy_is
     with receiver(answer) as server, receiver() as proxy:
         for name in ("http_proxy", "HTTP_PROXY", "ALL_PROXY"):
             monkeypatch.setenv(name, proxy.url)
-        assert post(server.url.replace("//", "//me:p%40ss@") + "?key=é", times=3) == (204, "")
+        assert post(f"{server.url}?key=é", times=3) == (204, "")
         assert (server.connections, proxy.connections) == (opened, 0)
-        path, headers, _ = server.requests.get()
-        assert (path, headers["Authorization"]) == ("/hook?key=%C3%A9", "Basic bWU6cEBzcw==")
+        assert server.requests.get()[0] == "/hook?key=%C3%A9"
 
 
 def test_an_address_that_is_not_listed_is_never_connected_to(settings):

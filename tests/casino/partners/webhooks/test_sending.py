@@ -1,8 +1,10 @@
+import itertools
 import json
 import uuid
 from datetime import timedelta
 
 import pytest
+import uvloop
 from standardwebhooks import Webhook
 
 from accounts.calendar import days
@@ -51,8 +53,8 @@ def test_events_arrive_signed_and_are_retried_while_another_partners_receiver_ha
     retried = WebhookDelivery.objects.get(partner=partner, event__position=1)
     assert retried.status == "delivered"
     assert [(each["status"], each["url"]) for each in retried.attempts] == [
-        (503, first.url),
-        (204, first.url),
+        (503, f"{first.url}?…"),
+        (204, f"{first.url}?…"),
     ]
     assert WebhookDelivery.objects.get(partner__name="Stuck").status == "waiting"
 
@@ -109,3 +111,24 @@ def test_a_new_address_is_tried_at_once_and_a_dead_workers_webhooks_are_taken_ov
     assert [each.pk for each in turn.messages] == [delivery.pk]
     Partner.objects.update(is_active=False)
     assert queue.exchange(partner.pk, successor, [], [], 10).messages == []
+
+
+def test_a_receiver_that_stalls_does_not_keep_first_retries_behind_what_was_taken_for_it():
+    def messages(count, failures=0):
+        return [queue.Message(next(ids), failures, "", "", b"") for _ in range(count)]
+
+    async def in_database(function, partner_id, holder, tried, busy, most):
+        return queue.Turn("http://127.0.0.1/hook", [], due[:most])
+
+    ids, one = itertools.count(), courier.Courier(1, in_database)
+    one._tried = [queue.Attempt(each, {}) for each in messages(250)]
+    due = messages(courier.MOST)
+    uvloop.run(one._take_turn())
+    assert len(one._waiting) == courier.MOST
+
+    due = messages(1, failures=1)
+    uvloop.run(one._take_turn())
+    one._waiting.popleft()
+    uvloop.run(one._take_turn())
+    assert (one._waiting[0], len(one._waiting)) == (due[0], courier.FEWEST)
+    assert len(one._busy) == courier.FEWEST + 1
