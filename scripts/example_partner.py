@@ -29,7 +29,7 @@ Json = dict[str, Any]
 
 
 class Refused(Exception):
-    """A final no: nothing was done."""
+    """Its message is for the member."""
 
 
 class Casino:
@@ -49,8 +49,10 @@ class Casino:
                 except HTTPError as error:
                     if error.headers["X-Casino-Answer"] and error.code < 500:
                         problem = json.load(error)
-                        if problem["code"] not in ("busy", "too_slow", "throttled"):
+                        # Nor does a refused token say what became of an earlier attempt.
+                        if error.code not in (401, 408, 429) and problem["code"] not in ("busy", "forbidden"):
                             raise Refused(problem["detail"]) from None
+                        print(f"Trying again: {problem['detail']}", file=sys.stderr)
             time.sleep(1)
 
 
@@ -61,7 +63,7 @@ class Member:
         self.casino, self.id = casino, f"member-{uuid.uuid4().hex[:8]}"
         self.balance = Decimal(1000)
         self.events: dict[str, Json] = {}
-        self._transferring = threading.Lock()
+        self._transferring = threading.RLock()
         self._transfers: set[str] = set()
         casino.call("PUT", f"players/{self.id}/", {"date_of_birth": "1980-01-31"})
 
@@ -75,9 +77,14 @@ class Member:
             if direction == "in" and Decimal(amount) > self.balance:
                 raise Refused("You do not have that much here.")
             transfer = {"id": id, "player": self.id, "direction": direction, "amount": amount}
-            self.casino.call("POST", "transfers/", transfer)
-            self._transfers.add(id)
-            self.balance += Decimal(amount) if direction == "out" else -Decimal(amount)
+            self.record(self.casino.call("POST", "transfers/", transfer))
+
+    def record(self, transfer: Json) -> None:
+        """Once, from its answer or its event. An attempt that timed out can succeed after its repeat was refused."""
+        with self._transferring:
+            if transfer["id"] not in self._transfers:
+                self._transfers.add(transfer["id"])
+                self.balance += Decimal(transfer["amount"]) * (1 if transfer["direction"] == "out" else -1)
 
     def launch(self, lobby_url: str) -> str:
         launch = {"player": self.id, "table": "signature", "language": "en", "lobby_url": lobby_url}
@@ -87,6 +94,8 @@ class Member:
         """An event may come both ways, and more than once by webhook. Its id tells."""
         if event["data"].get("player") == self.id:
             self.events.setdefault(event["id"], event)[by] = True
+            if event["type"] == "transfer.completed":
+                self.record(event["data"])
 
     def follow_feed(self) -> None:
         query = ""
