@@ -202,9 +202,10 @@ PAGE = """<!doctype html>
     return answer;
   }
 
-  function show({ here, there, events }) {
+  function show({ here, there, events }, afterTransfer = false) {
     $("#here").textContent = here;
-    $("#there").textContent = there;
+    // The casino knows a result before the cards show it, so an open game is left to tell its own balance.
+    if (frame.hidden || afterTransfer) $("#there").textContent = there;
     $("#events").replaceChildren(...events.map((event) => {
       const by = ["feed", "webhook"].filter((way) => event[way]).join(" and ");
       const textContent = `${event.type}, by ${by}: ${JSON.stringify(event.data)}`;
@@ -218,7 +219,7 @@ PAGE = """<!doctype html>
     event.preventDefault();
     $("#error").textContent = "";
     post("/transfer", { id, direction: event.submitter.value, amount: form.amount.value })
-      .then((state) => { id = crypto.randomUUID(); show(state); }, complain);
+      .then((state) => { id = crypto.randomUUID(); show(state, true); }, complain);
   };
 
   $("#play").onclick = () =>
