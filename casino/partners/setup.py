@@ -15,6 +15,7 @@ from accounts.core.refusals import Code, Refusal
 from accounts.core.typed.text import require_line
 from accounts.models import User
 from casino.partners import addresses
+from casino.partners.launches import sessions
 from casino.partners.models import Partner
 from casino.partners.models.partners import new_webhook_secret
 
@@ -63,6 +64,7 @@ def change(
         setattr(partner, name, value)
     if stored(partner) != earlier:
         partner.save(update_fields=EDITABLE)
+        sessions.end_disallowed(partner)
         after = _summary(partner)
         if partner.webhook_url != earlier["webhook_url"] and after["webhook_url"] == before["webhook_url"]:
             after["webhook_query"] = "changed"

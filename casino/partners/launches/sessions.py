@@ -4,6 +4,7 @@ from django.contrib.sessions.models import Session
 
 from accounts.core.sql.lookups import lookup
 from accounts.identity.login import sessions
+from casino.partners.models import Launch, Partner
 
 _STILL_ALLOWED = """
     session_key = wanted AND EXISTS (
@@ -19,3 +20,11 @@ class LaunchedSessionStore(sessions.SessionStore):
     """Django signs a session with its store's name, so a key copied into the site's own cookie opens nothing."""
 
     find = staticmethod(lookup(Session, _STILL_ALLOWED))
+
+
+def end_disallowed(partner: Partner) -> None:
+    """The store already refuses these. Deleting them keeps them ended if the partner or the site is let back."""
+    launches = Launch.objects.filter(player__partner=partner)
+    if partner.is_active:
+        launches = launches.exclude(origins__contained_by=partner.origins)
+    Session.objects.filter(pk__in=launches.values("session_key")).delete()
