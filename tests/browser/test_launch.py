@@ -51,6 +51,10 @@ def test_a_visit_in_a_frame_and_one_by_redirect(cast, site, visit):
         hear(page, type="casino.table_left", table="main-floor")
         hear(page, type="casino.ready", table=None)
 
+        frame.evaluate("location.assign('/account/break/')")
+        expect(frame.get_by_role("link", name="Gambling Therapy")).to_have_attribute("target", "_blank")
+        assert frame.get_by_role("link", name="History").get_attribute("target") is None
+
         # A launch for someone else turns the first frame over to them.
         second = add_frame(page, launch("bo", language="zh-hans"))
         expect(frame.locator(".header-balance")).to_contain_text("7.00")

@@ -21,6 +21,7 @@ from accounts.models import User
 # Keys in the session.
 ACTIVE_AT = "active_at"
 PROVEN_APP = "proven_app"
+LAUNCHED_AT = "launched_at"
 
 STAMP_EVERY_SECONDS = 60
 OPEN_BEFORE_ENROLMENT = {

@@ -1,6 +1,7 @@
 """Arriving by a launch's address, and the pages at the end of its login."""
 
 import re
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -16,6 +17,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.core import languages
 from accounts.core.refusals import Refusal
+from accounts.identity.login.middleware import LAUNCHED_AT
 from accounts.models import User
 from baccarat.betting import sessions
 from baccarat.records import access
@@ -75,6 +77,7 @@ def _sign_in(request: Any, launch: Launch) -> HttpResponse:
     # The same player's open pages carry on. Another's hold a token that no longer works, so they cannot bet.
     if was_playing and csrf_secret:
         request.META["CSRF_COOKIE"] = csrf_secret
+    request.session[LAUNCHED_AT] = time.time()
     request.session.save()
     Launch.objects.filter(pk=launch.pk).update(session_key=request.session.session_key)
     response = redirect(addresses.destination(launch))

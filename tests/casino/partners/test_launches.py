@@ -9,8 +9,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from accounts.identity.login.middleware import LAUNCHED_AT
 from accounts.models import ApiToken, User
 from casino.monitoring.logs import scrub
+from casino.partners import setup
 from casino.partners.launches import addresses, sessions
 from casino.partners.models import Launch, Partner
 from tests.support.api import refusal
@@ -151,6 +153,19 @@ def test_the_login_opens_no_settings_and_leaves_the_sites_own_alone(cast, ann):
     assert both.get("/account/").context["user"] == cast.finance
 
 
+def test_a_recent_launch_stands_in_for_the_password_that_a_download_needs(ann):
+    browser = launched(ann)
+    assert browser.get("/account/data/").status_code == 200
+    assert b'"external_id": "ann"' in browser.get("/account/data.json").getvalue()
+
+    session = sessions.LaunchedSessionStore(browser.cookies["launch_login"].value)
+    session[LAUNCHED_AT] -= 301
+    session.save()
+    for path in ("/account/data/", "/account/data.json"):
+        assert "open the game again" in browser.get(path).text
+    assert launched(ann, browser=browser).get("/account/data/").status_code == 200
+
+
 def test_a_bet_needs_its_pages_token_and_no_more_statements_than_anyones(cast, ann):
     def statements(browser):
         csrf = token(browser)
@@ -191,6 +206,17 @@ def test_suspending_the_partner_or_dropping_a_site_ends_the_login(cast, ann, cha
     assert (
         "Sign in" in browser.get("/accounts/login/", headers={"Sec-Fetch-Dest": "document"}, follow=True).text
     )
+
+
+@pytest.mark.parametrize("change", [{"is_active": False}, {"origins": []}])
+def test_an_ended_login_stays_ended_when_the_change_is_undone(ann, change):
+    browser, others = launched(ann), launched(make_player(make_partner("Other", origins=[SITE]), "bo"))
+    setup.change(None, ann.partner_id, {"origins": [SITE, "https://new.example"]})
+    assert browser.get("/wallet/").status_code == 200
+    setup.change(None, ann.partner_id, change)
+    setup.change(None, ann.partner_id, {"is_active": True, "origins": [SITE]})
+    assert (browser.get("/wallet/").status_code, others.get("/wallet/").status_code) == (403, 200)
+    assert launched(ann, browser=browser).get("/wallet/").status_code == 200
 
 
 def test_an_outage_is_explained_inside_the_frame(ann, monkeypatch):

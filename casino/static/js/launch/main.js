@@ -33,5 +33,13 @@ function followPlay() {
   pages.postMessage(user);
 }
 
+/** Another site, such as a helpline's, may refuse to be framed. So do our own pages once the visit is over. */
+function openLinksOutside() {
+  for (const link of document.querySelectorAll("a[href]:not([target])")) {
+    if (link.protocol.startsWith("http") && (link.origin !== location.origin || launch.farewell)) link.target = "_blank";
+  }
+}
+
+if (isFramed) openLinksOutside();
 if (launch.farewell) sayFarewell();
 else if (document.querySelector("meta[name=csrf-token]")) followPlay();
