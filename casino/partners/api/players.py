@@ -36,7 +36,7 @@ class PartnerPlayerSerializer(serializers.Serializer[Any]):
     status = serializers.SerializerMethodField(help_text="Only an active player can bet or be paid in.")
     excluded_until = serializers.SerializerMethodField(help_text="The end of the break that is on, if any.")
     has_open_bets = serializers.SerializerMethodField(help_text="If so, more money may yet come back.")
-    is_test = serializers.BooleanField(
+    test_player = serializers.BooleanField(
         source="user.wallet.is_test", help_text="A test player's money is not real, and nobody owes it."
     )
 

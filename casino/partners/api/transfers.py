@@ -34,7 +34,7 @@ class TransferSerializer(serializers.Serializer[Any]):
     currency = serializers.SerializerMethodField()
     status = serializers.SerializerMethodField(help_text="A transfer is never pending.")
     balance = AmountField(source="balance_after", help_text="The player's, just after this transfer.")
-    is_test = serializers.BooleanField()
+    test_player = serializers.BooleanField(source="is_test")
     created_at = serializers.DateTimeField()
     gaming_day = serializers.DateField()
 

@@ -90,7 +90,7 @@ def test_the_cap_is_on_the_days_net_and_never_stops_money_leaving(cast, acme, cl
 
     tester = make_player(cast.partner, "tester")
     players.flag_test(cast.manager, tester.pk, "Their trial")
-    assert send(acme, "t-4", player="tester").json()["is_test"] is True
+    assert send(acme, "t-4", player="tester").json()["test_player"] is True
 
     setup.change(cast.admin, cast.partner.pk, {"daily_cap": 10_00})
     assert send(acme, "t-5", "out", "1").status_code == 201
