@@ -7,7 +7,7 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.calendar.house import adopt_settings
-        from accounts.cashier import movements
+        from accounts.cashier import movements, steps
         from accounts.controls import approvals
         from accounts.core.rates import buckets
         from accounts.core.sql import migrating
@@ -17,7 +17,7 @@ class AccountsConfig(AppConfig):
         from accounts.mail import outbox
         from accounts.models.people import superuser_created
 
-        approvals.register(movements.APPROVAL_KIND, movements.decide)
+        approvals.register(steps.APPROVAL_KIND, movements.decide)
         approvals.register(players.APPROVAL_KIND, players.decide)
         approvals.register(drafts.APPROVAL_KIND, drafts.decide)
         outbox.register(invitations.KIND, invitations.write)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts import cashier
 from accounts.audit.writing import THINNED_OUT
-from accounts.cashier.movements import MAX_PENDING_WITHDRAWALS
+from accounts.cashier.checks import MAX_PENDING_WITHDRAWALS
 from accounts.core.rates import allowances
 from accounts.identity import tokens
 from accounts.models import AuditEvent, CashMovement, Limit, Operation, User, Wallet
