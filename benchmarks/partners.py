@@ -6,7 +6,7 @@ crowds take short turns, in alternating order, so that they share the machine's 
 webhook has arrived, so that sending them never slows the house's own players. Signatures are verified between turns,
 since that is work for the partner's machine.
 
-`partners:2` takes two turns each.
+One turn's rate can be twice the next one's, so it takes many. `partners:2` takes only two each.
 """
 
 import time
@@ -29,7 +29,7 @@ from tests.support.launching import launched
 from tests.support.stack import wait_until
 
 PLAYERS, FUNDS = 32, "100000.00"
-TURNS, TURN_SECONDS = 10, 3
+TURNS, TURN_SECONDS = 24, 3
 OWN, FEED, WEBHOOKS = "The house's own players", "A partner's, with the feed", "A partner's, with webhooks"
 
 

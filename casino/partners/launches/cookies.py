@@ -4,8 +4,9 @@ Django is shown these in place of the site's, under the site's names, and whatev
 out. So sessions, CSRF, messages and the language work unchanged, and the site's own cookies are never touched.
 """
 
+from functools import lru_cache
 from http.cookies import Morsel, SimpleCookie
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core import signing
@@ -28,12 +29,18 @@ class Ticket(NamedTuple):
     def signed(self) -> str:
         return signing.dumps(self, salt=__name__, compress=True)
 
-    @classmethod
-    def among(cls, cookies: dict[str, str]) -> Self | None:
+    @staticmethod
+    def among(cookies: dict[str, str]) -> "Ticket | None":
         try:
-            return cls(*signing.loads(cookies[TICKET], salt=__name__)) if TICKET in cookies else None
+            return _unsigned(cookies[TICKET]) if TICKET in cookies else None
         except signing.BadSignature:
             return None
+
+
+@lru_cache(maxsize=4096)
+def _unsigned(signed: str) -> Ticket:
+    """Every bet brings the same ticket. A bad one raises, and so is never kept."""
+    return Ticket(*signing.loads(signed, salt=__name__))
 
 
 class _Partitioned(Morsel[str]):
