@@ -25,7 +25,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.urls import reverse
 
 from accounts.calendar import days
-from accounts.models import Entry, House, Role
+from accounts.models import Brand, Entry, House, Role
 from baccarat import summaries
 from baccarat.models import Bet, Round, Session, Shoe, ShoeSeed, SummaryMark
 from baccarat.models.tables import rule_set
@@ -146,7 +146,7 @@ def _pages(stack: Stack, history: History) -> Iterator[Figure]:
         player_page = reverse("admin:accounts_wallet_change", args=[history.heavy_player.pk])
         yield under("The page of a player with 5% of all bets", _time(client, player_page), PAGE_MS, "ms")
         for model in admin.site._registry:
-            if model is House:  # One row, and no list.
+            if model in (Brand, House):  # One row, and no list.
                 continue
             path = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
             offered = [*map(html.unescape, re.findall(r'href="(\?[^"]+)"', client.get(path).text))]

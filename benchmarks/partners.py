@@ -6,7 +6,7 @@ crowds take short turns, in alternating order, so that they share the machine's 
 webhook has arrived, so that sending them never slows the house's own players. Signatures are verified between turns,
 since that is work for the partner's machine.
 
-One turn's rate can be twice the next one's, so it takes many. `partners:2` takes only two each.
+Turns differ widely, so it takes many. `partners:2` takes only two each.
 """
 
 import time
