@@ -11,6 +11,7 @@ To fail back, make a `Standby` of the promoted server in a new folder, with `por
 """
 
 import subprocess
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import psycopg
@@ -20,6 +21,7 @@ from casino.ops.local.postgres import Cluster
 from tests.support.stack import wait_until
 
 _NAME = "standby"
+_RETRIES = 5
 
 
 def both_hosts(first_url, second_url):
@@ -30,6 +32,14 @@ def both_hosts(first_url, second_url):
 
 def ask(url, sql, params=None):
     """The first value that a statement gives, if it gives any."""
+    # A standby may cancel any statement that is in the way of its replay, and its client is meant to try again.
+    for _ in range(_RETRIES):
+        with suppress(psycopg.errors.SerializationFailure):
+            return _ask_once(url, sql, params)
+    return _ask_once(url, sql, params)
+
+
+def _ask_once(url, sql, params):
     with psycopg.connect(url, autocommit=True) as server:
         cursor = server.execute(sql, params)
         return cursor.description and (cursor.fetchone() or [None])[0]

@@ -21,14 +21,13 @@ from tests.cluster.support import frozen
 from tests.support.cast import play
 from tests.support.sql import run
 from tests.support.stack import wait_until
-from tests.support.standby import Standby, ask
+from tests.support.standby import Standby, ask, configure
 
 
 @pytest.fixture(scope="module")
 def standby(django_db_setup):
     with tempfile.TemporaryDirectory() as folder:
-        options = {"durable": False, "settings": {"max_standby_streaming_delay": "0"}}
-        server = Standby(Path(folder) / "standby", django_db_setup, synchronous=False, **options)
+        server = Standby(Path(folder) / "standby", django_db_setup, synchronous=False, durable=False)
         try:
             server.start()
             yield server
@@ -132,13 +131,16 @@ def test_a_replica_that_freezes_is_left(desk, sources, standby, monkeypatch):
     assert sources == ["replica", "primary"]
 
 
-def test_a_conflict_with_recovery_loses_no_report(desk, sources, standby, django_db_setup):
+def test_a_conflict_with_recovery_loses_no_report(desk, sources, standby, django_db_setup, request):
     kind = KINDS["sessions"]
+    request.addfinalizer(lambda: configure(standby.url, max_standby_streaming_delay="30s"))
 
     def interrupted(report):
         yield from kind.rows(report)
         if sources == ["replica"]:
             session = [connection.connection.info.backend_pid]
+            # Not any sooner, or a chance vacuum could cancel a query that was meant to succeed.
+            configure(standby.url, max_standby_streaming_delay=0)
             # Replaying this lock ends whatever holds the table on the standby.
             ask(django_db_setup, "BEGIN; LOCK baccarat_bet; COMMIT")
             wait_until(lambda: not ask(standby.url, "SELECT 1 FROM pg_stat_activity WHERE pid = %s", session))
