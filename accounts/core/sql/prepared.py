@@ -5,7 +5,7 @@ costs more again. Other queries stay unprepared, since their best plan depends o
 With CASINO_PREPARED_STATEMENTS off, psycopg sends these same statements unprepared.
 """
 
-import sys
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, TypeVar
@@ -26,9 +26,31 @@ _READ_TIME: Any = psycopg.adapters.get_loader(
 )
 
 
-class _Cursor(psycopg.Cursor[Any]):
+_PLACEHOLDER = re.compile(r"%%|%(?:\((?P<name>\w+)\))?s")
+
+
+class _Cursor(psycopg.RawCursor[Any]):
     def execute(self, query: Any, params: Any = None, **options: Any) -> "_Cursor":
-        return super().execute(sys.intern(query), params, prepare=True)
+        text, keys = _numbered(query)
+        if not isinstance(params, Mapping) and len(params) != len(keys):
+            raise psycopg.ProgrammingError(f"The statement takes {len(keys)} parameters, not {len(params)}.")
+        return super().execute(text, [params[key] for key in keys], prepare=True)
+
+
+@lru_cache(maxsize=1024)
+def _numbered(sql: str) -> tuple[bytes, tuple[int | str, ...]]:
+    """The statement with `$1` and so on, and the place or name of each parameter.
+
+    psycopg would do this too, but afresh each time for a statement as long as a round's.
+    """
+    numbers: dict[int | str, int] = {}
+
+    def number(found: re.Match[str]) -> str:
+        if found[0] == "%%":
+            return "%"
+        return f"${numbers.setdefault(found['name'] or len(numbers), len(numbers) + 1)}"
+
+    return _PLACEHOLDER.sub(number, sql).encode(), tuple(numbers)
 
 
 @lru_cache(maxsize=1024)
