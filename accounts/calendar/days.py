@@ -16,9 +16,13 @@ from accounts.models import House
 
 ONE_DAY = timedelta(days=1)
 GATE_LOCK = 0x6361_7369_6E6F_0001
-_TRY_THE_GATE = (
-    f"SELECT pg_try_advisory_xact_lock_shared({GATE_LOCK}), set_config('lock_timeout', '100ms', true)"
-)
+ENTERS_IF_OPEN = f"""(
+    SELECT set_config('lock_timeout', '100ms', true) <> '' AND pg_try_advisory_xact_lock_shared({GATE_LOCK})
+)"""
+"""An SQL condition that passes the gate, for a transaction that must not wait. It is false if the gate is shut.
+
+Either way, the transaction then waits only briefly for any lock. Call `read` next.
+"""
 _WAITING_ALONE = f"""
     SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ExclusiveLock' AND NOT granted
         AND (classid::bigint << 32 | objid::bigint) = {GATE_LOCK}
@@ -67,12 +71,6 @@ def enter() -> Moment:
     return read()
 
 
-def enter_if_open() -> Moment | None:
-    """Like `enter`, for a transaction that must not wait. It waits only briefly for any lock after this one too."""
-    ((is_in, _),) = prepared.rows(_TRY_THE_GATE)
-    return read() if is_in else None
-
-
 def enter_alone() -> Moment:
     """Take the gate exclusively. This waits for every transaction that has entered, and holds up new ones."""
     prepared.rows(f"SELECT pg_advisory_xact_lock({GATE_LOCK})")
@@ -85,7 +83,7 @@ def someone_waits_alone() -> bool:
 
 
 def read() -> Moment:
-    """The moment, without the gate. By itself this is only for showing: nothing may be dated by it."""
+    """The moment. Outside the gate it is only for showing: nothing may be dated by it."""
     # In one statement with the gate, it would see the house as it was before the wait.
     ((instant, *values),) = prepared.rows(_CLOCK_AND_HOUSE)
     house = prepared.instance(House, values)

@@ -27,9 +27,14 @@ HOLDING_SECONDS = 0.5
 _LOCK_TIMEOUT = "SELECT current_setting('lock_timeout'), set_config('lock_timeout', %s, true)"
 
 
-def lock_all(player_ids: Iterable[int], *, skip_locked: bool = False) -> dict[int, Wallet]:
-    """Lock wallets in ascending order, so that two transactions can never wait for each other."""
-    among = f"WHERE player_id = ANY({prepared.IDS}) ORDER BY player_id FOR NO KEY UPDATE"
+def lock_all(
+    player_ids: Iterable[int], *, skip_locked: bool = False, only_if: str = "true"
+) -> dict[int, Wallet]:
+    """Lock wallets in ascending order, so that two transactions can never wait for each other.
+
+    If the SQL condition `only_if` is false, none is locked.
+    """
+    among = f"WHERE {only_if} AND player_id = ANY({prepared.IDS}) ORDER BY player_id FOR NO KEY UPDATE"
     wallets = prepared.select(Wallet, among + " SKIP LOCKED" * skip_locked, list(player_ids))
     return {wallet.pk: wallet for wallet in wallets}
 

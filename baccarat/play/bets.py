@@ -201,11 +201,12 @@ def _lock_and_read(
         else:
             arrivals[ticket.player.pk] = arrival
 
-    wallets = ledger.lock_all(
-        [each.player.pk for each in tickets if each not in outcomes], skip_locked=not wait
-    )
-    if (moment := days.enter() if wait else days.enter_if_open()) is None:
-        moment, wallets = days.read(), {}
+    player_ids = [each.player.pk for each in tickets if each not in outcomes]
+    if wait:
+        wallets, moment = ledger.lock_all(player_ids), days.enter()
+    else:  # Neither lock is waited for, so their order does not matter, and one round trip takes both.
+        wallets = ledger.lock_all(player_ids, skip_locked=True, only_if=days.ENTERS_IF_OPEN)
+        moment = days.read()
     # A copy of a slip that another process is taking holds the same wallet. So from here on, its key shows.
     _answer_repeats(tickets, outcomes)
 

@@ -7,6 +7,7 @@ from unittest import mock
 import pytest
 
 from accounts import ledger
+from accounts.calendar import days
 from accounts.core.sql import prepared
 from accounts.models import Wallet
 from accounts.protection import limits
@@ -17,6 +18,7 @@ from baccarat.terms import Terms
 from casino.books import reconcile
 from tests.support.floor import in_play, reveal, step
 from tests.support.races import race
+from tests.support.sql import run
 from tests.support.tickets import Node, ticket
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -142,3 +144,17 @@ def test_a_slip_that_arrived_in_time_is_refused_once_the_round_has_closed(cast):
     reveal(cast.main_floor)
 
     assert Node().finish(early) == ["betting_closed"]
+
+
+@with_and_without_the_lock
+def test_no_day_can_close_while_a_group_is_being_written(cast, monkeypatch, locked):
+    if not locked:
+        monkeypatch.setattr(days, "ENTERS_IF_OPEN", "true")
+    closer_got_in = []
+
+    with before_the_write(
+        lambda: closer_got_in.extend(*run(f"SELECT pg_try_advisory_xact_lock({days.GATE_LOCK})"))
+    ):
+        Node().finish(ticket(cast.player, cast.signature, banker="10"))
+
+    assert closer_got_in == [not locked]
