@@ -24,7 +24,7 @@ class TokenAuthentication(auth.TokenAuthentication):
     def authenticate_credentials(self, token: bytes) -> tuple[User, None]:
         digest = crypto.hash_token(token.decode("latin-1"))
         user = _owner_of(digest)
-        if user and (not two_factor.is_required(user) or two_factor.app_of(user)):
+        if user and user.partner_id is None and (not two_factor.is_required(user) or two_factor.app_of(user)):
             return user, None
         if token.startswith(PARTNER_PREFIX.encode()):
             raise Refusal(Code.FORBIDDEN, "A partner's token works only under /api/v1/partner/.")

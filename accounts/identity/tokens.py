@@ -91,6 +91,10 @@ def _make(user: User, name: str, secret: str) -> str:
 
 
 def _issue(actor: User | None, user: User, name: str, secret: str, reason: str = "") -> str:
+    if user.partner_id is not None:
+        raise Refusal(
+            Code.FORBIDDEN, "{player} signs in through a partner, and can have no token.", player=user
+        )
     start = secret[: CONSTANTS.TOKEN_KEY_LENGTH]
     token = ApiToken(user=user, name=name, digest=crypto.hash_token(secret), token_key=start)
     token.save()

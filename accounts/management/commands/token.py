@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from accounts.core.refusals import Refusal
 from accounts.identity import tokens
 from accounts.models import User
 
@@ -18,4 +19,7 @@ class Command(BaseCommand):
             user = User.objects.get_by_natural_key(username)
         except User.DoesNotExist:
             raise CommandError(f"There is no user called {username}.") from None
-        self.stdout.write(tokens.make_from_command_line(user))
+        try:
+            self.stdout.write(tokens.make_from_command_line(user))
+        except Refusal as refusal:
+            raise CommandError(refusal.detail) from None
