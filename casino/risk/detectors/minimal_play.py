@@ -105,6 +105,9 @@ def _trips(movements: Sequence[CashMovement], limits: Thresholds) -> Iterator[_T
             if (movement.requested_day - first.requested_day).days >= limits.minimal_play_days:
                 break
             if movement.kind == IN:
+                # A partner moves a whole balance in and out at each visit, and that must not add up.
+                if movement.tender == CashMovement.BY_PARTNER and passed >= held and passed:
+                    break
                 held += movement.amount
             elif drawn := min(held, movement.amount):
                 held, passed = held - drawn, passed + drawn

@@ -14,12 +14,9 @@ WAY: dict[str, str] = {IN: "in", OUT: "out"}
 
 
 def counted() -> QuerySet[CashMovement]:
-    """Pending movements count. Declined ones, adjustments and test players' do not.
-
-    Nor do partners' transfers, which move a whole balance at each visit, and only ever back to where it came from.
-    """
+    """Pending movements count. Declined ones, adjustments and test players' do not."""
     real = CashMovement.objects.filter(kind__in=WAY, is_test=False)
-    return real.exclude(status=CashMovement.Status.DECLINED).exclude(tender=CashMovement.BY_PARTNER)
+    return real.exclude(status=CashMovement.Status.DECLINED)
 
 
 def of_player(player_id: int, since: date) -> list[CashMovement]:
