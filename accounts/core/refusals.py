@@ -27,6 +27,7 @@ class Code(StrEnum):
     PLAYER_BLOCKED = auto()
     NOT_VERIFIED = auto()
     TABLE_RESERVED = auto()
+    PARTNER_SUSPENDED = auto()
     NOT_FOUND = auto()
     # Not as things stand.
     INSUFFICIENT_FUNDS = auto()
@@ -61,7 +62,7 @@ _STATUS = {
     ),
     **dict.fromkeys((Code.FORBIDDEN, Code.OWN_REQUEST, Code.PLAYER_BLOCKED), HTTPStatus.FORBIDDEN),
     **dict.fromkeys((Code.OPPOSITE_BETS, Code.MAIN_BET_REQUIRED), HTTPStatus.UNPROCESSABLE_ENTITY),
-    **dict.fromkeys((Code.NOT_VERIFIED, Code.TABLE_RESERVED), HTTPStatus.FORBIDDEN),
+    **dict.fromkeys((Code.NOT_VERIFIED, Code.TABLE_RESERVED, Code.PARTNER_SUSPENDED), HTTPStatus.FORBIDDEN),
     Code.NOT_FOUND: HTTPStatus.NOT_FOUND,
     **dict.fromkeys((Code.TOO_FAST, Code.TOO_OFTEN, Code.THROTTLED), HTTPStatus.TOO_MANY_REQUESTS),
 }

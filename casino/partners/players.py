@@ -12,7 +12,7 @@ from accounts.core.refusals import Code, Refusal
 from accounts.identity import records, signup
 from accounts.models import PlayerRecord, User
 from accounts.protection import breaks
-from casino.partners import ids, personal
+from casino.partners import ids, personal, suspension
 from casino.partners.models import Partner, PartnerPlayer
 
 # No vowels, so that a name spells no word, and nothing that looks like something else.
@@ -36,6 +36,7 @@ def put(partner: Partner, external_id: str, born: date) -> tuple[PartnerPlayer, 
         if player.user.date_of_birth != born:
             _correct(player, born)
         return player, False
+    suspension.require_active(partner)
     signup.require_adult(born)
     if erased := personal.erased_wallet(partner, external_id):
         breaks.require_none(erased, days.read())

@@ -9,7 +9,7 @@ from accounts.core.actions import action
 from accounts.core.money import Amount
 from accounts.core.refusals import Code, Refusal
 from accounts.models import CashMovement
-from casino.partners import ids, personal, players
+from casino.partners import ids, personal, players, suspension
 from casino.partners.models import Partner, Transfer
 
 Direction = Transfer.Direction
@@ -48,6 +48,8 @@ def make(
             message = "That id belongs to a transfer with another player, direction or amount."
             raise Refusal(Code.KEY_REUSED, message, field="id")
         return first, False
+    if direction == Direction.IN:
+        suspension.require_active(partner)
     player = players.find(partner, external_id, "player")
     wallet, moment = ledger.lock(player.pk), days.enter()
     cash = cashier.transfer(player.user, wallet, moment, _KINDS[direction], amount, partner.name)

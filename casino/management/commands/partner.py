@@ -36,7 +36,7 @@ class Command(BaseCommand):
         except Refusal as refusal:
             raise CommandError(refusal.detail) from None
         if not partner.is_active:
-            self.stderr.write(f"{partner} is suspended, so this token works only once that is lifted.")
+            self.stderr.write(f"{partner} is suspended, so it cannot make players, transfer in or launch.")
         self.stdout.write(json.dumps({"token": token, "webhook_secret": partner.webhook_secret}))
 
 

@@ -42,7 +42,8 @@ class PartnerForm(EditForm):
     is_active = forms.BooleanField(
         label="Active",
         required=False,
-        help_text="Untick it to suspend the partner. Its tokens are then refused.",
+        help_text="Untick it to stop new players, transfers in and play. The partner can still take its "
+        "players' money out, unless you revoke its tokens too.",
     )
 
     def __init__(self, data: Any, partner: Partner | None) -> None:

@@ -30,8 +30,6 @@ class PartnerAuthentication(TokenAuthentication):
         found = tokens.find(text)
         if found is None:
             raise AuthenticationFailed(_("That token is not valid. It may have been revoked."))
-        if not found.partner.is_active:
-            raise Refusal(Code.FORBIDDEN, "This partner is suspended. Please contact the casino.")
         tokens.note_use(found)
         return AnonymousUser(), found.partner
 

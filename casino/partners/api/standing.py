@@ -8,11 +8,15 @@ from rest_framework.response import Response
 
 from accounts.calendar import days
 from accounts.core.api.schema import AmountField
+from casino.partners import setup
 from casino.partners.api.access import partner_of, partner_view
 
 
 class PartnerSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
+    is_active = serializers.BooleanField(
+        help_text="False while you are suspended, and cannot make players, transfer in or launch."
+    )
     origins = serializers.ListField(
         child=serializers.CharField(), help_text="The sites that may frame the game."
     )
@@ -30,7 +34,8 @@ class PartnerSerializer(serializers.Serializer[Any]):
 def standing(request: Request) -> Response:
     """How you are set up, and how much of today's cap you have used. It also shows that a token works."""
     partner, today = partner_of(request), days.today()
-    facts = {name: getattr(partner, name) for name in ("name", "origins", "webhook_url", "daily_cap")} | {
+    facts = setup.stored(partner) | {
+        "name": partner.name,
         "currency": settings.CASINO_CURRENCY,
         "minimum_age": settings.CASINO_MINIMUM_AGE,
         "net_today": partner.days.filter(gaming_day=today).values_list("net", flat=True).first() or 0,

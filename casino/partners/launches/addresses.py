@@ -12,7 +12,7 @@ from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.models import User
 from baccarat.records import access
-from casino.partners import players
+from casino.partners import players, suspension
 from casino.partners.models import Launch, Partner
 
 WORKS_FOR = timedelta(minutes=2)
@@ -26,6 +26,7 @@ def make(
     partner: Partner, external_id: str, table: str = "", language: str = "", lobby_url: str = ""
 ) -> tuple[Launch, str]:
     """The launch and its path. A blocked or excluded player gets one, since they may still read their history."""
+    suspension.require_active(partner)
     player = players.find(partner, external_id, "player")
     if not player.user.is_active:
         raise Refusal(Code.PLAYER_BLOCKED, "This player's account is closed.", field="player")

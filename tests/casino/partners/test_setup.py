@@ -9,7 +9,6 @@ from accounts.calendar import days
 from accounts.models import AuditEvent, Operation
 from casino.partners.models import Partner, PartnerToken
 from tests.support.admin import form_values, listed, office, submit
-from tests.support.api import refusal
 from tests.support.partners import PartnerApi, make_partner, transfer
 
 
@@ -82,7 +81,7 @@ def test_an_administrator_sets_a_partner_up_and_replaces_its_credentials(cast):
 
     stale = form_values(browser.get(f"{page}change/"))
     submit(browser, f"{page}change/", is_active="")
-    assert refusal(standing(token)) == "forbidden"
+    assert standing(token).json()["is_active"] is False
     assert "has changed since" in browser.post(f"{page}change/", stale | {"daily_cap": "5"}).text
 
     submit(browser, f"{page}revoke_token/", reason="Replaced")

@@ -6,15 +6,16 @@ from accounts.calendar import days
 from accounts.controls import approvals
 from accounts.core.refusals import Refusal
 from accounts.identity import closing, players, users
-from accounts.models import Approval, AuditEvent, House
+from accounts.models import ApiToken, Approval, AuditEvent, House
 from baccarat.play import voiding
 from casino import books
 from casino.partners import setup
 from casino.partners.models import Transfer
-from casino.risk.detectors import movements
+from casino.risk import job
 from tests.support.admin import office
 from tests.support.api import refusal
-from tests.support.cast import balance, play_to
+from tests.support.cast import balance, play, play_to
+from tests.support.detecting import figures, kinds_of
 from tests.support.partners import PartnerApi, make_partner, make_player, transfer
 
 
@@ -115,7 +116,24 @@ def test_protection_stops_money_coming_in_but_never_going_out(cast, acme):
     assert send(acme, "t-1").json()["balance"] == "100.00"
     assert send(acme, "t-3", "out", "60").json()["balance"] == "0.00"
     assert not Approval.objects.exists()
-    assert not movements.counted().exists()
+
+
+def test_a_suspended_partner_brings_nothing_in_but_can_pay_its_players_back(cast, acme):
+    send(acme, "t-1")
+    setup.change(cast.admin, cast.partner.pk, {"is_active": False})
+
+    born = {"date_of_birth": "1980-01-31"}
+    for answer in (
+        send(acme, "t-2"),
+        acme.send("put", "partner/players/ext-2/", born),
+        acme.post("partner/launches/", {"player": "ext-1"}),
+    ):
+        assert (answer.status_code, refusal(answer)) == (403, "partner_suspended")
+    assert send(acme, "t-1").headers["Idempotent-Replayed"] == "true"
+    assert acme.send("put", "partner/players/ext-1/", born).json()["balance"] == "100.00"
+    assert acme.post("partner/players/ext-1/exclusions/", {"days": 365}).status_code == 201
+    assert send(acme, "t-2", "out").json()["balance"] == "0.00"
+    assert len(acme.get("partner/events/").json()["results"]) == 3
 
 
 def test_a_debt_is_repaid_by_a_transfer_and_a_closed_account_takes_none(cast, acme):
@@ -134,7 +152,7 @@ def test_a_debt_is_repaid_by_a_transfer_and_a_closed_account_takes_none(cast, ac
     assert books.reconcile() == []
 
 
-def test_the_desk_and_the_houses_logins_are_shut_to_these_players(cast):
+def test_the_desk_and_the_houses_logins_are_shut_to_these_players(cast, client):
     user = cast.partner_player.user
     cash = transfer(cast.partner_player, "in", "50").cash
     user.email = "someone@example.com"
@@ -147,8 +165,11 @@ def test_the_desk_and_the_houses_logins_are_shut_to_these_players(cast):
     ):
         with pytest.raises(Refusal, match=r"through (a partner|the site)"):
             attempt()
-    with pytest.raises(CommandError, match="through a partner"):
-        call_command("changepassword", user.username)
+    for command in ("changepassword", "token"):
+        with pytest.raises(CommandError, match="through a partner"):
+            call_command(command, user.username)
+    stray = {"Authorization": f"Token {ApiToken.objects.create(user)[1]}"}
+    assert client.get("/api/v1/wallet/", headers=stray).status_code == 401
     assert balance(user) == "50.00"
     assert not user.has_usable_password()
 
@@ -158,3 +179,25 @@ def test_the_desk_and_the_houses_logins_are_shut_to_these_players(cast):
     assert "ext-1" in page.text
     assert "Transfer in" in page.text
     assert desk.get(f"/admin/accounts/cashmovement/{cash.pk}/receipt/").status_code == 404
+
+
+def test_money_passed_through_with_little_play_raises_an_alert_but_a_swept_balance_does_not(cast):
+    idle, split, sweeper, regular = (make_player(cast.partner, name) for name in "abcd")
+    job.run()
+    for _ in range(3):
+        transfer(sweeper, "in", "2000")
+        transfer(sweeper, "out", "1990")
+    for direction, amount in [("in", "4000"), ("out", "1"), ("in", "4000"), ("out", "7999")]:
+        transfer(split, direction, amount)
+    transfer(regular, "in", "9000")
+    play(regular.user, cast.signature, banker="2000")
+    transfer(regular, "out", "7000")
+    job.run()
+    transfer(idle, "in", "20000")
+    transfer(idle, "out", "19000")
+    job.run()
+
+    assert [kinds_of(each.user) for each in (idle, split, sweeper, regular)] == [["minimal_play"]] * 2 + [
+        []
+    ] * 2
+    assert figures("minimal_play").items() >= {"Drawn out": 19_000_00, "Paid in by": "partner"}.items()
