@@ -21,7 +21,7 @@ from accounts.identity.login.unsent import page_behind
 
 logger = logging.getLogger(__name__)
 
-SIGN_IN_PAGES = {"account_login", "mfa_authenticate", "staff_login"}
+SIGN_IN_PAGES = {"account_login", "account_accept_terms", "mfa_authenticate", "staff_login"}
 TITLES = {
     400: gettext_lazy("Bad Request"),
     403: gettext_lazy("Forbidden"),

@@ -82,7 +82,7 @@ _REPORT = {"kind": "sessions", "format": "csv"}
 _THRESHOLDS = {"approval_threshold": "5", "large_win_threshold": "5", **_WHY}
 _PASSWORD = "Quite another phrase"
 _WAYS_IN = """signup inactive confirm-email confirm-email/no-key 2fa/authenticate password/reset password/reset/done
-    password/reset/key/1-no-key password/reset/key/done""".split()  # noqa: SIM905
+    password/reset/key/1-no-key password/reset/key/done terms""".split()  # noqa: SIM905
 _OWN_LOGIN = """email reauthenticate password/change password/set 2fa 2fa/reauthenticate 2fa/totp/activate
     2fa/recovery-codes/generate""".split()  # noqa: SIM905
 

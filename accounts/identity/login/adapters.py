@@ -64,6 +64,7 @@ class AccountAdapter(DefaultAccountAdapter):
         return [
             "accounts.identity.login.emails.EmailVerificationStage",
             "allauth.mfa.stages.AuthenticateStage",
+            "accounts.identity.login.first_sign_in.TermsStage",
         ]
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:

@@ -81,6 +81,10 @@ class AcceptsTerms:
             raise forms.ValidationError(refusal.detail) from None
         return ticked
 
+    def record_acceptance(self, player: User) -> None:
+        if accepted := terms.numbered(self.cleaned_data.get(terms.FIELD)):
+            terms.record_acceptance(player, accepted, languages.current())
+
 
 class SignupForm(AcceptsTerms, allauth.SignupForm):
     username = UsernameField(label=gettext_lazy("Username"), max_length=150)
@@ -160,8 +164,7 @@ class NewPasswordForm(AcceptsTerms, allauth.ResetPasswordKeyForm):
             self.ask_for_terms()
 
     def save(self) -> None:
-        if accepted := terms.numbered(self.cleaned_data.get(terms.FIELD)):
-            terms.record_acceptance(self.user, accepted, languages.current())
+        self.record_acceptance(self.user)
         super().save()
 
 

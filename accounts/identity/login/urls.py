@@ -3,11 +3,12 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
-from accounts.identity.login import invited, views
+from accounts.identity.login import first_sign_in, invited, views
 
 _ours = [
     path("signup/", views.Signup.as_view(), name="account_signup"),
     re_path(r"^invitation/(?P<token>[-:\w]+)/$", invited.page, name="account_invitation"),
+    path("terms/", first_sign_in.page, name="account_accept_terms"),
     path("email/", views.ChangeEmail.as_view(), name="account_email"),
     path("confirm-email/", views.ConfirmationSent.as_view(), name="account_email_verification_sent"),
     re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", views.ConfirmEmail.as_view(), name="account_confirm_email"),

@@ -6,11 +6,12 @@ from accounts.branding import editing, terms
 from accounts.core.refusals import Refusal
 from accounts.identity import signup
 from accounts.models import AuditEvent, Terms, TermsAcceptance, User
-from tests.accounts.identity.login.support import link_in, sign_up
+from tests.accounts.identity.login.support import is_signed_in, link_in, sign_in, sign_up
 from tests.support.admin import form_values, office, submit
 from tests.support.cast import PASSWORD
 
 FORM = "/admin/accounts/brand/1/terms/"
+ACCEPT = "/accounts/terms/"
 SIGN_UP = {"username": "zoe", "email": "zoe@example.com", "date_of_birth": "1990-05-17"}
 SIGN_UP |= {"password1": PASSWORD, "password2": PASSWORD}
 
@@ -80,6 +81,29 @@ def test_sign_up_needs_the_terms_in_force_and_keeps_the_version(cast, mailoutbox
     for page in (client.get("/account/"), client.get("/terms/"), staff_page):
         assert 'href="/terms/2/?lang=en"' in page.text
         assert f"{accepted.accepted_at:%H:%M}" in page.text
+
+
+def test_a_player_who_was_given_a_password_accepts_at_their_first_sign_in(cast, client):
+    regular = Client()
+    sign_in(regular, cast.rival.username)
+    publish(cast, "First.")
+    for known in (cast.rival, cast.manager):
+        assert sign_in(regular, known.username).url != ACCEPT
+    assert client.post(ACCEPT, {"accept_terms": "1"}).url == "/accounts/login/"
+
+    assert sign_in(client, cast.player.username, page="/accounts/login/?next=/wallet/").url == ACCEPT
+    assert 'href="/terms/1/"' in client.get(ACCEPT).text
+    assert "First." in client.get("/terms/1/").text
+    assert "must accept the terms" in client.post(ACCEPT).text
+    publish(cast, "Second.")
+    assert "The terms have changed" in client.post(ACCEPT, {"accept_terms": "1"}).text
+    assert not is_signed_in(client)
+    assert client.get("/accounts/login/").status_code == 200
+
+    assert client.post(ACCEPT, {"accept_terms": "2"}).url == "/wallet/"
+    assert client.post(ACCEPT, {"accept_terms": "2"}).status_code == 302
+    assert is_signed_in(client)
+    assert list(TermsAcceptance.objects.values_list("player", "terms")) == [(cast.player.pk, 2)]
 
 
 def test_the_language_that_was_offered_is_kept(cast, client):
