@@ -37,6 +37,12 @@ def _at_most(kilobytes: int) -> dict[str, object]:
     return {"data-max-bytes": kilobytes * 1000, "data-too-large": f"This may have at most {kilobytes} kB."}
 
 
+def _kilobytes_together() -> int:
+    """What one request can hold, less room for the form's other fields."""
+    limit: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    return limit // 1000 - 12
+
+
 class _BrandAction(EditAction):
     permission = editing.PERMISSION
 
@@ -126,8 +132,12 @@ class ChangeLogo(_BrandAction):
 class TermsForm(EditForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        limits = _at_most(editing.MAX_TERMS_KILOBYTES) | {
+            "data-max-together": _kilobytes_together() * 1000,
+            "data-too-large-together": f"All the languages together may have at most {_kilobytes_together()} kB.",
+        }
         for code, name in languages.names().items():
-            text = forms.Textarea({"lang": code, **_at_most(editing.MAX_TERMS_KILOBYTES)})
+            text = forms.Textarea({"lang": code, **limits})
             self.fields[code] = forms.CharField(label=name, required=False, widget=text)
         self.fields["reason"] = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
 

@@ -17,7 +17,7 @@ from accounts.models import Brand, LogoImage, Terms, User
 PERMISSION = "accounts.change_brand"
 LONGEST = {"name": 40, "contact": 200, "helpline": 200}
 MAX_TERMS_KILOBYTES = 75
-"""For each language, so that all of them fit in one request."""
+"""For each language."""
 
 changed = Signal()
 """Sent inside the transaction, so that the game can tell its open scoreboards."""

@@ -133,3 +133,26 @@ def test_an_uploaded_logo_reaches_the_header_and_the_manifest(visit, cast):
     found = page.context.new_cdp_session(page).send("Page.getAppManifest")
     assert found["errors"] == []
     assert f"/house/{brand.current().logo}/maskable-512.png" in found["data"]
+
+
+def test_terms_too_long_to_send_stay_in_the_form(visit, cast):
+    page = visit(cast.admin, "/admin/accounts/brand/1/terms/")
+    texts, publish = page.locator("textarea"), page.get_by_role("button", name="Publish terms")
+    page.get_by_label("Reason").fill("Opening")
+
+    def fill(*values):
+        texts.evaluate_all("(all, values) => all.forEach((each, n) => (each.value = values[n]))", values)
+
+    def objections():
+        publish.click()
+        return texts.evaluate_all("all => all.map(each => each.validationMessage)")
+
+    longest = "Play fair. " * 6818
+    fill("Fair.", longest + "Pay up.", "")
+    assert objections() == ["", "This may have at most 75 kB.", ""]
+    # Each is within its own limit, but a line break is sent as two bytes.
+    fill(longest, "\n" * 40_000 + longest[40_001:], longest[1:])
+    assert objections() == ["All the languages together may have at most 250 kB.", "", ""]
+    fill(longest, longest, longest)
+    publish.click()
+    expect(page.get_by_text("Version 1 of the terms is in force.")).to_be_visible()

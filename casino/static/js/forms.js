@@ -9,10 +9,15 @@ function release(form) {
 }
 
 /** The server drops a request that is too large before its form can say which field is at fault. */
-function fits(field) {
-  const size = new Blob(field.files ? [...field.files] : [field.value]).size;
-  field.setCustomValidity(size > Number(field.dataset.maxBytes) ? field.dataset.tooLarge : "");
-  return field.reportValidity();
+function fits(form) {
+  const fields = [...form.querySelectorAll("[data-max-bytes]")];
+  const sizeOf = (field) => new Blob(field.files ? [...field.files] : [field.value]).size;
+  for (const field of fields) field.setCustomValidity(sizeOf(field) > Number(field.dataset.maxBytes) ? field.dataset.tooLarge : "");
+  const longest = fields.sort((a, b) => sizeOf(b) - sizeOf(a))[0];
+  // A line break is sent as two bytes.
+  const together = new Blob(fields.map(({ value }) => value.replaceAll("\n", "\r\n"))).size;
+  if (longest?.validity.valid && together > Number(longest.dataset.maxTogether)) longest.setCustomValidity(longest.dataset.tooLargeTogether);
+  return fields.every((field) => field.reportValidity());
 }
 
 // Listens on the window, so that a form's own handlers run first.
@@ -20,7 +25,7 @@ addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented || form.method !== "post") return;
   if (form.hasAttribute("aria-busy")) return event.preventDefault();
-  if (![...form.querySelectorAll("[data-max-bytes]")].every(fits)) return event.preventDefault();
+  if (!fits(form)) return event.preventDefault();
   form.setAttribute("aria-busy", "true");
   setTimeout(release, PATIENCE_MS, form);
 });
