@@ -15,6 +15,7 @@ from tests.support.programs import installed
 from tests.support.stack import wait_until
 
 PHONE = {"width": 360, "height": 640}
+SIDEWAYS = {"width": 640, "height": 360}
 DESKTOP = {"width": 1366, "height": 768}
 LAN_HOST = "casino.test"
 """A name for loopback that the browser does not trust, as it does not trust plain http on a LAN."""

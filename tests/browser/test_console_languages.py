@@ -68,6 +68,8 @@ def test_player_and_dealer_see_the_countdown_and_play_goes_on_with_no_runner(cas
         "all => all.map(each => each.offsetWidth)"
     )
     assert widths == [44] * 3
+    console.set_viewport_size({"width": 320, "height": 640})
+    assert_in_view_and_apart(console, ".entry button, .console-bar > *, .prompt, .hand")
     console.set_viewport_size({"width": 740, "height": 360})
     assert_in_view_and_apart(console, PARTS)
 

@@ -15,7 +15,7 @@ from baccarat.play import voiding
 from baccarat.terms import Terms
 from casino.books import reconciliation
 from casino.http.live import players
-from tests.browser.conftest import DESKTOP, PHONE
+from tests.browser.conftest import DESKTOP, PHONE, SIDEWAYS
 from tests.browser.looks import assert_accessible, assert_in_view_and_apart, assert_no_english
 from tests.browser.streams import expect_one_stream, open_counting
 from tests.browser.table import assert_fit_a_finger, button, chip
@@ -255,7 +255,7 @@ def test_the_page_fits_and_reads_in_each_language(cast, visit, pair):
         page = visit(cast.player, "/multi/", locale=locale)
         expect(tile(page, pair[0]).locator("[data-pattern]")).to_have_text(pattern)
         spot(page, pair[0], "banker").click()
-        for size in (DESKTOP, PHONE):
+        for size in (DESKTOP, SIDEWAYS, PHONE):
             page.set_viewport_size(size)
             assert_in_view_and_apart(
                 page, f"{targets}, .meters, .tile :is(.road-card, .tile-hands, .tile-phase)"

@@ -6,13 +6,12 @@ from playwright.sync_api import expect
 from baccarat.engine.spots import SPOTS
 from baccarat.play import dealer, preferences
 from baccarat.terms import Terms
-from tests.browser.conftest import DESKTOP, PHONE
+from tests.browser.conftest import DESKTOP, PHONE, SIDEWAYS
 from tests.browser.looks import assert_accessible, assert_in_view_and_apart, assert_no_english
 from tests.browser.table import ALWAYS, assert_fit_a_finger, assert_fits_every_screen, button, chip, sit, spot
 from tests.support import floor
 from tests.support.cast import play, shuffling
 
-SIDEWAYS = {"width": 640, "height": 360}
 EVERY_BET = Terms.preset("seven-push", tuple(SPOTS))
 STAKES = dict.fromkeys(list(SPOTS)[::2], "25")
 
@@ -40,6 +39,16 @@ def test_every_kind_of_table_fits_with_every_bet(cast, visit, locale):
             assert_no_english(page, table.name)
         assert_fits_every_screen(page)
         page.close()
+
+
+def test_a_phone_shows_the_whole_result_of_four_bets(cast, visit):
+    table = cast.new_table("salon", Terms.preset("commission"))
+    with shuffling(lambda coup: coup.score.winner == "banker", table):
+        play(cast.player, table, banker="100", tie="5", player_pair="5", banker_pair="5")
+    page = sit(visit, cast.player, table, PHONE)
+    expect(page.locator("#result tr")).to_have_count(4)
+    assert page.locator("#result").evaluate("box => box.scrollHeight <= box.clientHeight")
+    assert_in_view_and_apart(page, f"{ALWAYS}, #result :is(h2, .result-net, tr)")
 
 
 def test_left_handed_play_mirrors_a_phone_on_its_side(cast, visit):

@@ -5,7 +5,7 @@ import { display, signed, sum } from "../money.js";
 import { animate } from "../motion.js";
 
 const OUTCOMES = { win: gettext("WIN"), no_win: gettext("NO WIN"), push: gettext("PUSH") };
-/** A phone shows only the first few lines, so the bets that brought something back come first. */
+/** A phone may not have room for every bet, so those that brought something back come first. */
 const ORDER = ["win", "push", "no_win"];
 const dialog = byId("result");
 let closing;
@@ -20,7 +20,7 @@ function row({ name, stake, returned, commission, result }) {
   const amount = element("td", "", signed(returned - stake));
   if (commission) amount.append(element("small", "", gettext("after {amount} commission", { amount: display(commission) })));
   const outcome = element("td", `outcome ${result}`, OUTCOMES[result]);
-  return element("tr", "", element("th", "", `${name} ${display(stake)}`), outcome, amount);
+  return element("tr", "", element("th", "", `${name} `, element("span", "", display(stake))), outcome, amount);
 }
 
 /** A fleeting result closes by itself. An earlier one was not dealt just now on this page, and says so. */
