@@ -1,7 +1,7 @@
 """Reads each request's body on the event loop, so that a huge or slow one never ties up a thread."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
 from django.conf import settings
@@ -10,8 +10,9 @@ from django.http.cookie import parse_cookie
 from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 
-from casino.http import language
-from casino.http.errors import explain
+from casino.http import language, launches
+from casino.http.errors import explain, is_api, is_htmx
+from casino.partners.launches.cookies import TICKET
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -108,22 +109,44 @@ async def refuse(scope: Message, send: Send, status: int, code: str, detail: str
         response["Retry-After"] = 5
     if status == 503:
         response["Retry-After"] = 1
-    await send({"type": "http.response.start", "status": status, "headers": fields_of(response)})
+    fields = fields_of(response) + framing_fields(request, status)
+    await send({"type": "http.response.start", "status": status, "headers": fields})
     await send({"type": "http.response.body", "body": response.content})
 
 
+class _BareRequest(HttpRequest):
+    def __init__(self, scope: Message) -> None:
+        super().__init__()
+        self.path_info, self._is_secure = scope["path"], scope.get("scheme") == "https"
+
+    def is_secure(self) -> bool:
+        return bool(self._is_secure)
+
+
 def bare_request(scope: Message) -> HttpRequest:
-    """Just enough to choose the form and the language of an error."""
-    request, headers = HttpRequest(), dict(scope["headers"])
-    request.path_info = scope["path"]
+    """Just enough to choose the form and the language of an error, and who may frame it."""
+    request, headers = _BareRequest(scope), dict(scope["headers"])
     if b"hx-request" in headers:
         request.META["HTTP_HX_REQUEST"] = "true"
     request.META["HTTP_ACCEPT_LANGUAGE"] = headers.get(b"accept-language", b"").decode("latin-1")
-    if settings.LANGUAGE_COOKIE_NAME.encode() in (cookies := headers.get(b"cookie", b"")):
-        request.COOKIES = parse_cookie(cookies.decode("latin-1"))
+    cookies = headers.get(b"cookie", b"").decode("latin-1")
+    if settings.LANGUAGE_COOKIE_NAME in cookies or TICKET in cookies:
+        request.COOKIES = parse_cookie(cookies)
+        launches.use_own_cookies(request)
     return request
+
+
+def framing_fields(request: HttpRequest, status: int) -> list[tuple[bytes, bytes]]:
+    """Only a whole page can be framed."""
+    if is_api(request) or is_htmx(request):
+        return []
+    return _encoded(launches.headers_for_failure(request, status).items())
 
 
 def fields_of(response: HttpResponse) -> list[tuple[bytes, bytes]]:
     response["Content-Length"] = len(response.content)
-    return [(name.lower().encode(), value.encode()) for name, value in response.items()]
+    return _encoded(response.items())
+
+
+def _encoded(headers: Iterable[tuple[str, str]]) -> list[tuple[bytes, bytes]]:
+    return [(name.lower().encode(), value.encode()) for name, value in headers]

@@ -14,9 +14,13 @@ from casino.partners.launches.cookies import Ticket
 from casino.partners.launches.sessions import LaunchedSessionStore
 
 NEVER_LAUNCHED = ("/admin/", "/api/")
+ARRIVAL = "/launch/"
+ARRIVAL_RETRY_SECONDS = 3
 NEED_NO_LOGIN = {"launch", "script_catalogue", "manifest", "accent", "logo"}
 CLOSED_PATHS = ("/accounts/", "/account/tokens/")
 """Passwords, email, second factors, signing in or up, and API tokens."""
+_ARRIVE_AGAIN = {"Refresh": str(ARRIVAL_RETRY_SECONDS), "Referrer-Policy": "no-referrer"}  # not translated
+"""The address still works, and a frame has no button to reload it."""
 
 
 class LaunchCookies:
@@ -35,7 +39,7 @@ class LaunchCookies:
             return response
         held = cookies.read(request)
         ticket = Ticket.among(held)
-        if ticket is None and not request.path_info.startswith("/launch/"):
+        if ticket is None and not request.path_info.startswith(ARRIVAL):
             return self.get_response(request)
         request.COOKIES, request.ticket, request.gives_up_cookies = held, ticket, False
         response = self.get_response(request)
@@ -60,8 +64,11 @@ class GuardLaunch:
         ticket = request.ticket
         request.launch = ticket and SimpleLazyObject(lambda: addresses.with_id(ticket.launch_id))
         response = self.get_response(request)
+        if _is_failed_arrival(request, response.status_code):
+            for name, value in _ARRIVE_AGAIN.items():
+                response[name] = value
         is_page = not request.htmx and response.get("Content-Type", "").startswith("text/html")
-        if is_page and (origins := _origins(request, response)):
+        if is_page and (origins := _origins(request, response.status_code)):
             response._csp_replace = {"frame-ancestors": origins}  # type: ignore[attr-defined]
             response.xframe_options_exempt = True
         return response
@@ -80,10 +87,37 @@ class GuardLaunch:
             return unavailable(request, error)
 
 
-def _origins(request: Any, response: HttpResponse) -> list[str]:
-    if response.status_code >= 500:
-        return list(request.ticket.origins) if request.ticket else []
+def use_own_cookies(request: Any) -> None:
+    """What `LaunchCookies` does, for a request that is answered without Django's middleware."""
+    if not request.path_info.startswith(NEVER_LAUNCHED):
+        held = cookies.read(request)
+        if ticket := Ticket.among(held):
+            request.COOKIES, request.ticket = held, ticket
+
+
+def headers_for_failure(request: HttpRequest, status: int) -> dict[str, str]:
+    """What `GuardLaunch` adds, for an error page that is sent without Django's middleware."""
+    origins = " ".join(_origins_by_ticket(request, status)) or "'none'"
+    policy = {"Content-Security-Policy": f"frame-ancestors {origins}"}  # not translated
+    return policy | _ARRIVE_AGAIN if _is_failed_arrival(request, status) else policy
+
+
+def _origins(request: Any, status: int) -> list[str]:
+    if status >= 500 or _is_failed_arrival(request, status):
+        return _origins_by_ticket(request, status)
     return list(request.launch.player.partner.origins) if request.launch else []
+
+
+def _origins_by_ticket(request: HttpRequest, status: int) -> list[str]:
+    """The database cannot be asked. A failed arrival's partner is unknown, but its page shows nothing of anyone's."""
+    if _is_failed_arrival(request, status):
+        return ["*"]
+    ticket = getattr(request, "ticket", None)
+    return list(ticket.origins) if ticket else []
+
+
+def _is_failed_arrival(request: HttpRequest, status: int) -> bool:
+    return (status == 429 or status >= 500) and request.path_info.startswith(ARRIVAL)
 
 
 def _is_staff_sign_in(request: HttpRequest, response: HttpResponse) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from django.utils import translation
 
 from casino.http import language
-from casino.http.bodies import Message, bare_request, fields_of
+from casino.http.bodies import Message, bare_request, fields_of, framing_fields
 from casino.http.errors import server_error
 from casino.http.lanes.environ import environ_of
 from casino.http.lanes.spool import Spool
@@ -82,7 +82,8 @@ class Job:
                 response = server_error(request)
         except Exception:  # The thread must live on even if the error page is what fails.
             return _FAILED
-        return Answer(response.status_code, fields_of(response), response.content)
+        fields = fields_of(response) + framing_fields(request, response.status_code)
+        return Answer(response.status_code, fields, response.content)
 
     def _call(self, django: Django) -> None:
         status, headers = 0, list[tuple[bytes, bytes]]()

@@ -3,13 +3,14 @@
 import logging
 import time
 
+from django.http import HttpRequest
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.branding import brand
 from accounts.core import counters
 from casino.http import language
-from casino.http.bodies import Message, Send, bare_request, fields_of
+from casino.http.bodies import Message, Send, bare_request, fields_of, framing_fields
 from casino.http.errors import explain, is_api, is_htmx
 from casino.http.lanes.job import Answer
 from casino.http.lanes.lane import Lane
@@ -35,14 +36,15 @@ async def shed(lane: Lane, reason: str, scope: Message, send: Send) -> None:
     if (now := time.monotonic()) >= _next_log_at.get(lane.name, 0):
         _next_log_at[lane.name] = now + LOG_EVERY_SECONDS
         logger.warning("The %s lane is turning requests away: %s.", lane.name, REASONS[reason])
-    answer = _answer(scope)
-    await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
+    request = bare_request(scope)
+    answer = _answer(request)
+    fields = answer.headers + framing_fields(request, answer.status)
+    await send({"type": "http.response.start", "status": answer.status, "headers": fields})
     await send({"type": "http.response.body", "body": answer.body})
 
 
-def _answer(scope: Message) -> Answer:
+def _answer(request: HttpRequest) -> Answer:
     """Each of its forms is rendered only once for each language and branding."""
-    request = bare_request(scope)
     code = language.of_request(request)
     form = is_api(request), is_htmx(request), code, brand.last_read()
     if form in _answers:

@@ -229,6 +229,23 @@ def test_an_outage_is_explained_inside_the_frame(ann, monkeypatch):
     page = browser.get("/")
     assert (page.status_code, framers(page)) == (503, [SITE])
 
+    path, newcomer = address(ann), Client(headers=IN_FRAME)
+    with monkeypatch.context() as during:
+        during.setattr(addresses, "use_up", fail)
+        page = newcomer.get(path)
+    assert (page.status_code, framers(page)) == (503, ["*"])
+    assert (page["Refresh"], page["Referrer-Policy"]) == ("3", "no-referrer")
+    assert newcomer.get(path).status_code == 302
+
+
+def test_cookies_kept_from_before_leaving_open_nothing(ann):
+    browser, kept = launched(ann), Client(headers=IN_FRAME)
+    form = {"csrfmiddlewaretoken": token(browser)}
+    kept.cookies.load({name: cookie.value for name, cookie in browser.cookies.items()})
+    assert kept.get("/wallet/").status_code == 200
+    assert "You have left" in browser.post("/accounts/logout/", form).text
+    assert kept.get("/wallet/").status_code == 403
+
 
 def test_of_two_uses_at_once_one_signs_in(transactional_db, ann):
     path = address(ann)

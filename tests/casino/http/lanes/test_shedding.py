@@ -7,6 +7,7 @@ from accounts.core import counters
 from accounts.models import MetricTotal
 from casino.http.lanes import shedding
 from casino.http.lanes.shares import Shares
+from casino.partners.launches.cookies import Ticket
 from tests.support.stack import wait_until
 
 
@@ -136,3 +137,25 @@ def test_one_caller_gets_only_a_share_of_a_lane_for_play(house, path, header, on
     house.released.set()
     assert [link.getresponse().status for link in (first, waiting)] == [200, 200]
     assert house.ask(f"POST {path}", **{header: one}).getresponse().status == 200
+
+
+def test_only_a_launched_players_partner_frames_the_busy_page_which_is_in_their_language(house):
+    house.lanes["pages"].capacity = 0
+    ticket = Ticket(1, 1, ["https://acme.example"]).signed()
+    held = f"launch_ticket={ticket}; launch_django_language=zh-hant"
+
+    def busy(path, cookie="", **headers):
+        answer = house.ask(f"GET {path}", Cookie=cookie, **headers).getresponse()
+        framers = answer.headers["Content-Security-Policy"].removeprefix("frame-ancestors ")
+        return framers, answer.headers["Refresh"], b'<html lang="zh-han' in answer.read().lower()
+
+    assert busy("/wallet/", held) == ("https://acme.example", None, True)
+    secure = {"X-Forwarded-Proto": "https"}
+    assert busy("/wallet/", f"__Host-launch_ticket={ticket}", **secure) == (
+        "https://acme.example",
+        None,
+        False,
+    )
+    for path, cookie in [("/wallet/", ""), ("/wallet/", "launch_ticket=forged"), ("/admin/", held)]:
+        assert busy(path, cookie) == ("'none'", None, False)
+    assert busy("/launch/key/") == ("*", "3", False)
