@@ -114,7 +114,8 @@ def report(request: Request, id: int) -> Response:
     return Response(ReportSerializer(actions.find(caller(request), id)).data)
 
 
-@extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
+# A client generator may not know the wildcard, and takes the first type to mean any file.
+@extend_schema(responses={(200, "application/octet-stream", "*/*"): OpenApiTypes.BINARY})
 @api_view(["GET"])
 @renderer_classes([Renderer, _AnyAccept])
 def download(request: Request, id: int) -> FileResponse:

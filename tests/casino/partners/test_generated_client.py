@@ -26,8 +26,8 @@ def generate(schema, folder):
 
 def test_it_goes_from_nothing_to_a_settled_bet(transactional_db, cast, client, tmp_path, monkeypatch):
     schema = client.get("/api/v1/schema/?format=json").json()
-    warnings = generate(schema, tmp_path)
-    assert "partner" not in warnings.lower(), warnings
+    printed = generate(schema, tmp_path)
+    assert "warning" not in printed.lower(), printed
     monkeypatch.syspath_prepend(tmp_path)
     routes = {
         operation["operationId"]: import_module(f"generated.api.partner.{operation['operationId']}")
