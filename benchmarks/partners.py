@@ -9,9 +9,11 @@ since that is work for the partner's machine.
 Turns differ widely, so it takes many. `partners:2` takes only two each.
 """
 
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 import uvloop
 
@@ -31,6 +33,7 @@ from tests.support.stack import wait_until
 PLAYERS, FUNDS = 32, "100000.00"
 TURNS, TURN_SECONDS = 24, 3
 OWN, FEED, WEBHOOKS = "The house's own players", "A partner's, with the feed", "A partner's, with webhooks"
+_CODE = re.compile(rb'data-code="(\w+)"')
 
 
 def measure(turns: str = str(TURNS)) -> Iterator[Figure]:
@@ -42,11 +45,13 @@ def measure(turns: str = str(TURNS)) -> Iterator[Figure]:
             crowds[name] = [launched(casino.url, login, f"member-{n}", FUNDS) for n in range(PLAYERS)]
         hooked = PartnerPlayer.objects.filter(partner__name="Hooked").values("pk")
         page_round, loads = requests.page_round("private"), {name: Load() for name in crowds}
-        lags, sent_in_play, statuses = [], 0, Counter[int]()
+        lags, sent_in_play, failures = [], 0, Counter[str]()
 
-        async def play(connection: Connection) -> tuple[int, bytes]:
+        async def play(name: str, connection: Connection) -> tuple[int, bytes]:
             status, body = await page_round(connection)
-            statuses[status] += 1
+            if status != 200:
+                code = _CODE.search(body)
+                failures[f"{name}: {status} {code[1].decode() if code else 'with no code'}"] += 1
             return status, body
 
         def await_webhooks() -> float:
@@ -54,16 +59,16 @@ def measure(turns: str = str(TURNS)) -> Iterator[Figure]:
             wait_until(lambda: len(receiver.events) >= events, 300)
             return time.monotonic() - began
 
-        for clients in crowds.values():  # To warm up.
-            uvloop.run(Load().run(casino.port, clients, play, 1))
+        for name, clients in crowds.items():  # To warm up.
+            uvloop.run(Load().run(casino.port, clients, partial(play, name), 1))
         await_webhooks()
         before = len(receiver.events)
-        statuses.clear()
+        failures.clear()
         for turn in range(int(turns)):
             for name in reversed(crowds) if turn % 2 else crowds:
                 had = receiver.requests.total()
                 with receiver.verifying_later():
-                    uvloop.run(loads[name].run(casino.port, crowds[name], play, TURN_SECONDS))
+                    uvloop.run(loads[name].run(casino.port, crowds[name], partial(play, name), TURN_SECONDS))
                     sent_in_play += receiver.requests.total() - had
                 lags.append(await_webhooks())
 
@@ -75,7 +80,6 @@ def measure(turns: str = str(TURNS)) -> Iterator[Figure]:
         yield Figure(f"Webhooks, of which {sent_in_play:,} came during play", f"{sent:,}")
         yield Figure("The longest wait for the rest, after a turn", f"{max(lags):.1f} s")
         yield none_of("Webhooks that did not verify", len(receiver.unverified))
-        yield none_of(
-            f"Errors, among the statuses {dict(statuses)}", sum(load.errors for load in loads.values())
-        )
+        yield none_of("Answers other than 200", failures.total())
+        yield from (Figure(f"  {what}", f"{count:,}") for what, count in sorted(failures.items()))
         yield none_of("Differences in the books", len(books.reconcile()))
