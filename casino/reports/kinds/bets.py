@@ -13,6 +13,8 @@ from casino.reports.kinds.common import (
     AT_TABLE,
     CAUSE,
     OF_PLAYER,
+    PARTNER,
+    PARTNER_NAME,
     THEORETICAL_WIN,
     VALID_TURNOVER,
     Slugs,
@@ -44,6 +46,7 @@ COLUMNS = [
     CAUSE,
     amount("voided_stake", "The stake of a bet voided on the day that it settled, which is no turnover."),
     TEST_PLAYER,
+    PARTNER,
 ]
 
 _QUERY = f"""
@@ -52,7 +55,7 @@ _QUERY = f"""
         sign * returned AS returned, sign * commission AS commission, sign * (stake - returned) AS house_win,
         sign * {VALID_STAKE} AS valid_turnover, bet_id AS bet, dated.session_id AS session, settled_at, rules_id,
         CASE WHEN correction THEN 'correction' ELSE 'bet' END AS row_type, cause,
-        stake * (sign = 0)::int AS voided_stake, is_test AS test_player
+        stake * (sign = 0)::int AS voided_stake, is_test AS test_player, {PARTNER_NAME}
     FROM ({DATED_BETS}) dated
     JOIN baccarat_round round ON round.id = round_id
     JOIN accounts_user person ON person.id = player_id

@@ -17,6 +17,8 @@ from casino.reports.kinds.common import (
     AT_TABLE,
     CAUSE,
     OF_PLAYER,
+    PARTNER,
+    PARTNER_NAME,
     THEORETICAL_WIN,
     VALID_TURNOVER,
     Slugs,
@@ -122,6 +124,7 @@ COLUMNS = [
         Type.AMOUNT,
         "closing_balance − opening_balance + house_win: cash, and play at other tables, between the two.",
     ),
+    PARTNER,
     *_STAKES[_FIRST_SPOTS:],
 ]
 _LEAD = (
@@ -191,7 +194,7 @@ _QUERY = f"""
             json_agg(json_build_array(rules_id, spot, staked)) FILTER (WHERE spot IS NOT NULL) AS stakes
         FROM by_spot GROUP BY day, cause, session_id, is_test
     )
-    SELECT by_session.*, person.username AS player, session.table_id,
+    SELECT by_session.*, person.username AS player, {PARTNER_NAME}, session.table_id,
         session.gaming_day AS played_on, session.started_at, session.last_played_at, session.ended_at, session.ending,
         (
             SELECT balance_after - amount FROM accounts_entry

@@ -96,6 +96,9 @@ def test_statements_reports_and_reconciliation(db, cast, clock, subtests):
     ]
     assert ("Zenith", 80_00, 80_00) in shown("wallets", THIRD, "partner withdrawals transfers_out")
     assert ("Zenith", 5_00) in shown("liability", THIRD, "partner balance")
+    for kind in ("sessions", "bets"):
+        assert shown(kind, FIRST, "partner house_win") == [(None, 1_00)]
+        assert ("Zenith", -30_00) in shown(kind, SECOND, "partner house_win")
 
     finance = office(cast.finance)
     page = finance.get(PAGE, {"first": FIRST, "last": THIRD})

@@ -21,7 +21,7 @@ COLUMNS = (
 ) + ",".join(f"staked_{spot}" for spot in SPOTS)
 LATER = (
     "cause,corrections,opening_balance,closing_balance,minutes_played,average_bet,valid_turnover,end_reason,"
-    "other_movements"
+    "other_movements,partner"
 )
 HEADER = COLUMNS.replace("staked_small", f"staked_small,{LATER}")
 
