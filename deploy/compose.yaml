@@ -15,8 +15,9 @@ x-casino: &casino
     CASINO_ALLOWED_HOSTS: ${CASINO_ALLOWED_HOSTS:?Set it in deploy/.env}
     CASINO_TRUSTED_PROXIES: 172.29.21.2
     DATABASE_URL: postgresql://casino_app:${POSTGRES_APP_PASSWORD:-${POSTGRES_PASSWORD}}@postgres/casino
-    # env_file would hand the owner's password to every server.
+    # env_file would hand the owner's password and the seals' key to every container.
     POSTGRES_PASSWORD: ""
+    CASINO_SEAL_KEY: ""
     CELERY_BROKER_URL: redis://redis:6379/0
   volumes:
     - files:/var/lib/casino/files
@@ -96,6 +97,9 @@ services:
   worker:
     <<: *casino
     command: worker
+    environment:
+      <<: *environment
+      CASINO_SEAL_KEY: ${CASINO_SEAL_KEY:-}
     healthcheck: *heartbeat
 
   beat:

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Collection
 from datetime import date, datetime, timedelta
 
+from django.conf import settings
 from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import QuerySet
@@ -41,6 +42,15 @@ def seal_due(just_closed: Collection[date] = ()) -> list[date]:
             logging.ERROR if just_closed else logging.DEBUG, "Closed days wait to be sealed: %s", reason
         )
     return sealed
+
+
+def warn_if_keyless() -> None:
+    """For a worker as it starts, so that the operator need not wait for a day to close to find out."""
+    try:
+        if settings.CASINO_SEAL_KEY or not settings.CASINO_LOCAL:  # Otherwise it makes its own.
+            keys.current()
+    except keys.Unusable as reason:
+        logger.warning("This worker cannot seal days or sign packs: %s", reason)
 
 
 def latest() -> Seal | None:

@@ -2,10 +2,9 @@
 
 from datetime import datetime, timedelta
 
-from django.conf import settings
 from django.template.defaultfilters import pluralize
 
-from casino.seals import keys, sealing
+from casino.seals import sealing
 from casino.seals.format import Origin
 
 GRACE = timedelta(minutes=15)
@@ -17,18 +16,11 @@ ORIGINS = {
 
 
 def trouble(now: datetime) -> str:
-    """It asks nothing of the file storage, and allows that only the workers may have the key."""
-    head = sealing.latest()
-    count = sealing.waiting(head).filter(closed_at__lt=now - GRACE).count()
-    if head and not count:
+    """It goes by the database alone. Only the workers have the key, so this process cannot say whether they do."""
+    count = sealing.waiting(sealing.latest()).filter(closed_at__lt=now - GRACE).count()
+    if not count:
         return ""
-    try:
-        no_key = "" if keys.held() or settings.CASINO_LOCAL else keys.NONE_SET
-    except keys.Unusable as error:
-        no_key = str(error)
-    waits = (
-        f"{count:,} closed day{pluralize(count, ' is,s are')} not sealed" if count else "No day is sealed yet"
+    return (
+        f"{count:,} closed day{pluralize(count, ' is,s are')} not sealed. "
+        "Ask the operator to run casino seals on a worker, which may lack its key."
     )
-    if no_key:
-        return f"{waits}, and {no_key}. Ask the operator to run casino seals."
-    return f"{waits}. Ask the operator to run casino seals." if count else ""

@@ -6,6 +6,7 @@ import subprocess
 
 import psycopg
 import pytest
+import yaml
 from psycopg.conninfo import make_conninfo
 
 from casino.ops import programs
@@ -57,6 +58,18 @@ def test_the_backup_script_hands_on_a_passphrase_by_name_only(back_up, tmp_path)
     assert (
         "-T --env CASINO_BACKUP_PASSPHRASE worker backup" in (tmp_path / "containers.arguments").read_text()
     )
+
+
+def test_only_the_worker_is_given_the_seals_key():
+    services = yaml.safe_load((CHECKOUT / "deploy/compose.yaml").read_text())["services"]
+    # A service gets all of its env_file, except what its own environment overrides.
+    given = {
+        name: service["environment"].get("CASINO_SEAL_KEY", "from the file")
+        for name, service in services.items()
+        if "env_file" in service
+    }
+    assert [name for name, key in given.items() if key] == ["worker"]
+    assert services["worker"]["environment"].keys() == services["web"]["environment"].keys()
 
 
 def test_the_servers_role_is_made_once_and_follows_its_password(django_db_setup):

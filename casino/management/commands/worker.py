@@ -12,6 +12,7 @@ from casino.celery import app
 from casino.monitoring import heartbeat
 from casino.ops.database.diagnosis import require_database
 from casino.partners.webhooks import sender
+from casino.seals import sealing
 
 
 class Command(BaseCommand):
@@ -25,6 +26,7 @@ class Command(BaseCommand):
         if concurrency < 1:
             raise CommandError("--concurrency must be at least 1.")
         require_database()
+        sealing.warn_if_keyless()
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         # After a lost connection Celery warns that jobs may run twice. Ours are safe to repeat.
         warnings.simplefilter("ignore", CPendingDeprecationWarning)

@@ -145,25 +145,26 @@ def test_a_rotation_is_countersigned_and_a_loss_is_not(sealed, clock):
     assert found() == []
 
 
-def test_with_no_key_play_and_closing_go_on_and_staff_are_told(cast, clock, settings):
+def test_with_no_key_play_and_closing_go_on_and_staff_are_told(cast, clock, settings, caplog):
     settings.CASINO_LOCAL = False
     begin(cast, clock)
-    assert "No day is sealed yet, and no key is set in CASINO_SEAL_KEY" in told(cast.finance)
+    assert told(cast.finance) == ""  # A web server has no key even when all is well.
+    sealing.warn_if_keyless()
+    assert "cannot seal days or sign packs: no key is set in CASINO_SEAL_KEY" in caplog.text
     assert next_day(clock) == [FIRST]
     play(cast.player, cast.signature, banker="1.00")
     assert (chain(), found(), keys.path().exists()) == ([], [], False)
 
     key = settings.CASINO_SEAL_KEY = keys.generate()
     next_day(clock)
-    assert told(cast.finance) == ""
+    caplog.clear()
+    sealing.warn_if_keyless()
+    assert (told(cast.finance), caplog.text) == ("", "")
     settings.CASINO_SEAL_KEY = key[1:]
     next_day(clock)
     clock.advance(timedelta(hours=2))
-    page = told(cast.finance)
-    assert ("1 closed day is not sealed, and CASINO_SEAL_KEY must hold" in page, key[1:] in page) == (
-        True,
-        False,
-    )
+    assert told(cast.finance).startswith("1 closed day is not sealed. Ask the operator")
+    assert ("CASINO_SEAL_KEY must hold" in caplog.text, key[1:] in caplog.text) == (True, False)
     settings.CASINO_SEAL_KEY = key
     closing.close_due()
     assert [seal.statement.origin for seal in chain()] == ["upgrade", "close", "late"]
