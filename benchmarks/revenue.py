@@ -81,7 +81,8 @@ def _fill_in() -> Iterator[Figure]:
     yield Figure("Lines stored", f"{RevenueLine.objects.count():,}")
     with connection.cursor() as cursor:
         cursor.execute(
-            "VACUUM ANALYZE revenue_revenueline, revenue_floorday, revenue_playermonth, accounts_user"
+            "VACUUM ANALYZE revenue_revenueline, revenue_floorday, revenue_playermonth, revenue_shiftmonth, "
+            "accounts_user"
         )
 
 

@@ -60,7 +60,13 @@ _SUMS_THAT_DIFFER = f"""
         FROM revenue_revenueline WHERE day >= %(month)s
         UNION ALL SELECT month, player_id, {_NEGATED} FROM revenue_playermonth WHERE month >= %(month)s
     ) sides GROUP BY month, player_id HAVING {_ANY_LEFT}
-    ORDER BY 1
+    UNION
+    SELECT 'Month ' || to_char(month, 'YYYY-MM'), 'shift' FROM (
+        SELECT date_trunc('month', day::timestamp)::date AS month, player_id, shift, {COLUMNS}
+        FROM revenue_revenueline WHERE day >= %(month)s
+        UNION ALL SELECT month, player_id, shift, {_NEGATED} FROM revenue_shiftmonth WHERE month >= %(month)s
+    ) sides GROUP BY month, player_id, shift HAVING {_ANY_LEFT}
+    ORDER BY 1, 2
 """
 
 

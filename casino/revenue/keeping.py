@@ -17,7 +17,7 @@ from accounts.models import House
 from baccarat.models import Bet
 from casino.revenue import lines
 from casino.revenue.figures import COLUMNS, SUMS, Figures
-from casino.revenue.models import FloorDay, PlayerMonth, RevenueLine, RevenueMark
+from casino.revenue.models import FloorDay, PlayerMonth, RevenueLine, RevenueMark, ShiftMonth
 
 _ADDED = ", ".join(f"{name} = kept.{name} + excluded.{name}" for name in Figures._fields)
 
@@ -36,7 +36,7 @@ def catch_up(seconds: float = math.inf) -> bool:
 def discard() -> None:
     """Figures stay right, but are slow to read until the job has caught up."""
     _lock_mark()
-    for model in (RevenueLine, FloorDay, PlayerMonth):
+    for model in (RevenueLine, FloorDay, PlayerMonth, ShiftMonth):
         model.objects.all().delete()
     RevenueMark().save(force_update=True)
 
@@ -67,6 +67,10 @@ def _add(day: date) -> None:
         ), floor AS (
             INSERT INTO revenue_floorday (day, table_id, dealer_id, shift, {COLUMNS})
             SELECT day, table_id, dealer_id, shift, {SUMS} FROM line GROUP BY 1, 2, 3, 4
+        ), shifts AS (
+            INSERT INTO revenue_shiftmonth AS kept (month, player_id, shift, {COLUMNS})
+            SELECT %(month)s, player_id, shift, {SUMS} FROM line GROUP BY shift, player_id
+            ON CONFLICT (shift, month, player_id) DO UPDATE SET {_ADDED}
         )
         INSERT INTO revenue_playermonth AS kept (month, player_id, {COLUMNS})
         SELECT %(month)s, player_id, {SUMS} FROM line GROUP BY player_id

@@ -118,6 +118,20 @@ class PlayerMonth(Summary):
         return f"Revenue from user {self.player_id} in {self.month:%Y-%m}"
 
 
+class ShiftMonth(Summary):
+    """A `PlayerMonth` split by shift. A shift has a large share of all lines, too many to add up for a page."""
+
+    month = models.DateField(help_text="Its first day.")
+    player = _copied_key("accounts.User")
+    shift = models.CharField(max_length=24)
+
+    class Meta(Summary.Meta):
+        constraints = [models.UniqueConstraint(name="one_shift_month", fields=["shift", "month", "player"])]
+
+    def __str__(self) -> str:
+        return f"Revenue from user {self.player_id} in {self.month:%Y-%m}, shift {self.shift}"
+
+
 class RevenueMark(models.Model):
     """How far the summaries reach. There is one row, or none before the first run."""
 

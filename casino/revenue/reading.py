@@ -80,8 +80,9 @@ def listed(scope: Scope, listings: Mapping[str, Listing]) -> dict[str, Groups]:
     """In one statement, so that the open days' bets are read only once."""
     with snapshot(), connection.cursor() as cursor:
         source = _Source(scope)
-        groupings = dict.fromkeys(listing.by for listing in listings.values())
-        tables = [source.live, *(f"by_{by} AS ({source.groups(by)})" for by in groupings)]
+        # Partners are added up from players, so that comes first. PostgreSQL skips an entry that nothing reads.
+        groupings = dict.fromkeys(["player", *(listing.by for listing in listings.values())])
+        tables = [source.live, *(f"by_{by} AS ({source.groups(by, 'by_player')})" for by in groupings)]
         parts = []
         for number, listing in enumerate(listings.values()):
             direction = "DESC NULLS LAST" if listing.order.startswith("-") else "ASC"
@@ -115,19 +116,24 @@ def stream(scope: Scope, by: str) -> Generator[tuple[Any, str | None, Figures], 
             yield key, username, Figures(*figures)
 
 
-def some_lines(scope: Scope, limit: int, offset: int = 0) -> list[Line]:
+def total_and_lines(scope: Scope, limit: int, offset: int = 0) -> tuple[Figures, list[Line]]:
+    """The figures of the whole scope, and some of its lines. In one statement, like `listed`."""
     with snapshot(), connection.cursor() as cursor:
         source = _Source(scope)
         statement = f"""
-            WITH {source.live} SELECT * FROM (
+            WITH {source.live}, chosen AS (
                 (
                     SELECT {lines.KEY}, {COLUMNS} FROM revenue_revenueline WHERE {scope.of_lines}
                     ORDER BY {lines.KEY} LIMIT %(limit)s + %(offset)s
-                ) UNION ALL SELECT * FROM live
-            ) found ORDER BY {lines.KEY} LIMIT %(limit)s OFFSET %(offset)s
+                ) UNION ALL SELECT * FROM live ORDER BY {lines.KEY} LIMIT %(limit)s OFFSET %(offset)s
+            )
+            SELECT * FROM chosen
+            UNION ALL SELECT NULL, NULL, NULL, NULL, NULL, {SUMS} FROM ({source.groups("day")}) days
+            ORDER BY {lines.KEY}
         """
         rows = cursor.execute(statement, source.parameters | {"limit": limit, "offset": offset}).fetchall()
-    return [
+    sums = rows.pop()[-len(Figures._fields) :]  # It has no day, so it sorts last.
+    return Figures(*(each or 0 for each in sums)), [
         Line(day, table, player, dealer or NO_DEALER, shift, Figures(*figures))
         for day, table, player, dealer, shift, *figures in rows
     ]
@@ -171,20 +177,23 @@ class _Source:
             live = f"SELECT {lines.KEY}, {COLUMNS} FROM revenue_revenueline WHERE false"
         self.live = f"live AS MATERIALIZED ({live})"
 
-    def groups(self, by: str) -> str:
+    def groups(self, by: str, players: str = "") -> str:
+        """`players` names a WITH entry that already has the groups by player."""
+        scope = self.scope
         if by == "partner":
+            players = players or f"({self.groups('player')})"
             # A player's partner never changes, so the summaries need not hold it.
             return f"""
                 SELECT coalesce(partner_id, {NO_PARTNER}) AS key, {SUMS}
-                FROM ({self.groups("player")}) players LEFT JOIN accounts_wallet ON player_id = key GROUP BY 1
+                FROM {players} players LEFT JOIN accounts_wallet ON player_id = key GROUP BY 1
             """
         columns = f"{_KEYS[by]} AS key, {COLUMNS}"
-        if by == "player" and not self.scope.is_narrowed:
+        if by == "player" and scope.table is scope.player is scope.dealer is None:
             kept = self._by_whole_months(columns)
         else:
-            needs_players = by == "player" or self.scope.player or self.scope.partner is not None
+            needs_players = by == "player" or scope.player or scope.partner is not None
             table = "revenue_revenueline" if needs_players else "revenue_floorday"
-            kept = f"SELECT {columns} FROM {table} WHERE {self.scope.of_lines}"
+            kept = f"SELECT {columns} FROM {table} WHERE {scope.of_lines}"
         return f"SELECT key, {SUMS} FROM ({kept} UNION ALL SELECT {columns} FROM live) parts GROUP BY key"
 
     def _by_whole_months(self, columns: str) -> str:
@@ -194,8 +203,10 @@ class _Source:
         ends_a_month = last >= min(month_end(last), self.kept_through)
         end = max(start, last + ONE_DAY if ends_a_month else last.replace(day=1))
         self.parameters |= {"months_start": start, "months_end": end}
+        months = "revenue_shiftmonth" if self.scope.shift else "revenue_playermonth"
         return f"""
-            SELECT {columns} FROM revenue_playermonth WHERE month >= %(months_start)s AND month < %(months_end)s
+            SELECT {columns} FROM {months}
+            WHERE month >= %(months_start)s AND month < %(months_end)s AND {self.scope.of_any_day}
             UNION ALL
             SELECT {columns} FROM revenue_revenueline WHERE {self.scope.of_lines} AND day < %(months_start)s
             UNION ALL

@@ -30,10 +30,6 @@ class Scope:
     partner: int | None = None
 
     @property
-    def is_narrowed(self) -> bool:
-        return self != Scope(self.first, self.last)
-
-    @property
     def is_one_line(self) -> bool:
         return self.first == self.last and None not in (self.table, self.player, self.dealer, self.shift)
 
@@ -70,6 +66,9 @@ class Scope:
         return " AND ".join(conditions) or "true"
 
     @property
+    def of_any_day(self) -> str:
+        return f"{self.of_bets} AND shift = %(shift)s" if self.shift else self.of_bets
+
+    @property
     def of_lines(self) -> str:
-        in_shift = " AND shift = %(shift)s" if self.shift else ""
-        return f"day BETWEEN %(from)s AND %(to)s AND {self.of_bets}{in_shift}"
+        return f"day BETWEEN %(from)s AND %(to)s AND {self.of_any_day}"

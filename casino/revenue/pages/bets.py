@@ -10,7 +10,6 @@ from accounts.admin.common.columns import time_text
 from baccarat.engine.spots import SPOTS
 from baccarat.records.dated_bets import Cause
 from casino.revenue import reading
-from casino.revenue.figures import total
 from casino.revenue.pages import cells
 from casino.revenue.pages.query import OF_A_LINE, Query
 
@@ -32,13 +31,12 @@ def page(request: HttpRequest) -> HttpResponse:
         return query.answer("overview")
     scope, skipped = query.scope, query.cleaned_data["page"] - 1
     with reading.snapshot():
-        figures = total(reading.grouped(scope, "day").values())
         if scope.is_one_line:
-            lines = reading.some_lines(scope, 1)
+            figures, lines = reading.total_and_lines(scope, 1)
             bets = reading.bets_of(lines, BETS_ON_A_PAGE, skipped * BETS_ON_A_PAGE)
             has_more = any(found and found[-1].number < found[-1].of_count for found in bets.values())
         else:
-            lines = reading.some_lines(scope, LINES_ON_A_PAGE + 1, skipped * LINES_ON_A_PAGE)
+            figures, lines = reading.total_and_lines(scope, LINES_ON_A_PAGE + 1, skipped * LINES_ON_A_PAGE)
             lines, has_more = lines[:LINES_ON_A_PAGE], len(lines) > LINES_ON_A_PAGE
             bets = reading.bets_of(lines, BETS_UNDER_A_LINE)
     names = {name: query.names_of(name, [getattr(line, name) for line in lines]) for name in OF_A_LINE}

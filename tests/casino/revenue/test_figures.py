@@ -15,7 +15,7 @@ from casino.reports.models import Report
 from casino.revenue import keeping, periods, reading, tax
 from casino.revenue.figures import Figures, total
 from casino.revenue.models import RevenueLine, RevenueMark, TaxRate
-from casino.revenue.scope import GROUPINGS, Scope
+from casino.revenue.scope import GROUPINGS, NO_PARTNER, Scope
 from tests.casino.books.history import tamper
 from tests.casino.revenue.history import FIRST, SECOND, TODAY, at, play_three_days
 
@@ -41,6 +41,7 @@ TAMPERING = [
     ("DELETE FROM revenue_revenueline WHERE shift = 'Night'", SECOND),
     ("UPDATE revenue_floorday SET tax = 0 WHERE shift = 'Night'", SECOND),
     ("UPDATE revenue_playermonth SET tax = 0 WHERE month = '2031-02-01'", "2031-02"),
+    ("UPDATE revenue_shiftmonth SET shift = 'Day' WHERE shift = 'Night'", "2031-02"),
     ("UPDATE revenue_taxrate SET percent = 21 WHERE percent = 20", SECOND),
     ("UPDATE revenue_revenuemark SET kept_through = kept_through + 1", TODAY),
 ]
@@ -52,6 +53,7 @@ def every_figure():
         Scope(SECOND, TODAY),
         Scope(date(2031, 1, 1), FIRST),
         Scope(FIRST, TODAY, shift="Day"),
+        Scope(date(2031, 1, 1), TODAY, shift="Swing", partner=NO_PARTNER),
     ]
     found = [[reading.grouped(scope, by) for by in GROUPINGS] for scope in scopes]
     for scope, groupings in zip(scopes, found, strict=True):
@@ -71,9 +73,11 @@ def test_three_days_kept_rebuilt_reported_and_checked(db, cast, clock):
     play_three_days(cast, clock)
     assert RevenueMark.day() == SECOND
     assert RevenueLine.objects.count() == 6
-    assert sorted(
-        (each.day, each.shift, each.figures) for each in reading.some_lines(ALL_DAYS, 99)
-    ) == sorted(LINES)
+    whole, lines = reading.total_and_lines(ALL_DAYS, 99)
+    assert sorted((each.day, each.shift, each.figures) for each in lines) == sorted(LINES)
+    assert whole == total(figures for *_, figures in LINES)
+    assert reading.total_and_lines(ALL_DAYS, 2, 5) == (whole, lines[5:7])
+    assert reading.total_and_lines(Scope(FIRST, TODAY, shift="Dawn"), 2) == (Figures(), [])
     kept = every_figure()
     assert list(check_revenue()) == list(check_revenue(SECOND)) == []
 
