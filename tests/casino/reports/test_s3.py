@@ -3,12 +3,19 @@
 import os
 import secrets
 import zipfile
+from datetime import timedelta
 
 import pytest
+from botocore.exceptions import EndpointConnectionError
 from django.core.files.storage import default_storage
 from django.http import QueryDict
 from moto.server import ThreadedMotoServer
 
+from accounts.calendar import days
+from accounts.mail import sending
+from accounts.models import OutgoingMail
+from casino.delivery import job, letter
+from casino.delivery.models import Copy
 from casino.ops.backups import archive
 from casino.ops.backups.backup import back_up
 from casino.ops.backups.restore import restore
@@ -16,7 +23,10 @@ from casino.ops.local.ports import LOOPBACK
 from casino.reports import pages, sheet
 from casino.reports.models import Report
 from casino.reports.tasks import make_report
+from casino.seals import copies
+from tests.casino.delivery.support import close, schedule
 from tests.support.cast import play_to
+from tests.support.smtp import files_of
 
 PLAYERS = [f"p{number}" for number in range(9)]
 
@@ -108,3 +118,44 @@ def test_a_backup_carries_the_files_to_another_bucket_and_lost_ones_are_explaine
         restore(file, manifest)
         assert download(desk, report).getvalue() == content
         assert player_on_page(Report.objects.get(), 9) == PLAYERS[-1]
+
+
+def test_a_delivery_waits_out_an_outage_and_attaches_what_the_bucket_holds(
+    use_new_bucket, cast, clock, inbox, sent, monkeypatch
+):
+    use_new_bucket()
+    cast.finance.email = "finance@example.com"
+    cast.finance.save()
+    play_to("player", cast.player, cast.signature, banker="1.00")
+    schedule(cast, "Daily", kinds=["sessions", "tables", "bets"], format="csv")
+    close(clock)
+    job.run()
+    for pk in Report.objects.filter(format="csv").values_list("pk", flat=True):
+        make_report(pk)
+    job.run()
+    sessions, lost, _ = (
+        Report.objects.get(kind=kind, format="csv") for kind in ("sessions", "tables", "bets")
+    )
+    default_storage.delete(lost.file.name)
+    monkeypatch.setattr(letter, "MOST_ATTACHED", default_storage.size(sessions.file.name))
+
+    def fail(**_):
+        raise EndpointConnectionError(endpoint_url="the bucket")
+
+    events = default_storage.connection.meta.client.meta.events
+    events.register("before-call.s3", fail)
+    sending.send_due()
+    events.unregister("before-call.s3", fail)
+    assert (inbox.messages, OutgoingMail.objects.get().problem) == ([], "EndpointConnectionError")
+
+    clock.advance(timedelta(minutes=1))
+    sending.send_due()
+    (mail,) = inbox.messages
+    files, day = files_of(mail), days.today() - days.ONE_DAY
+    with sessions.file.open() as stored:
+        assert files == {sessions.download_name: stored.read(), f"seal-{day}.json": copies.read(day)}
+    assert b",signature," in files[sessions.download_name]
+    assert Copy.objects.get().contents[1:3] == [
+        "Table results: a link, because the machine that sent the mail could not find the file",
+        "Bets: a link, because it is too large for this mail",
+    ]
