@@ -1,8 +1,9 @@
 """The bets and cash reports at 100,000 rows and at 1,000,000, and sorting them on screen.
 
 The rows are copies of a little real play, made in SQL: a tenth of them on one day, and the rest on the next. The ledger
-is not copied, since these two reports do not read it. Each report is made as CSV by the worker's own job, in a new
-process whose peak resident size is the memory shown. `detail:xlsx` makes workbooks instead, which takes much longer.
+is not copied, since these two reports do not read it. Each report is made as CSV and as XLSX by the worker's own job,
+in a new process whose peak resident size is the memory shown. The larger workbooks run over into a second sheet, and
+take minutes. `detail:csv` or `detail:xlsx` makes only one format, and `detail:200000` sets the larger size.
 
 The screen is timed as it finds the second page of the smaller bets report. Times are the process's own CPU time.
 """
@@ -12,6 +13,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
+from itertools import product
 from multiprocessing import get_context
 from typing import Any
 
@@ -29,7 +31,8 @@ from benchmarks.support.history import History
 from casino.reports import actions, jobs, sheet
 from casino.reports.models import Report
 
-SMALL, LARGE = 100_000, 1_000_000
+ROWS = 1_000_000
+FORMATS = ("csv", "xlsx")
 PLAYED_BETS = 2_000
 TARGET_RATIO = 1.2
 SCREEN_MS = 500
@@ -38,14 +41,16 @@ _STRIDE = 1_000_000
 """Between the ids of one copy and the next."""
 
 
-def measure(format: str = "csv") -> Iterator[Figure]:
+def measure(*words: str) -> Iterator[Figure]:
+    rows = next((int(word) for word in words if word.isdigit()), ROWS)
+    formats = [word for word in words if not word.isdigit()] or FORMATS
     with running_casino():
         history = History(PLAYED_BETS, day_count=2)
         history.add_play(PLAYED_BETS)
         first, second = (days.today() - timedelta(days=ago) for ago in (4, 3))
-        _load(first, second)
+        _load(first, second, rows)
         finance = people.staff(Role.FINANCE)
-        for kind in ("bets", "cash"):
+        for format, kind in product(formats, ("bets", "cash")):
             peaks = []
             for last in (first, second):
                 report = actions.draft(kind, first, last, format)
@@ -55,19 +60,19 @@ def measure(format: str = "csv") -> Iterator[Figure]:
                 peaks.append(peak_mb)
                 yield none_of(f"Report {kind} as {format}: failed", int(report.status != Report.Status.DONE))
                 yield Figure(f"  {report.rows:,} rows", f"{seconds:.1f} s, {peak_mb:.0f} MB")
-                if (kind, last) == ("bets", first):
+                if (format, kind, last) == (formats[0], "bets", first):
                     yield from _screens(report, history.heavy_player.username)
             ratio = peaks[1] / peaks[0]
             yield Figure("  memory grew", f"{ratio:.2f}×", f"at most {TARGET_RATIO}×", ratio <= TARGET_RATIO)
 
 
-def _load(first: date, second: date) -> None:
+def _load(first: date, second: date, rows: int) -> None:
     def day(model: type[Model]) -> str:
-        in_first = SMALL // model._default_manager.count()
+        in_first = rows // 10 // model._default_manager.count()
         return f"CASE WHEN copy <= {in_first} THEN '{first}'::date ELSE '{second}' END"
 
     def copies(model: type[Model]) -> int:
-        return -(-LARGE // model._default_manager.count())
+        return -(-rows // model._default_manager.count())
 
     played, moved, times = day(Bet), day(CashMovement), copies(Bet)
     settled = {"settled_day": played, "voided_day": "NULL"}
