@@ -13,6 +13,7 @@ from accounts.core.sql import prepared
 from accounts.models import User
 from casino.journal.chart import FIRST_CODES, AnyAccount, accounts
 from casino.journal.models import Chart
+from casino.revenue import periods
 
 PERMISSION, READ = "journal.add_chart", "journal.view_chart"
 MAX_CODE_LENGTH = 32
@@ -34,6 +35,14 @@ class History:
     def code(self, account: AnyAccount, day: date) -> str:
         codes = self.on(day)
         return codes.get(account.value) or codes[account.main]
+
+    def caveat(self, first: date = date.min, last: date = date.max) -> str:
+        """For closed days that never had codes set, as all those from before an upgrade. Empty if there are none."""
+        begins = min((chart.first_day for chart in self.charts), default=None)
+        return (unmapped := periods.closed_before(begins, first, last)) and (
+            f"No codes were set for {unmapped}, so the journal has the default codes there. A closed day cannot "
+            "be given others: map its lines by the account column when you import them."
+        )
 
     def planned(self, today: date) -> tuple[date, Mapping[str, str]]:
         """The codes that were saved last, and the first day from today on which they hold."""

@@ -101,6 +101,7 @@ def account_codes(request: HttpRequest) -> HttpResponse:
             for account, about in form.accounts.items()
         ],
         "changes": _changes(history),
+        "caveat": history.caveat(),
         "form": form,
         "key": uuid.uuid4().hex,
         "submit_label": "Change codes",

@@ -22,7 +22,7 @@ from accounts.admin.common.periods import require_day
 from accounts.calendar import days
 from accounts.core.refusals import Refusal
 from accounts.core.web import signed_in
-from casino.reports import access, actions, screen, sheet
+from casino.reports import access, actions, facts, screen, sheet
 from casino.reports.forms import ReportForm, preferred_style
 from casino.reports.kinds import KINDS
 from casino.reports.models import Report
@@ -187,6 +187,7 @@ class ReportAdmin(ModelAdmin):
             report=report,
             original=report,
             facts=screen.about(report),
+            caveats=facts.caveats(report, KINDS[report.kind]).values(),
             kind=KINDS[report.kind],
             totals=screen.totals(report),
             sheet=sheet.of(report, request.GET),

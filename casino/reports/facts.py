@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils.timezone import localtime
 
 from accounts.core import money
-from casino.reports.layout import Column
+from casino.reports.layout import Column, Kind
 from casino.reports.models import Report
 
 
@@ -30,6 +30,10 @@ def about(report: Report) -> dict[str, str]:
             else "Final: every day in the period is closed."
         )
     return facts
+
+
+def caveats(report: Report, kind: Kind) -> dict[str, str]:
+    return {label: text for label, text in kind.caveats(report.first_day, report.last_day).items() if text}
 
 
 def rounding(column: Column, sums: Mapping[str, int]) -> str:

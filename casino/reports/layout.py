@@ -114,6 +114,8 @@ class Kind:
     """Addresses to offer beside a row, by label."""
     counts_note: str = ""
     """What the totals of its counts count."""
+    caveats: Callable[[date, date], Mapping[str, str]] = lambda first, last: {}
+    """What a reader should know about those days, by label. One that is empty does not apply."""
     prepare: Callable[[Report], None] | None = None
     """Called before each attempt, on the primary and outside any transaction."""
 

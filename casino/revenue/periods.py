@@ -3,7 +3,10 @@
 from dataclasses import replace
 from datetime import date
 
+from django.db.models import Max, Min
+
 from accounts.calendar.days import ONE_DAY
+from accounts.models import ClosedDay
 from casino.revenue.scope import Scope, month_end
 
 
@@ -33,6 +36,13 @@ def before(scope: Scope) -> Scope:
 
 def days_in(scope: Scope) -> list[date]:
     return [scope.first + number * ONE_DAY for number in range((scope.last - scope.first).days + 1)]
+
+
+def closed_before(day: date | None, first: date, last: date) -> str:
+    """The closed days from `first` to `last` that lie before `day`, if there is one, in words. Empty if none does."""
+    closed = ClosedDay.objects.filter(day__range=(first, last), day__lt=day or date.max)
+    ends = dict.fromkeys(closed.aggregate(Min("day"), Max("day")).values())
+    return "" if None in ends else f"gaming day{'s' * (len(ends) - 1)} {' to '.join(map(str, ends))}"
 
 
 def _months_before(day: date, months: int) -> date:

@@ -3,6 +3,8 @@
 from datetime import date
 from decimal import Decimal
 
+from django.db.models import Min
+
 from accounts import audit
 from accounts.calendar import days
 from accounts.core import rights
@@ -10,6 +12,7 @@ from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.core.sql import prepared
 from accounts.models import User
+from casino.revenue import periods
 from casino.revenue.models import TaxRate
 
 PERMISSION = "revenue.add_taxrate"
@@ -35,6 +38,15 @@ def in_words(percent: Decimal) -> str:
     ('12.5%', '40%')
     """
     return f"{percent.normalize():f}%"
+
+
+def caveat(first: date = date.min, last: date = date.max) -> str:
+    """For closed days that never had a rate, as all those from before an upgrade. Empty if there are none."""
+    begins = TaxRate.objects.aggregate(day=Min("first_day"))["day"]
+    return (untaxed := periods.closed_before(begins, first, last)) and (
+        f"No rate was set for {untaxed}, so the tax there is zero. A closed day cannot be given a rate: "
+        "work out any tax that is due from the house win, and post it yourself."
+    )
 
 
 def lock() -> days.Moment:

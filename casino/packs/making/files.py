@@ -16,6 +16,7 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils.timezone import localtime
 
+from accounts.admin.common.columns import time_text
 from accounts.calendar import days
 from accounts.core import money
 from accounts.models import ClosedDay, Reconciliation
@@ -26,7 +27,7 @@ from casino.packs.making import tables
 from casino.packs.manifest import File, Manifest
 from casino.packs.models import SignOff
 from casino.reports import jobs
-from casino.reports.kinds import KINDS
+from casino.reports.kinds import KINDS, journal
 from casino.reports.layout import Row, Totals
 from casino.reports.models import Report
 from casino.reports.writers import WRITERS
@@ -192,13 +193,22 @@ def _reconcile(path: Path, report: Report, sealed_through: date) -> int:
     return count
 
 
+def _in_words(manifest_time: str) -> str:
+    return time_text(datetime.fromisoformat(manifest_time))
+
+
 def _summary(made: Manifest, sealed: Sequence[format.Signed], holds: dict[str, str]) -> str:
     period = figures.of_period(made.first_day, made.last_day)
     real, test = figures.identity(period.real), figures.identity(period.test)
     context = {
         "pack": made,
-        "start": _time(days.start_of(made.first_day)),
-        "end": _time(days.end_of(made.last_day)),
+        "start": time_text(days.start_of(made.first_day)),
+        "end": time_text(days.end_of(made.last_day)),
+        "made_at": _in_words(made.made_at),
+        "sign_offs": [
+            (each, _in_words(each.signed_at), _in_words(each.agreed_at)) for each in made.sign_offs
+        ],
+        "caveats": journal.caveats(made.first_day, made.last_day).values(),
         "figures": [(label, money.display(real[label]), money.display(test[label])) for label in real],
         "seals": [
             (seal.statement.day, status.ORIGINS[seal.statement.origin], seal.digest) for seal in sealed

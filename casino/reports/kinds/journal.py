@@ -9,6 +9,7 @@ from casino.journal import codes, period
 from casino.journal.chart import AnyAccount
 from casino.reports.layout import CURRENCY, TEST_PLAYER, Column, Kind, Row, Type, amount
 from casino.reports.models import Report
+from casino.revenue import tax
 
 LINES_IN_A_USUAL_DAY = 15
 
@@ -65,4 +66,8 @@ def expected_rows(report: Report) -> int:
     return LINES_IN_A_USUAL_DAY * ((report.last_day - report.first_day).days + 1)
 
 
-KIND = Kind("journal", "Journal", COLUMNS, rows, expected_rows, by_table=False, daily=False)
+def caveats(first: date, last: date) -> dict[str, str]:
+    return {"Gaming tax": tax.caveat(first, last), "Account codes": codes.History().caveat(first, last)}
+
+
+KIND = Kind("journal", "Journal", COLUMNS, rows, expected_rows, by_table=False, daily=False, caveats=caveats)

@@ -8,7 +8,7 @@ from django.conf import settings
 from casino.reports.kinds.common import Slugs, wallet_count
 from casino.reports.layout import CURRENCY, TEST_PLAYER, Column, Kind, Row, Type, amount
 from casino.reports.models import Report
-from casino.revenue import names, reading
+from casino.revenue import names, reading, tax
 from casino.revenue.scope import GROUPINGS, Scope
 
 _ROUNDED = "rounded half-even once for each day, table, player, dealer and shift, and then added"
@@ -73,4 +73,5 @@ KIND = Kind(
     groupings=GROUPINGS,
     daily=False,
     also_for="reports.use_revenue_report",
+    caveats=lambda first, last: {"Gaming tax": tax.caveat(first, last)},
 )

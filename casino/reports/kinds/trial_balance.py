@@ -9,6 +9,7 @@ from casino.journal.chart import Account, AnyAccount
 from casino.reports.kinds.journal import ACCOUNT, SUBACCOUNT, account_cells
 from casino.reports.layout import CURRENCY, TEST_PLAYER, Column, Kind, Row, Type, amount
 from casino.reports.models import Report
+from casino.revenue import tax
 
 COLUMNS = [
     ACCOUNT,
@@ -41,6 +42,18 @@ def rows(report: Report) -> Generator[Row, None, None]:
             yield {**account_cells(account, history, report.last_day), **sums, "closing": closing}
 
 
+def caveats(first: date, last: date) -> dict[str, str]:
+    """The balances take in every earlier day, but the codes are those of the last."""
+    return {"Gaming tax": tax.caveat(last=last), "Account codes": codes.History().caveat(last, last)}
+
+
 KIND = Kind(
-    "trial_balance", "Trial balance", COLUMNS, rows, lambda _: len(Account), by_table=False, daily=False
+    "trial_balance",
+    "Trial balance",
+    COLUMNS,
+    rows,
+    lambda _: len(Account),
+    by_table=False,
+    daily=False,
+    caveats=caveats,
 )

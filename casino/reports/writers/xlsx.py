@@ -139,6 +139,7 @@ class _Book:
         lines = [
             ("Report", f"{self.kind.title}, number {report.pk}"),
             *facts.about(report).items(),
+            *facts.caveats(report, self.kind).items(),
             ("Totals", f"At the foot of {self.sheet.name}, after an empty row. They cover every sheet."),
             *([("Counts", self.kind.counts_note)] if self.kind.counts_note else []),
             *(("Rounding", note) for note in self.rounding_notes),

@@ -117,6 +117,7 @@ class _Overview:
             "charts": [*charts.of_groups(caption, bars), charts.running(self.days, self.days_before)],
             "chart_options": OPTIONS,
             "tax_rates": _tax_rates(scope),
+            "tax_caveat": tax.caveat(scope.first, scope.last),
             "export_url": self._export_url(),
         }
 

@@ -60,6 +60,7 @@ def page(request: HttpRequest) -> HttpResponse:
     context = {
         "title": "Gaming tax",
         "rates": _described(rates, today),
+        "caveat": tax.caveat(),
         "form": form,
         "key": uuid.uuid4().hex,
         "submit_label": "Set the rate",

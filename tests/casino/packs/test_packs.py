@@ -1,6 +1,7 @@
 import csv
 import io
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -113,7 +114,13 @@ def test_a_pack_from_mid_chain_verifies_and_any_change_is_named(cast, clock, tmp
     # Corrected to a tie, -29.19; a Banker win voided, +8.63; a Banker win, -19.00.
     assert "house win -39.56" in said
     assert independent.house_win(data, public_key()) == -3956
-    assert b"Agreed to the bank" in files["summary.html"]
+    summary = files["summary.html"].decode()
+    assert "Agreed to the bank" in summary
+    assert re.findall(r"<time>(.{11,}?)</time>", summary)[:2] == [
+        "2026-07-11 06:00:00 UTC",
+        "2026-07-13 06:00:00 UTC",
+    ]
+    assert not re.search(r"\dT\d\d:", summary)
     assert not any(b"secret suspicion" in contents for contents in files.values())
     roles = [
         (row["role"], row["from"][:13]) for row in rows(files, "staff.csv") if row["username"] == "auditor"

@@ -1,9 +1,12 @@
 """The journal and the trial balance, on figures small enough to check by eye."""
 
+import re
 from datetime import date, timedelta
 from decimal import Decimal
+from unittest import mock
 
 from accounts import cashier
+from accounts.calendar import days
 from accounts.controls import approvals
 from accounts.identity import players
 from accounts.models import Approval
@@ -14,6 +17,8 @@ from casino.revenue import tax
 from tests.casino.books.history import bring_in, correct, deal, void
 from tests.casino.reports.support import DAY, NEXT_DAY, cells, records
 from tests.support import floor
+from tests.support.admin import office
+from tests.support.cast import play_to
 
 PLAYER_WINS, BANKER_WINS = "4s Kd 5h Kc", "Kh 4d Qh 5d"
 
@@ -101,3 +106,32 @@ def test_two_days_with_every_sort_of_entry(cast, clock, desk):
         "adjustments opening_balances 0.00 12.50 0.00 12.50",
         "tax_expense  12.00 0.00 21.50 -9.50",
     ]
+
+
+def test_days_that_closed_with_no_rate_or_codes_are_named_where_finance_meets_them(cast, clock, desk):
+    def told(path):
+        return re.findall(r"No (rate|codes) \w+ set for (.*?),", office(cast.finance).get(path).text)
+
+    play_to("player", cast.player, cast.signature, banker="10.00")
+    assert told("/admin/revenue/") == told("/admin/journal/codes/") == []
+    with mock.patch("casino.reports.actions.DAILY_KINDS", []):
+        clock.advance(timedelta(days=1))
+        closing.close_due()
+        tax.set_rate(cast.finance, days.today(), Decimal(10), "The licence")
+        clock.advance(timedelta(days=1))
+        codes.change(cast.finance, FIRST_CODES | {"cage": "1100"}, days.today(), "Our chart")
+        closing.close_due()
+
+    untaxed, unmapped = ("rate", f"gaming day {DAY}"), ("codes", f"gaming days {DAY} to {NEXT_DAY}")
+    assert told("/admin/revenue/") == told("/admin/revenue/tax/") == [untaxed]
+    assert told("/admin/journal/codes/") == [unmapped]
+    for kind, first, due in [
+        ("journal", DAY, [untaxed, unmapped]),
+        ("journal", "2026-07-12", []),
+        ("revenue", DAY, [untaxed]),
+        ("trial_balance", "2026-07-12", [untaxed]),
+    ]:
+        assert told(f"/admin/reports/report/{desk.ask(first, '2026-07-12', kind=kind)}/change/") == due
+    about = dict(desk.workbook(NEXT_DAY, kind="journal")["About"].values)
+    assert about["Account codes"].startswith(f"No codes were set for gaming day {NEXT_DAY},")
+    assert "Gaming tax" not in about
