@@ -178,6 +178,10 @@ def test_the_panel_fits_and_is_accessible_in_english_and_chinese(cast, visit, lo
     deal_results(cast, "BPTPBPPBBBB")
     page = sit(visit, cast.player, cast.studio, PHONE, locale=locale)
     assert "".join(page.locator(".symbols .letter").all_text_contents()) == beads
+    # The counts of a whole shoe are wider.
+    page.locator(".tallies dd").evaluate_all(
+        "all => all.forEach((each, n) => (each.textContent = n == 2 ? 8 : 38))"
+    )
     for size in (LANDSCAPE, {"width": 390, "height": 844}, DESKTOP, PHONE):
         page.set_viewport_size(size)
         expect(page.locator(".statistics .scrolling:visible")).to_have_count(5)
