@@ -61,7 +61,8 @@ def measure(*words: str) -> Iterator[Figure]:
                 yield none_of(f"Report {kind} as {format}: failed", int(report.status != Report.Status.DONE))
                 yield Figure(f"  {report.rows:,} rows", f"{seconds:.1f} s, {peak_mb:.0f} MB")
                 if (format, kind, last) == (formats[0], "bets", first):
-                    yield from _screens(report, history.heavy_player.username)
+                    # Done here, it would swell this process, and so every later one that is forked from it.
+                    yield from _apart(_screens, report, history.heavy_player.username)
             ratio = peaks[1] / peaks[0]
             yield Figure("  memory grew", f"{ratio:.2f}×", f"at most {TARGET_RATIO}×", ratio <= TARGET_RATIO)
 
@@ -117,10 +118,12 @@ def _make(report: Report) -> tuple[float, float]:
     return used.ru_utime + used.ru_stime, used.ru_maxrss / 1000
 
 
-def _screens(report: Report, player: str) -> Iterator[Figure]:
+def _screens(report: Report, player: str) -> list[Figure]:
+    figures = []
     for what, query in SCREENS.items():
         started = time.process_time()
         shown = sheet.of(report, QueryDict(f"page=2&{query.format(player=player)}"))
         if not (shown and shown.rows):
             raise RuntimeError(f"No rows were found for {query}.")
-        yield under(f"  on screen, {what}", (time.process_time() - started) * 1000, SCREEN_MS, "ms")
+        figures.append(under(f"  on screen, {what}", (time.process_time() - started) * 1000, SCREEN_MS, "ms"))
+    return figures
