@@ -40,8 +40,8 @@ class History:
         """For closed days that never had codes set, as all those from before an upgrade. Empty if there are none."""
         begins = min((chart.first_day for chart in self.charts), default=None)
         return (unmapped := periods.closed_before(begins, first, last)) and (
-            f"No codes were set for {unmapped}, so the journal has the default codes there. A closed day cannot "
-            "be given others: map its lines by the account column when you import them."
+            f"No account codes were set for {unmapped}, so the journal has the default codes there. A closed day "
+            "cannot be given others, but its lines can be mapped by the account column as they are imported."
         )
 
     def planned(self, today: date) -> tuple[date, Mapping[str, str]]:

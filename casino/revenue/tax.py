@@ -44,8 +44,8 @@ def caveat(first: date = date.min, last: date = date.max) -> str:
     """For closed days that never had a rate, as all those from before an upgrade. Empty if there are none."""
     begins = TaxRate.objects.aggregate(day=Min("first_day"))["day"]
     return (untaxed := periods.closed_before(begins, first, last)) and (
-        f"No rate was set for {untaxed}, so the tax there is zero. A closed day cannot be given a rate: "
-        "work out any tax that is due from the house win, and post it yourself."
+        f"No tax rate was set for {untaxed}, so the tax there is zero. A closed day cannot be given a rate. "
+        "Any tax that is due must be worked out from the house win, and posted by hand."
     )
 
 

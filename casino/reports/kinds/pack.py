@@ -20,7 +20,7 @@ COLUMNS = [
     Column("file", Type.TEXT, "Its name in the ZIP."),
     Column("holds", Type.TEXT, "What is in it.", is_prose=True),
     Column("bytes", Type.COUNT, "Its size, unpacked."),
-    Column("sha256", Type.TEXT, "Its SHA-256 hash."),
+    Column("sha256", Type.TEXT, "Its SHA-256 hash.", label="SHA-256"),
     TEST_PLAYER,
 ]
 _FILES_BESIDES_DAYS = 20

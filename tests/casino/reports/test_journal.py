@@ -110,7 +110,7 @@ def test_two_days_with_every_sort_of_entry(cast, clock, desk):
 
 def test_days_that_closed_with_no_rate_or_codes_are_named_where_finance_meets_them(cast, clock, desk):
     def told(path):
-        return re.findall(r"No (rate|codes) \w+ set for (.*?),", office(cast.finance).get(path).text)
+        return re.findall(r"No \w+ (rate|codes) \w+ set for (.*?),", office(cast.finance).get(path).text)
 
     play_to("player", cast.player, cast.signature, banker="10.00")
     assert told("/admin/revenue/") == told("/admin/journal/codes/") == []
@@ -133,5 +133,5 @@ def test_days_that_closed_with_no_rate_or_codes_are_named_where_finance_meets_th
     ]:
         assert told(f"/admin/reports/report/{desk.ask(first, '2026-07-12', kind=kind)}/change/") == due
     about = dict(desk.workbook(NEXT_DAY, kind="journal")["About"].values)
-    assert about["Account codes"].startswith(f"No codes were set for gaming day {NEXT_DAY},")
+    assert about["Account codes"].startswith(f"No account codes were set for gaming day {NEXT_DAY},")
     assert "Gaming tax" not in about
