@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
-from accounts import audit, ledger
-from accounts.admin.common.actions import EditAction, FormAction
+from accounts import ledger
+from accounts.admin.common.actions import EditAction, FormAction, reason_field
 from accounts.admin.common.base import Section
 from accounts.admin.common.columns import time_text
 from accounts.admin.common.stale import EditForm
@@ -41,7 +41,7 @@ class ImposedLimitsForm(EditForm):
         super().__init__(data, initial=initial)
         for name, scope in SCOPES.items():
             self.fields[name] = limit_field(scope, required=False)
-        self.fields["reason"] = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
+        self.fields["reason"] = reason_field()
 
     def clean(self) -> dict[str, Any]:
         """Each limit stands alone, so only those that were edited are sent on."""
@@ -77,7 +77,7 @@ class ImposeLimits(EditAction):
 
 class BreakForm(forms.Form):
     days = WholeNumberField(help_text="1 to 42 for a time-out, 183 or more for a self-exclusion.")
-    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH, help_text="How and when the player asked.")
+    reason = reason_field("How and when the player asked.")
     understood = forms.BooleanField(label="I have checked the player and the length. This cannot be undone.")
 
 

@@ -10,8 +10,7 @@ from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm
 from django.db.models import Q
 from django.http import HttpRequest
 
-from accounts import audit
-from accounts.admin.common.actions import FormAction
+from accounts.admin.common.actions import FormAction, reason_field
 from accounts.admin.common.columns import Column, Time
 from accounts.admin.common.editable import EditableAdmin
 from accounts.admin.common.stale import EditForm, Values
@@ -66,9 +65,7 @@ def _editable(user: User) -> Values:
 
 class UserForm(forms.ModelForm[User], EditForm):
     role = forms.ChoiceField(help_text="A player never becomes staff, nor staff a player.")
-    reason = forms.CharField(
-        max_length=audit.MAX_REASON_LENGTH, required=False, help_text="For the audit log."
-    )
+    reason = reason_field("For the audit log.", required=False)
 
     class Meta:
         model = User
@@ -108,7 +105,7 @@ class SetPassword(FormAction):
 
 
 class ResetTwoFactorForm(forms.Form):
-    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH, help_text="Say how you checked who asked.")
+    reason = reason_field("Say how you checked who asked.")
 
 
 class ResetTwoFactor(FormAction):

@@ -15,9 +15,10 @@ from accounts.core.actions import action
 from accounts.core.refusals import Code, Refusal
 from accounts.identity import addresses, closing, records
 from accounts.identity.login.sessions import SessionStore
-from accounts.models import HashKey, PlayerRecord, User
+from accounts.models import HashKey, PlayerRecord, User, Wallet
 
 PERMISSION = "accounts.erase_player"
+REASON_ERASED = "The reason is in the audit log"  # not translated
 
 Step = Callable[[User], None]
 
@@ -51,6 +52,10 @@ def erase(staff: User, player_id: int, reason: str) -> None:
     EmailAddress.objects.filter(user=player).delete()
     Authenticator.objects.filter(user=player).delete()
     _empty_user(player)
+    if (
+        player.wallet.blocked_reason
+    ):  # Cashiers see it on the player's page, and an empty one would lift the block.
+        Wallet.objects.filter(pk=player.pk).update(blocked_reason=REASON_ERASED)
     kept = {"hashes_kept": bool(record.mailbox_hash or record.document_hash)}
     audit.record(staff, "player_erased", player.wallet, reason, after=kept)
 

@@ -6,9 +6,8 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
-from accounts import audit
 from accounts.admin import reviews
-from accounts.admin.common.actions import FormAction
+from accounts.admin.common.actions import FormAction, reason_field
 from accounts.admin.common.columns import Link
 from accounts.admin.reviews import Affected, Review
 from accounts.core import money
@@ -95,9 +94,7 @@ class CorrectionForm(forms.Form):
         help_text="In the order that they were dealt, such as 4s 10h Kd.",
     )
     banker = HandField(label="Banker's cards", max_length=40)
-    reason = forms.CharField(
-        max_length=audit.MAX_REASON_LENGTH, help_text="Players in this round will be told it."
-    )
+    reason = reason_field("Players in this round will be told it.")
 
     def __init__(self, round: Round, data: Any) -> None:
         bring_up_to_date([round])

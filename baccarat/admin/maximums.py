@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from django import forms
 from django.http import HttpRequest
 
-from accounts import audit, ledger
-from accounts.admin.common.actions import EditAction
+from accounts import ledger
+from accounts.admin.common.actions import EditAction, reason_field
 from accounts.admin.common.stale import EditForm
 from accounts.core import money
 from accounts.core.fields import AmountField
@@ -41,7 +40,7 @@ class MaximumsForm(EditForm):
     side_bets = AmountField(
         label=_LABELS["side_bets"], required=False, help_text="Allow for the side bet with the longest odds."
     )
-    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
+    reason = reason_field()
 
 
 class _ChangeMaximums(EditAction):

@@ -7,9 +7,8 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
-from accounts import audit
 from accounts.admin import reviews
-from accounts.admin.common.actions import FormAction
+from accounts.admin.common.actions import FormAction, reason_field
 from accounts.admin.common.columns import Link
 from accounts.admin.reviews import Affected, Review
 from accounts.controls import approvals
@@ -52,9 +51,7 @@ reviews.BY_KIND[voiding.APPROVAL_KIND] = review
 
 
 class VoidForm(forms.Form):
-    reason = forms.CharField(
-        max_length=audit.MAX_REASON_LENGTH, help_text="Players in this round will see it in their history."
-    )
+    reason = reason_field("Players in this round will see it in their history.")
 
 
 class VoidRound(FormAction):

@@ -67,6 +67,14 @@ class CashAction(FormAction):
             messages.warning(request, warning)
 
 
+def payment(user: User, values: dict[str, Any]) -> dict[str, Any]:
+    """A form's values. A page from an earlier release sends no tender, and its cash would miss an open drawer."""
+    if not values["tender"] and drawers.open_of(user.pk):
+        detail = "Choose the tender, so that any cash is entered in your drawer."
+        raise Refusal(Code.INVALID, detail, field="tender")
+    return values
+
+
 def outcome(cash: CashMovement, done: str) -> Outcome:
     amount, is_pending = money.display(cash.amount), cash.status == Status.PENDING
     if is_pending:

@@ -10,7 +10,7 @@ from accounts.admin.cash import desk
 from accounts.admin.cash.forms import PaymentForm
 from accounts.admin.common.actions import ReasonForm
 from accounts.calendar import days
-from accounts.cashier import totals
+from accounts.cashier import drawers, totals
 from accounts.core import money
 from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
@@ -79,7 +79,8 @@ class Pay(desk.CashAction):
         return f"{held} {desk.balance(record.wallet)} {advice}"
 
     def perform(self, request: HttpRequest, record: CashMovement, values: dict[str, Any]) -> desk.Outcome:
-        return desk.outcome(cashier.pay(signed_in(request), record.pk, **values), "paid to")
+        user = signed_in(request)
+        return desk.outcome(cashier.pay(user, record.pk, **desk.payment(user, values)), "paid to")
 
 
 class HandOver(desk.CashAction):
@@ -102,6 +103,8 @@ class HandOver(desk.CashAction):
         if record.wallet.balance < 0:
             debt = money.display(-record.wallet.balance)
             context["cautions"].append(f"This player owes {debt}. Ask them to repay it with a deposit.")
+        if not record.is_test and not self.may_move_notes(record) and drawers.open_of(user.pk):
+            context["cautions"].append("This was not recorded as cash, so take nothing from your drawer.")
         return context
 
     def may_move_notes(self, record: CashMovement) -> bool:

@@ -4,7 +4,8 @@ from typing import Any
 
 from django import forms
 
-from accounts import audit, cashier
+from accounts import cashier
+from accounts.admin.common.actions import lasting, reason_field
 from accounts.core.fields import AmountField
 from accounts.models import CashMovement
 
@@ -12,7 +13,7 @@ from accounts.models import CashMovement
 def _reference() -> forms.CharField:
     return forms.CharField(
         max_length=cashier.MAX_REFERENCE_LENGTH,
-        help_text="Such as a receipt number.",
+        help_text=lasting("Such as a receipt number."),
         widget=forms.TextInput({"autocomplete": "off"}),
     )
 
@@ -38,17 +39,17 @@ class PaymentForm(forms.Form):
 
 class DepositForm(PaymentForm):
     amount = AmountField()
-    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH, initial=cashier.USUAL_DEPOSIT_REASON)
+    reason = reason_field(initial=cashier.USUAL_DEPOSIT_REASON)
     field_order = ("amount", "tender", "reason")
 
 
 class PayOutForm(DepositForm):
-    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH, initial="Paid out at the desk")
+    reason = reason_field(initial="Paid out at the desk")
 
 
 class AdjustmentForm(forms.Form):
     amount = AmountField(signed=True, help_text="With a minus sign, it is taken from the wallet.")
-    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
+    reason = reason_field()
     reference = _reference()
 
     def __init__(self, data: Any) -> None:

@@ -28,7 +28,8 @@ class Deposit(desk.CashAction):
         return desk.balance(record)
 
     def perform(self, request: HttpRequest, record: Wallet, values: dict[str, Any]) -> desk.Outcome:
-        cash = cashier.deposit(signed_in(request), record.pk, **values)
+        user = signed_in(request)
+        cash = cashier.deposit(user, record.pk, **desk.payment(user, values))
         return desk.outcome(cash, "paid into the wallet of")
 
 
@@ -57,7 +58,8 @@ class PayOut(desk.CashAction):
         return f"{desk.balance(record)} {desk.press_first(self.label, record)}"
 
     def perform(self, request: HttpRequest, record: Wallet, values: dict[str, Any]) -> desk.Outcome:
-        return desk.outcome(cashier.pay_out(signed_in(request), record.pk, **values), "paid to")
+        user = signed_in(request)
+        return desk.outcome(cashier.pay_out(user, record.pk, **desk.payment(user, values)), "paid to")
 
 
 class Adjust(desk.CashAction):
@@ -66,7 +68,10 @@ class Adjust(desk.CashAction):
     form_class = AdjustmentForm
 
     def describe(self, record: Wallet) -> str:
-        return f"An adjustment always needs a second person. {desk.balance(record)}"
+        return (
+            "An adjustment always needs a second person. It enters no drawer, so use Deposit or Pay out "
+            f"if money changes hands. {desk.balance(record)}"
+        )
 
     def perform(self, request: HttpRequest, record: Wallet, values: dict[str, Any]) -> desk.Outcome:
         return desk.outcome(cashier.adjust(signed_in(request), record.pk, **values), "adjusted for")

@@ -28,8 +28,17 @@ _KEY_ADVICE = {
 }
 
 
+def lasting(advice: str = "") -> str:
+    """The help for text that outlasts the erasure of a player's details."""
+    return f"{advice} This can never be erased, so leave personal details out.".lstrip()
+
+
+def reason_field(advice: str = "", **options: Any) -> forms.CharField:
+    return forms.CharField(max_length=audit.MAX_REASON_LENGTH, help_text=lasting(advice), **options)
+
+
 class ReasonForm(forms.Form):
-    reason = forms.CharField(max_length=audit.MAX_REASON_LENGTH)
+    reason = reason_field()
 
 
 def attempt(form: forms.BaseForm, work: Callable[[], T]) -> T | None:

@@ -5,21 +5,13 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, StreamingHttpResponse
 
-from accounts import audit
-from accounts.admin.common.actions import FormAction
+from accounts.admin.common.actions import FormAction, ReasonForm
 from accounts.core.refusals import Code, Refusal
 from accounts.core.web import signed_in
 from accounts.identity import closing, erasure, export
 from accounts.models import User, Wallet
 from accounts.models.people import name_key
 from accounts.protection import breaks
-
-
-class LastingReasonForm(forms.Form):
-    reason = forms.CharField(
-        max_length=audit.MAX_REASON_LENGTH,
-        help_text="This stays in the audit log, so leave personal details out.",
-    )
 
 
 def _cautions(wallet: Wallet) -> dict[str, Any]:
@@ -30,7 +22,7 @@ class Close(FormAction):
     name = "close"
     label = "Close account"
     permission = closing.PERMISSION
-    form_class = LastingReasonForm
+    form_class = ReasonForm
 
     def obstacle(self, user: User, record: Wallet) -> Refusal | None:
         return closing.why_not_close(record.player)
@@ -52,7 +44,7 @@ class Reopen(FormAction):
     name = "reopen"
     label = "Reopen account"
     permission = closing.PERMISSION
-    form_class = LastingReasonForm
+    form_class = ReasonForm
 
     def obstacle(self, user: User, record: Wallet) -> Refusal | None:
         return closing.why_not_reopen(record.player)
@@ -65,7 +57,7 @@ class Reopen(FormAction):
         return f"The account of {record} is open again."
 
 
-class EraseForm(LastingReasonForm):
+class EraseForm(ReasonForm):
     username = forms.CharField(
         label="Type the player's username", widget=forms.TextInput({"autocomplete": "off"})
     )
@@ -87,7 +79,8 @@ class Erase(FormAction):
     def describe(self, record: Wallet) -> str:
         words = (
             "Removes the name, birth date, nationality, document, member number, email address, password, tier, "
-            "tags, notes and sign-ins. The username, the books and the audit log stay."
+            "tags, notes and sign-ins. The username, the books and the audit log stay, with every reason and "
+            "payment reference that staff typed."
         )
         if current := breaks.current(record):
             words += f" {current}, so keyed hashes of the mailbox and document stay too."

@@ -95,6 +95,7 @@ def test_the_second_person_sees_the_player_and_what_will_change(cast):
             page(cash, "change"),
             "$30.00 is taken from",
             "$1,000.00",
+            ">-$30.00<",
             "$970.00",
             "blocked: Under review",
         ):

@@ -69,6 +69,24 @@ def test_a_reused_reference_is_queried_first_but_an_old_page_is_only_warned(cast
     assert (CashMovement.objects.last().amount, CashMovement.objects.last().tender) == (1_00, "")
 
 
+def test_nothing_passes_an_open_drawer_without_a_tender(cast):
+    desk, wallet = office(cast.cashier), f"/admin/accounts/wallet/{cast.player.pk}/"
+    asked, drawer = cashier.request_withdrawal(cast.player, 4_00), drawers.open_drawer(cast.cashier, 100_00)
+    for url in (f"{wallet}deposit/", f"{wallet}pay_out/", f"{MOVEMENTS}{asked.pk}/pay/"):
+        refused = desk.post(url, {"key": url, "amount": "1", "reason": "Desk", "reference": url})
+        assert "Choose the tender" in refused.text
+        assert not CashMovement.objects.filter(reference=url).exists()
+        desk.post(url, form_values(refused))
+    assert list(drawer.entries.order_by("pk").values_list("amount", flat=True)) == [1_00, -1_00, -4_00]
+
+    thresholds.change(cast.finance, 0, 1, "Check everything")
+    for tender in ("cash", "bank", ""):
+        paid = cashier.pay_out(cast.admin, cast.player.pk, 9_00, "Desk", f"W {tender}", tender)
+        approvals.approve(cast.manager, approvals.pending("cash", paid.pk).pk)
+        is_warned = "take nothing from your drawer" in desk.get(f"{MOVEMENTS}{paid.pk}/hand_over/").text
+        assert is_warned == (tender != "cash")
+
+
 def test_a_receipt_says_how_its_movement_stands(cast):
     player, desk = cast.player, office(cast.cashier)
     User.objects.filter(pk=player.pk).update(language="zh-hant")

@@ -10,7 +10,7 @@ from accounts import cashier
 from accounts.calendar import days
 from accounts.core.keys import packed_json
 from accounts.core.refusals import Refusal
-from accounts.identity import addresses, closing, erasure, export, invitations, records, tokens
+from accounts.identity import addresses, closing, erasure, export, invitations, players, records, tokens
 from accounts.models import AuditEvent, CacheEntry, Entry, Operation, PlayerRecord, User, Wallet
 from accounts.protection import breaks, limits
 from casino import books
@@ -93,6 +93,19 @@ def test_erasing_leaves_no_personal_value_in_any_table_and_the_books_whole(cast)
     assert page_of(player, "deposit") not in office(cast.cashier).get(page_of(player)).text
     with pytest.raises(Refusal, match="have been erased"):
         cashier.deposit(cast.cashier, player.pk, 10_00, "Cash", "D9")
+
+
+def test_staff_are_told_that_what_they_type_outlasts_an_erasure(cast):
+    player, admin = cast.new_player("mei", "0"), office(cast.admin)
+    for form, fields in {"deposit": 2, "pay_out": 2, "adjust": 2, "block": 1, "break": 1, "close": 1}.items():
+        assert admin.get(page_of(player, form)).text.count("leave personal details out") == fields
+    players.block(cast.manager, player.pk, "Quax's brother rang")
+    closing.close(cast.manager, player.pk, "Asked")
+    assert "every reason and payment reference" in admin.get(page_of(player, "erase")).text
+    erasure.erase(cast.compliance, player.pk, "Asked")
+    page = office(cast.cashier).get(page_of(player)).text
+    assert "Quax" not in page
+    assert "The reason is in the audit log" in page
 
 
 def test_an_erased_player_stays_excluded_under_a_new_secret_key(cast, clock, settings, mailoutbox):
