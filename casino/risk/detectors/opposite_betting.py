@@ -6,7 +6,7 @@ long run is not enough, and there must also be a sign that the two act together.
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import accumulate, groupby, islice, pairwise
 from math import log2
@@ -28,6 +28,9 @@ MOST_BETS = 600
 FEW = 3
 MOST_RIVALS = 8
 """With more accounts on the other side for a like stake, one of them is bound to have arrived at the same time."""
+MANY_VISITS = 3
+WHIM_ROUNDS = 2
+"""Strangers who pick sides on a whim mirror each other now and then, but half as often with each further round."""
 SHORTEST_TRAIL, LONGEST_TRAIL = 4, 16
 # What a round adds to the length of a run.
 OPPOSITE, ONE_SAT_OUT, NOT_OPPOSITE = 1, -1, -3
@@ -48,6 +51,9 @@ class Meeting(NamedTuple):
 class _Round(NamedTuple):
     first: Play | None
     second: Play | None
+
+
+_Step = tuple[_Round, _Round]
 
 
 def screen(
@@ -124,26 +130,38 @@ def examine(pair: tuple[int, int], meeting: Meeting, limits: Thresholds, since: 
     opposite = [
         (one, other) for one, other in run if one and other and _are_opposite(one.lean, other.lean, limits)
     ]
-    crowding = 2 * log2(meeting.rivals)
-    if length < limits.opposite_rounds + crowding or opposite[-1][0].day < since:
+    if length < limits.opposite_rounds or opposite[-1][0].day < since:
         return None
     began = [_began(*each, limits) for each in zip(opposite[0], records, strict=True)]
+    began_together = all(began) and meeting.rivals <= MOST_RIVALS
+    # Of many rivals one will make a run by chance, but seldom the very one who began at the same time.
+    beyond_chance = length - (0 if began_together else 2 * log2(meeting.rivals))
+    if beyond_chance < limits.opposite_rounds:
+        return None
     # Both were playing already, so their run began with a change and not with an arrival.
     turned = all(any(_came_before(play, opposite[0][0]) for play in record) for record in records)
     is_large = (
         median(max(abs(one.lean), abs(other.lean)) for one, other in opposite) >= limits.opposite_amount
     )
-    is_long = length >= 2 * limits.opposite_rounds + crowding
+    is_long = beyond_chance >= 2 * limits.opposite_rounds
     signs = []
     # Friends begin together, and strangers meet at a quiet table, so neither counts with nothing else beside it.
-    if (is_large or is_long or all(began) or turned) and _usual_company(opposite) <= FEW:
+    is_marked = turned or (
+        (is_large or is_long or all(began)) and not _is_latecomer(opposite, records, limits)
+    )
+    if is_marked and _usual_company(opposite) <= FEW:
         signs.append("they had the table almost to themselves")
-    if all(began) and meeting.rivals <= MOST_RIVALS and (is_large or signs):
-        signs.append("they began together")
-    if _unprompted(run, lambda was, now: abs(now) > abs(was) and not _are_alike(was, now, limits)) >= 2:
-        signs.append("they raised their stakes together")
-    if is_long and _unprompted(run, lambda was, now: was * now < 0) >= 4:
+    steps = list(pairwise(run))
+    is_past_whim = began_together or beyond_chance >= limits.opposite_rounds + WHIM_ROUNDS
+    if (is_past_whim and _turns(filter(_is_unbroken, steps)) >= 2) or (is_long and _turns(steps) >= 4):
         signs.append("they changed sides together")
+    if began_together and (is_large or signs):
+        signs.append("they began together")
+    if _unprompted(steps, lambda was, now: abs(now) > abs(was) and not _are_alike(was, now, limits)) >= 2:
+        signs.append("they raised their stakes together")
+    # A couple with small stakes may back one side each at every visit.
+    if is_large and (visits := _visits(opposite)) >= MANY_VISITS:
+        signs.append(f"they met on {visits} visits")
     cancelled = sum(min(abs(one.lean), abs(other.lean)) for one, other in opposite)
     return _finding(pair, run, opposite, cancelled, signs, meeting) if signs else None
 
@@ -176,24 +194,52 @@ def _usual_company(opposite: list[tuple[Play, Play]]) -> float:
     )
 
 
+def _visits(opposite: list[tuple[Play, Play]]) -> int:
+    """A new visit is a new session for both."""
+    return min(len({play.session for play in side}) for side in zip(*opposite, strict=True))
+
+
 def _came_before(play: Play, first: Play) -> bool:
     return play.shoe == first.shoe and play.number == first.number - 1
 
 
 def _began(play: Play, record: list[Play], limits: Thresholds) -> bool:
     """Whether the player had only just sat down, or had just changed their stake."""
-    before = [each for each in record if each.session == play.session and each.round < play.round]
+    before = _earlier_in_session(play, record)
     return len(before) <= 1 or not any(_are_alike(each.lean, play.lean, limits) for each in before[-10:])
 
 
-def _unprompted(run: list[_Round], is_change: Callable[[int, int], bool]) -> int:
+def _is_latecomer(opposite: list[tuple[Play, Play]], records: list[list[Play]], limits: Thresholds) -> bool:
+    """Whether one joined after the other had long been staking as much alone, which is the risk that a pair avoids."""
+    fewer, more = sorted(
+        sum(_are_alike(each.lean, play.lean, limits) for each in _earlier_in_session(play, record))
+        for play, record in zip(opposite[0], records, strict=True)
+    )
+    return fewer <= 1 and more >= max(limits.opposite_rounds, len(opposite) / 2)
+
+
+def _earlier_in_session(play: Play, record: list[Play]) -> list[Play]:
+    return [each for each in record if each.session == play.session and each.round < play.round]
+
+
+def _is_unbroken(step: _Step) -> bool:
+    """After a round that both missed, the road can explain a change that their own last result does not."""
+    was, now = step[0].first, step[1].first
+    return bool(was and now and _came_before(was, now))
+
+
+def _turns(steps: Iterable[_Step]) -> int:
+    return _unprompted(steps, lambda was, now: was * now < 0)
+
+
+def _unprompted(steps: Iterable[_Step], is_change: Callable[[int, int], bool]) -> int:
     """How often both made a change that the last result does not explain.
 
     Two systems can move in step, but only after one kind of result. So this is the smaller of the counts after the
     first account won, and after it lost.
     """
     after = {True: 0, False: 0}
-    for (one, other), (next_one, next_other) in pairwise(run):
+    for (one, other), (next_one, next_other) in steps:
         if (
             not (one and other and next_one and next_other)
             or one.winner == "tie"
@@ -231,7 +277,7 @@ def _finding(
             ),
             figure("Signs of acting together", "; ".join(signs).capitalize(), "text"),
             figure("Accounts in the last round", meeting.at_table),
-            figure("Gaming days", f"{opposite[0][0].day} to {opposite[-1][0].day}", "text"),
+            *plays.where_and_when([one for one, _ in opposite]),
         ],
         chart(
             "Stakes: Banker above the line, Player below",

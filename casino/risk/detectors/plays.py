@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 
+from baccarat.models import Table
 from baccarat.models.corrections import STANDING_BET, STANDING_ROUND
+from casino.risk.evidence import Figure, figure
 
 _BETS = f"""
     SELECT bet.spot, bet.stake, standing.returned, bet.player_id, bet.round_id, round.table_id, round.shoe_id,
@@ -73,6 +75,16 @@ def of_player(player_id: int, after: int, mark: Mark, most_bets: int) -> Record:
     is_whole = len(rows) < most_bets
     # The limit may have cut the oldest round in two.
     return Record(_gather(rows)[0 if is_whole else 1 :], is_whole)
+
+
+def where_and_when(played: Sequence[Play]) -> list[Figure]:
+    """What someone needs to find these rounds on the video."""
+    tables = Table.objects.filter(pk__in={play.table for play in played}).order_by("name")
+    days = sorted({min(play.day for play in played), max(play.day for play in played)})
+    return [
+        figure("Tables", ", ".join(tables.values_list("name", flat=True)), "text"),
+        figure("Gaming days", " to ".join(map(str, days)), "text"),
+    ]
 
 
 def _read(query: str, mark: Mark, /, **values: Any) -> list[tuple[Any, ...]]:
