@@ -57,6 +57,8 @@ def chart(title: str, axis: str, labels: Sequence[object], *lines: Series, unit:
     kept: Sequence[int] = range(len(labels))[-MOST_POINTS:]
     if len(labels) > MOST_POINTS and all(line["style"] != "bar" for line in lines):
         kept = [(len(labels) - 1) * point // (MOST_POINTS - 1) for point in range(MOST_POINTS)]
+    elif len(labels) > MOST_POINTS:
+        title += f" (the latest {MOST_POINTS} of {len(labels):,})"
     return {
         "title": title,
         "axis": axis,

@@ -143,13 +143,21 @@ def _finding(one_in: float, spot: str, weighed: list[_Weighed]) -> Finding:
             figure("Raises examined", len(weighed)),
             figure("With the edge on the player's side", len(good)),
             figure(
-                "Shoes that favour it so deep, at most", 100 * fmean(each.chance for each in good), "percent"
+                "Shoes that are favourable by then, at most",
+                100 * fmean(each.chance for each in good),
+                "percent",
             ),
             figure("Average raise", round(fmean(each.bet.stake for each in weighed)), "money"),
-            figure("Average over all rounds", last.usual, "money"),
+            figure("Average stake on it, over all rounds", last.usual, "money"),
             figure("Player's average edge at a raise", 100 * fmean(each.edge for each in weighed), "percent"),
             figure("Player's edge in a fresh shoe", 100 * fresh, "percent"),
+            figure(
+                "Expected win from these raises",
+                round(sum(each.bet.stake * each.edge for each in weighed)),
+                "money",
+            ),
             figure(f"Chance by luck in {SPAN} shoes, at most", one_in, "one_in"),
+            *plays.where_and_when([each.bet.play for each in weighed]),
         ],
         chart(
             f"The player's exact edge at each raise on {name}",

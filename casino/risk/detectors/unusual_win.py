@@ -16,7 +16,7 @@ from accounts.models import User
 from casino.risk.detectors import plays, spread, surprise
 from casino.risk.detectors.finding import Finding, decided_through, subject_of
 from casino.risk.detectors.plays import Mark, Play
-from casino.risk.evidence import chart, figure, series
+from casino.risk.evidence import Figure, chart, figure, series
 from casino.risk.models import Kind, Thresholds
 
 SPAN = 1000
@@ -32,6 +32,7 @@ class _Step(NamedTuple):
     play: Play
     spread: spread.Spread
     factors: list[float]
+    is_larger: bool
 
 
 class Luck:
@@ -50,11 +51,12 @@ class Luck:
         usual = self.state.get("usual", exact.deviation)
         self.state["usual"] = usual + (exact.deviation - usual) / 20
         factors = exact.factors(play.net)
-        factors += factors if exact.deviation >= LARGER * usual else [1.0] * len(factors)
+        is_larger = exact.deviation >= LARGER * usual
+        factors += factors if is_larger else [1.0] * len(factors)
         for record in _records(play):
             sums = zip(self.sums.get(record, self._first), factors, strict=True)
             self.sums[record] = [surprise.step(so_far, factor, SPAN) for so_far, factor in sums]
-        return _Step(play, exact, factors)
+        return _Step(play, exact, factors, is_larger)
 
     def one_in(self, record: str) -> float:
         return sum(self.sums[record]) / _STRATEGIES
@@ -106,6 +108,20 @@ def _best_run(steps: list[_Step], strategy: int) -> list[_Step]:
     return steps[-1 - gains.index(max(gains)) :]
 
 
+def _larger_bets(larger: list[Play]) -> list[Figure]:
+    """These alone can raise the alert, while the rounds as a whole look ordinary."""
+    if not larger:
+        return []
+    return [
+        figure(
+            "Rounds won with a larger bet",
+            f"{sum(play.net > 0 for play in larger):,} of {len(larger):,}",
+            "text",
+        ),
+        figure("Won with the larger bets", sum(play.net for play in larger), "money"),
+    ]
+
+
 def _finding(run: list[_Step], one_in: float, dealer_id: int | None) -> Finding:
     player_id = run[0].play.player
     won = list(accumulate(step.play.net for step in run))
@@ -123,11 +139,12 @@ def _finding(run: list[_Step], one_in: float, dealer_id: int | None) -> Finding:
             figure("Rounds won", sum(step.play.net > 0 for step in run)),
             figure("Staked", sum(sum(step.play.stakes.values()) for step in run), "money"),
             figure("Won", won[-1], "money"),
-            figure("Expected", round(expected[-1]), "money"),
+            *_larger_bets([step.play for step in run if step.is_larger]),
+            figure("Expected win", round(expected[-1]), "money"),
             figure("Standard deviation", round(deviations[-1]), "money"),
             figure("Deviations above the expected", (won[-1] - expected[-1]) / deviations[-1], "number"),
             figure(f"Chance by luck in {SPAN:,} rounds, at most", one_in, "one_in"),
-            figure("Gaming days", f"{run[0].play.day} to {run[-1].play.day}", "text"),
+            *plays.where_and_when([step.play for step in run]),
         ],
         chart(
             "Running win against the exact odds",

@@ -11,8 +11,8 @@ from baccarat.play import dealer
 from baccarat.terms import Terms
 from benchmarks.support.surveillance import cheats, trial
 from benchmarks.support.surveillance.people import Plan
-from casino.risk import job
-from casino.risk.detectors import opposite_betting, shoe_edges, spread, unusual_win
+from casino.risk import evidence, job
+from casino.risk.detectors import opposite_betting, plays, shoe_edges, spread, unusual_win
 from casino.risk.detectors.plays import Play
 from casino.risk.models import Alert, Thresholds
 from tests.support import corrections
@@ -107,6 +107,8 @@ def test_raises_that_follow_the_cards_are_found_and_other_raises_are_not(cast):
     found = figures("advantage_play")
     assert found["With the edge on the player's side"] == found["Raises examined"] == 4
     assert found["Player's average edge at a raise"] > 0 > found["Player's edge in a fresh shoe"]
+    assert found["Expected win from these raises"] == round(200 * found["Player's average edge at a raise"])
+    assert found["Tables"] == "Sevens"
 
 
 def test_bets_on_one_round_are_weighed_together_and_exactly(cast):
@@ -132,6 +134,27 @@ def test_bets_on_one_round_are_weighed_together_and_exactly(cast):
     # Two pairs running are over five deviations, yet they happen once in 179 tries.
     lucky = [made_up(1, at, {"player_pair": 500_00}, rules=rules.pk, net=5500_00) for at in range(2)]
     assert not unusual_win.screen({}, lucky, Thresholds.current())
+
+
+def test_the_evidence_shows_a_win_that_lies_in_the_larger_bets(cast, monkeypatch):
+    rules, history = cast.studio.rule_set.pk, []
+    for at in range(200):
+        stake = 500_00 if at % 5 == 4 else 100_00
+        net = stake if at % 5 in (0, 4) else -stake
+        history.append(made_up(cast.player.pk, at, {"player": stake}, rules=rules, net=net))
+    monkeypatch.setattr(plays, "of_player", lambda *_: plays.Record(history, True))
+    finding, _ = unusual_win.examine(cast.player.pk, plays.Mark(200), Thresholds.current(), date.min)
+    found = {each["label"]: each["value"] for each in finding.figures}
+    assert found["Rounds won"] < found["Rounds"] / 2
+    assert (found["Rounds won with a larger bet"], found["Won with the larger bets"]) == (
+        "40 of 40",
+        20_000_00,
+    )
+
+
+def test_a_chart_says_when_it_leaves_bars_out():
+    drawn = evidence.chart("Stakes", "Round", range(61), evidence.series("Ann", "bar", range(61)))
+    assert (drawn["title"], drawn["labels"][0]) == ("Stakes (the latest 60 of 61)", "1")
 
 
 def test_one_pair_is_picked_out_of_a_thousand_without_comparing_them_all(db, monkeypatch):
