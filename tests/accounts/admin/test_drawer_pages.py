@@ -78,6 +78,7 @@ def test_nothing_passes_an_open_drawer_without_a_tender(cast):
         assert not CashMovement.objects.filter(reference=url).exists()
         desk.post(url, form_values(refused))
     assert list(drawer.entries.order_by("pk").values_list("amount", flat=True)) == [1_00, -1_00, -4_00]
+    assert ">-$4.00<" in desk.get(f"{wallet}change/").text
 
     thresholds.change(cast.finance, 0, 1, "Check everything")
     for tender in ("cash", "bank", ""):
