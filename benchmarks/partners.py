@@ -6,6 +6,9 @@ crowds take short turns, in alternating order, so that they share the machine's 
 webhook has arrived, so that sending them never slows the house's own players. Signatures are verified between turns,
 since that is work for the partner's machine.
 
+On a machine that stalls for half a second, the private lane turns bets away as `overloaded`. These players ask again at
+once, where a page would wait, so one stall can count as many failures.
+
 Turns differ widely, so it takes many. `partners:2` takes only two each.
 """
 
