@@ -44,13 +44,24 @@ def is_htmx(request: HttpRequest) -> bool:
     return "HTTP_HX_REQUEST" in request.META
 
 
+def is_arrival(request: HttpRequest) -> bool:
+    """Of a partner's player, who has no login until it succeeds."""
+    return request.path_info.startswith("/launch/")
+
+
 def explain(request: HttpRequest, status: int, code: str, detail: str, field: str = "") -> HttpResponse:
     """Uses neither the session nor the database, which may be what failed."""
     if is_api(request):
         return problem(status, code, detail, field)
     counters.count("refusals", str(code))
     title = TITLES.get(status) or TITLES[status // 100 * 100]
-    context = {"title": title, "code": code, "detail": detail, "field": field}
+    context = {
+        "title": title,
+        "code": code,
+        "detail": detail,
+        "field": field,
+        "is_arrival": is_arrival(request),
+    }
     template = "_refusal.html" if is_htmx(request) else "refusal.html"
     return HttpResponse(render_to_string(template, context), status=status)
 

@@ -8,13 +8,12 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
 
-from casino.http.errors import unavailable
+from casino.http.errors import is_arrival, unavailable
 from casino.partners.launches import addresses, cookies, views
 from casino.partners.launches.cookies import Ticket
 from casino.partners.launches.sessions import LaunchedSessionStore
 
 NEVER_LAUNCHED = ("/admin/", "/api/")
-ARRIVAL = "/launch/"
 ARRIVAL_RETRY_SECONDS = 3
 NEED_NO_LOGIN = {"launch", "script_catalogue", "manifest", "accent", "logo"}
 CLOSED_PATHS = ("/accounts/", "/account/tokens/")
@@ -39,8 +38,9 @@ class LaunchCookies:
             return response
         held = cookies.read(request)
         ticket = Ticket.among(held)
-        if ticket is None and not request.path_info.startswith(ARRIVAL):
+        if ticket is None and not is_arrival(request):
             return self.get_response(request)
+        request.keeps_cookies = bool(held) or cookies.has_any(request)
         request.COOKIES, request.ticket, request.gives_up_cookies = held, ticket, False
         response = self.get_response(request)
         if request.gives_up_cookies:
@@ -117,7 +117,7 @@ def _origins_by_ticket(request: HttpRequest, status: int) -> list[str]:
 
 
 def _is_failed_arrival(request: HttpRequest, status: int) -> bool:
-    return (status == 429 or status >= 500) and request.path_info.startswith(ARRIVAL)
+    return (status == 429 or status >= 500) and is_arrival(request)
 
 
 def _is_staff_sign_in(request: HttpRequest, response: HttpResponse) -> bool:

@@ -11,7 +11,7 @@ from accounts.branding import brand
 from accounts.core import counters
 from casino.http import language
 from casino.http.bodies import Message, Send, bare_request, fields_of, framing_fields
-from casino.http.errors import explain, is_api, is_htmx
+from casino.http.errors import explain, is_api, is_arrival, is_htmx
 from casino.http.lanes.job import Answer
 from casino.http.lanes.lane import Lane
 
@@ -26,7 +26,7 @@ REASONS = {
 
 logger = logging.getLogger(__name__)
 _next_log_at: dict[str, float] = {}
-_answers: dict[tuple[bool, bool, str, brand.Branding], Answer] = {}
+_answers: dict[tuple[bool, bool, bool, str, brand.Branding], Answer] = {}
 
 
 async def shed(lane: Lane, reason: str, scope: Message, send: Send) -> None:
@@ -46,7 +46,7 @@ async def shed(lane: Lane, reason: str, scope: Message, send: Send) -> None:
 def _answer(request: HttpRequest) -> Answer:
     """Each of its forms is rendered only once for each language and branding."""
     code = language.of_request(request)
-    form = is_api(request), is_htmx(request), code, brand.last_read()
+    form = is_api(request), is_htmx(request), is_arrival(request), code, brand.last_read()
     if form in _answers:
         counters.count("refusals", CODE)  # As `explain` would.
     else:

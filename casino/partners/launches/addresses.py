@@ -55,6 +55,10 @@ def destination(launch: Launch) -> str:
     return reverse("table", args=[launch.table]) if launch.table else reverse("lobby")
 
 
+def is_waiting(launch: Launch) -> bool:
+    return launch.used_at is None and launch.expires_at > days.now()
+
+
 def use_up(launch: Launch) -> bool:
     """Whether it still worked. Of two requests at once, the second waits for the row and finds it used."""
     partner, now = launch.player.partner, days.now()

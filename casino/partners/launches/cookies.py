@@ -13,6 +13,8 @@ from django.core import signing
 from django.http import HttpRequest, HttpResponse
 
 TICKET = "ticket"
+TRIAL = "trial"
+"""Set only to learn whether a frame keeps cookies."""
 _SHORT_NAMES = {settings.SESSION_COOKIE_NAME: "login", settings.CSRF_COOKIE_NAME: "csrf"}
 _DJANGO_NAMES = {short: name for name, short in _SHORT_NAMES.items()}
 _PLAIN = "plain_launch_"
@@ -57,6 +59,11 @@ def read(request: HttpRequest) -> dict[str, str]:
             own = {n.removeprefix(prefix): v for n, v in request.COOKIES.items() if n.startswith(prefix)}
             return {_DJANGO_NAMES.get(name, name): value for name, value in own.items()}
     return {}
+
+
+def has_any(request: HttpRequest) -> bool:
+    """Call it before `request.COOKIES` is replaced."""
+    return any(name.startswith(tuple(_prefixes(request))) for name in request.COOKIES)
 
 
 def rename(request: HttpRequest, response: HttpResponse) -> None:

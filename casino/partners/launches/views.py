@@ -45,12 +45,33 @@ def _arrive(request: Any, launch: Launch | None) -> HttpResponse:
     if _only_looks(request):
         # A browser would show an early answer to the player, unless it is an error.
         return HttpResponse(status=200 if request.method == "HEAD" else 403)
+    if _is_frame(request) and not request.keeps_cookies and addresses.is_waiting(launch):
+        return _try_cookies(request, launch)
     with transaction.atomic():
         if addresses.use_up(launch):
             return _sign_in(request, launch)
     is_playing = request.ticket and request.user.pk == request.ticket.user_id == launch.player_id
+    return _turn_away(request, launch, "expired", 410, onward=is_playing and addresses.destination(launch))
+
+
+def _is_frame(request: HttpRequest) -> bool:
+    return request.headers.get("Sec-Fetch-Dest") in ("iframe", "frame")
+
+
+def _try_cookies(request: HttpRequest, launch: Launch) -> HttpResponse:
+    """Before the address is used up, so that it can still be opened outside a frame that keeps none."""
+    if cookies.TRIAL in request.GET:
+        return _turn_away(request, launch, "no_cookies", 403)
+    response = redirect(f"{request.path}?{cookies.TRIAL}")
+    response.set_cookie(cookies.TRIAL, "1")
+    return response
+
+
+def _turn_away(
+    request: HttpRequest, launch: Launch, reason: str, status: int, **context: object
+) -> HttpResponse:
     with translation.override(launch.language or launch.player.user.language or languages.current()):
-        response = _farewell(request, "expired", 410, onward=is_playing and addresses.destination(launch))
+        response = _farewell(request, reason, status, **context)
         response["Content-Language"] = languages.current()
     return response
 

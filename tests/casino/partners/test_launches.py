@@ -35,8 +35,13 @@ def address(player, table="", language=""):
 
 def launched(player, table="", browser=None):
     browser = browser or Client(enforce_csrf_checks=True, headers=IN_FRAME)
-    assert browser.get(address(player, table)).status_code == 302
+    assert arrive(browser, address(player, table)).status_code == 302
     return browser
+
+
+def arrive(browser, path):
+    answer = browser.get(path)
+    return browser.get(answer.url) if answer.get("Location") == f"{path}?trial" else answer
 
 
 def framers(response):
@@ -232,10 +237,22 @@ def test_an_outage_is_explained_inside_the_frame(ann, monkeypatch):
     path, newcomer = address(ann), Client(headers=IN_FRAME)
     with monkeypatch.context() as during:
         during.setattr(addresses, "use_up", fail)
-        page = newcomer.get(path)
+        page = arrive(newcomer, path)
     assert (page.status_code, framers(page)) == (503, ["*"])
     assert (page["Refresh"], page["Referrer-Policy"]) == ("3", "no-referrer")
-    assert newcomer.get(path).status_code == 302
+    assert "Go to the lobby" not in page.text
+    assert newcomer.get(path).url == "/"
+
+
+def test_a_frame_that_keeps_no_cookies_leaves_the_address_for_a_tab_of_its_own(ann, client):
+    path = address(ann, language="zh-hans")
+    trial = Client(headers=IN_FRAME).get(path)
+    page = Client(headers=IN_FRAME).get(trial.url)
+    assert (page.status_code, framers(page), page["Content-Language"]) == (403, [SITE], "zh-hans")
+    assert trial["Referrer-Policy"] == page["Referrer-Policy"] == "no-referrer"
+    assert f'href="{path}" target="_blank"' in page.text
+    assert client.get(path).url == "/"
+    assert Client(headers=IN_FRAME).get(path).status_code == 410
 
 
 def test_cookies_kept_from_before_leaving_open_nothing(ann):

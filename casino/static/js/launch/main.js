@@ -41,5 +41,6 @@ function openLinksOutside() {
 }
 
 if (isFramed) openLinksOutside();
-if (launch.farewell) sayFarewell();
+if (launch.farewell === "no_cookies") tellParent("cookies_blocked");
+else if (launch.farewell) sayFarewell();
 else if (document.querySelector("meta[name=csrf-token]")) followPlay();
