@@ -18,8 +18,6 @@ class MediaMTX:
     def __init__(self, folder, site):
         self._log, self._child = folder / "mediamtx.log", None
         http, ice = free_port(), free_port()
-        while ice == http:
-            ice = free_port()
         self._listeners = [f"{LOOPBACK}:{http}", f"{LOOPBACK}:{ice}"]
         self.origin = f"http://{LOOPBACK}:{http}"
         self.whep, self.whip = f"{self.origin}/studio/whep", f"{self.origin}/studio/whip"

@@ -18,7 +18,9 @@ def port_number(text: str) -> int:
 
 
 def free_port() -> int:
-    with socket.create_server((LOOPBACK, 0)) as probe:
+    """It is left in TIME_WAIT, so for a minute the system gives it only to a server that asks for it by number."""
+    with socket.create_server((LOOPBACK, 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
         return int(probe.getsockname()[1])
 
 
