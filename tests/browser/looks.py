@@ -1,4 +1,4 @@
-"""Checks that hold for any page."""
+"""Checks that hold for any page. Each waits for it to load, since `expect` can pass on half a page with no styles."""
 
 import re
 from itertools import combinations
@@ -12,6 +12,7 @@ _SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"] 
 
 def assert_accessible(page):
     """Axe is loaded once for a page, and only its findings are fetched, since both are slow."""
+    page.wait_for_load_state()
     if not page.evaluate("'axe' in window"):
         page.evaluate(f"() => {{ {AXE_SCRIPT}\n}}")
     assert not page.evaluate(_SERIOUS_FINDINGS)
@@ -19,6 +20,7 @@ def assert_accessible(page):
 
 def assert_in_view_and_apart(page, selector):
     """Everything selected is wholly on the first screen, holds its own text, and overlaps none of the rest."""
+    page.wait_for_load_state()
     boxes = page.locator(selector).evaluate_all(
         """nodes => nodes.filter(node => node.checkVisibility()).map(node => ({
             ...node.getBoundingClientRect().toJSON(),
@@ -51,6 +53,7 @@ _READ_OUT = """() => {
 
 def assert_no_english(page, *names):
     """A Chinese page has no English word, shown or hidden, but for the `names` of people and tables."""
+    page.wait_for_load_state()
     assert page.locator("html").get_attribute("lang").startswith("zh")
     known = re.compile("|".join(map(re.escape, ["Open Baccarat", *sorted(names, key=len, reverse=True)])))
     texts = {" ".join(known.sub("", text).split()) for text in page.evaluate(_READ_OUT)}

@@ -26,7 +26,7 @@ from tests.support.cast import play_to
 
 @pytest.fixture
 def work(settings, tmp_path):
-    """`work()` does the jobs that are waiting for a worker."""
+    """`work()` does the waiting jobs. The page then reloads itself, and would abort a `reload()`."""
     settings.CASINO_HOME, settings.MEDIA_ROOT = tmp_path, tmp_path / "files"
     waiting = []
 
@@ -114,7 +114,6 @@ def test_a_correction_and_an_import_stand_out_among_the_exceptions(cast, visit, 
     page = visit(cast.finance, "/admin/")
     ask_for_the_month(page, "exceptions")
     work()
-    page.reload()
     expect(page.get_by_role("row").filter(has_text="corrected cards")).to_contain_text("195.00")
     expect(page.get_by_role("row").filter(has_text="opening balance").last).to_contain_text("12.50")
     with download(page, "CSV").open(encoding="utf-8-sig") as file:
@@ -135,7 +134,6 @@ def ask_for_june(page, work, kind, format="xlsx"):
     page.get_by_role("button", name="Make report").click()
     expect(page.get_by_text("Waiting for a worker")).to_be_visible()
     work()
-    page.reload()
     expect(page.get_by_text("Final: every day in the period is closed.")).to_be_visible()
     return download(page, format.upper())
 

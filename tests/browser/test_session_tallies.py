@@ -29,10 +29,10 @@ def test_from_the_largest_loss_to_its_rounds_and_roads(cast, visit, settings, tm
     page.get_by_role("button", name="Make report").click()
     expect(page.get_by_text("Waiting for a worker")).to_be_visible()
     make_report(Report.objects.get().pk)
-    page.reload()
 
     page.get_by_text("Counts and stakes by spot").click()
     expect(page.get_by_role("region", name="Total")).to_contain_text("Players' rounds voided2")
+    page.wait_for_load_state()
     headings = page.get_by_role("columnheader")
     assert headings.all_inner_texts()[:5] == ["Player", "Table", "Started", "Turnover", "House win"]
     page.get_by_role("link", name="House win").click()

@@ -25,6 +25,7 @@ def test_two_people_sign_off_and_finance_downloads_the_pack(cast, clock, visit, 
     page.get_by_label("Note").fill("Agreed to the bank")
     assert_accessible(page)
     page.get_by_role("button", name="Sign off").click()
+    page.wait_for_url("**/change/")
 
     second = visit(cast.manager, "/admin/packs/signoff/" + page.url.split("/signoff/")[1])
     second.get_by_role("link", name="Open the approval").click()
@@ -37,7 +38,6 @@ def test_two_people_sign_off_and_finance_downloads_the_pack(cast, clock, visit, 
     page.get_by_label("Last gaming day").press("Enter")
     page.wait_for_url("**/change/")
     jobs.run(Report.objects.get(kind="pack").pk)
-    page.reload()
     expect(page.get_by_text("entries.csv")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download ZIP").click()

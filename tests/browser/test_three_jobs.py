@@ -27,6 +27,7 @@ def test_configure_play_and_export(browser):
     with stack:
         manager = signed_in(browser, stack, "manager", "/admin/baccarat/table/")
         manager.get_by_role("link", name="Signature").click()
+        manager.wait_for_url("**/change/")  # And for its scripts, which would miss earlier typing.
         manager.locator("[name=tie_odds]").fill("9")
         expect(manager.locator("#rtp-tie")).to_contain_text("95.1560")
         manager.locator("[name=_save]").click()
