@@ -1,11 +1,13 @@
 import gc
 import shutil
+import time
 from functools import partial
 
 import pytest
 from django.conf import settings as configured
-from django.utils import translation
+from django.utils import timezone, translation
 
+from accounts.calendar import days
 from tests.support import fuzzing, installations, smtp
 from tests.support.api import Api
 from tests.support.cast import Cast
@@ -15,6 +17,7 @@ fuzzing.configure()
 
 SLOWEST_FIRST = ["faults", "packaging", "casino/ops", "browser", "fuzz", "release", "roles", "races"]
 """Folders of tests. The short tests come last, so that no core waits for a long one at the end of the run."""
+CLEAR_OF_THE_CUT_OFF_SECONDS = 30
 
 
 def pytest_collection_modifyitems(items):
@@ -33,6 +36,15 @@ def django_db_setup(django_db_blocker):
         with django_db_blocker.block():
             yield url
         django_db_blocker.unblock()
+
+
+@pytest.fixture(autouse=True)
+def _within_one_gaming_day():
+    """A test that leaves the clock alone expects today to stay today, so none begins just before the real cut-off."""
+    now = timezone.now()
+    left = (days.end_of(days.day_of(now)) - now).total_seconds()
+    if left < CLEAR_OF_THE_CUT_OFF_SECONDS:
+        time.sleep(left)
 
 
 @pytest.fixture(autouse=True)

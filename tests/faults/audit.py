@@ -139,7 +139,9 @@ def _is_whole(report, content):
 
 
 def _stray_files(fleet):
-    # The files are listed first: the day may close at any moment, and bring reports of its own.
-    files = [path for path in fleet.files.rglob("*") if path.is_file()]
+    # The files are listed first: the day may close at any moment, and bring a seal and reports of its own.
+    files = [
+        path for path in fleet.files.rglob("*") if path.is_file() and path.parent != fleet.files / "seals"
+    ]
     known = {fleet.files / name for (name,) in fleet.sql("SELECT file FROM reports_report")}
     return [path.name for path in files if path.with_name(path.name.removesuffix(".pages")) not in known]

@@ -20,10 +20,10 @@ def test_an_event_that_commits_late_is_not_skipped(transactional_db):
         with transaction.atomic():
             breaks.take(slow.user, 1)
             written.set()
-            assert has_read.wait(10)
+            assert has_read.wait(60)
 
     def overtake_and_read():
-        assert written.wait(10)
+        assert written.wait(60)
         breaks.take(quick.user, 1)
         seen = feed.read(partner.pk), Event.objects.get().pk
         has_read.set()

@@ -92,7 +92,7 @@ def test_a_dealer_whom_only_later_evidence_names_cannot_work_the_case(cast):
 
 def test_a_money_case_changes_nothing_that_others_can_see(cast, api, clock):
     """Each page is compared whole, before and after, so a count or a filter's choice would show too."""
-    clock.set(now := days.now())
+    clock.set(now := days.start_of(days.today()) + timedelta(minutes=70))  # Far from a new hour or shift.
     play = raise_alert("opposite_betting", cast.player, cast.rival)
     money_id = numbers.for_alert("structuring", now)
     pages = [

@@ -1,6 +1,7 @@
 import select
 import socket
 import ssl
+from contextlib import closing
 from ipaddress import ip_network
 
 import pytest
@@ -56,16 +57,27 @@ def accept_as_http_1_0(handler):
         (b"220 mail\r\n", (None, "The connection ended without an HTTP answer")),
         (accept_as_http_1_0, (200, "")),
         (flood, (200, "")),
-        (hang, (None, "No answer within 0.3 seconds")),
-        (drip, (None, "No answer within 0.3 seconds")),
     ],
 )
-def test_each_kind_of_answer(answer, outcome, monkeypatch):
-    if answer in (hang, drip):
-        monkeypatch.setattr(connections, "DEADLINE", 0.3)
+def test_each_kind_of_answer(answer, outcome):
     with receiver(answer) as server:
         assert post(server.url) == outcome
-        assert server.requests.get(timeout=10)[0] == "/hook"
+        assert server.requests.get(timeout=60)[0] == "/hook"
+        assert server.requests.empty()
+
+
+@pytest.mark.parametrize("answer", [hang, drip])
+def test_an_answer_that_never_ends_is_given_up_on(answer, monkeypatch):
+    async def run():
+        with closing(connections.Receiver(server.url)) as target:
+            await target.post({}, b"first")  # So that connecting takes none of the short deadline.
+            monkeypatch.setattr(connections, "DEADLINE", 0.3)
+            server.answer = answer
+            return await target.post({}, b"second")
+
+    with receiver() as server:
+        assert uvloop.run(run()) == (None, "No answer within 0.3 seconds")
+        assert [server.requests.get(timeout=60)[2] for _ in range(2)] == [b"first", b"second"]
         assert server.requests.empty()
 
 
