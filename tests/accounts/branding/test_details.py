@@ -13,6 +13,7 @@ from accounts.controls import switches
 from accounts.models import AuditEvent, Brand, House
 from baccarat.models import Shoe
 from casino.http import errors
+from casino.http.bodies import bare_request
 from casino.http.lanes import shedding
 from tests.accounts.identity.login.support import confirm_password, sign_up
 from tests.support.admin import form_values, office, submit
@@ -92,7 +93,7 @@ def test_an_error_page_keeps_the_face_without_the_database(cast, client, django_
 
 def test_the_kept_page_of_a_busy_casino_follows_the_name(cast, client):
     def busy_page():
-        return shedding._answer({"path": "/", "headers": []}).body.decode()
+        return shedding._answer(bare_request({"path": "/", "headers": []})).body.decode()
 
     assert "Open Baccarat" in busy_page()
     editing.change_details(cast.admin, **DETAILS, reason="Opening")

@@ -5,16 +5,16 @@ import inspect
 import pytest
 from django.test import Client
 
-from accounts.identity.login import adapters, codes, emails, forms, sessions, views
+from accounts.identity.login import adapters, codes, emails, first_sign_in, forms, sessions, views
 from accounts.models import CacheEntry
 from tests.accounts.identity.login.support import NEW_PASSWORD, is_signed_in, join, reset_password, sign_in
 
-OWN_FIELDS = ("clean_date_of_birth", "clean_accept_terms", "ask_for_terms")
+OWN_FIELDS = ("clean_date_of_birth", "clean_accept_terms", "ask_for_terms", "record_acceptance")
 
 
 def overrides():
     """Every method of these classes is a hook, except those for a field of our own."""
-    for module in (adapters, codes, emails, forms, sessions, views):
+    for module in (adapters, codes, emails, first_sign_in, forms, sessions, views):
         for cls in vars(module).values():
             if inspect.isclass(cls) and cls.__module__ == module.__name__:
                 for name, method in vars(cls).items():
