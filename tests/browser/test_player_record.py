@@ -31,8 +31,8 @@ def test_a_player_is_invited_verified_exported_and_erased(cast, visit, mailoutbo
     phone.get_by_role("button", name="Save password").click()
     expect(phone.get_by_text("Sign in as guest")).to_be_visible()
 
-    document = {"Document kind": {"label": "Passport"}, "Document number": "LX9072615"}
-    fill(page, "Edit details", {"Legal name": "Mei Quax", "Birth date": "1981-03-29", **document})
+    document = {"Document kind": {"label": "Passport"}, "Document number": "LX9072ZQ5"}
+    fill(page, "Edit details", {"Legal name": "Mei Quaxford", "Birth date": "1981-03-29", **document})
     fill(page, "Set verification", {"Verification": {"label": "Verified"}})
     fill(page, "Add note", {"Note": "Prefers oolong"})
     expect(page.get_by_role("region", name="Identity")).to_contain_text("Verified")
@@ -41,9 +41,9 @@ def test_a_player_is_invited_verified_exported_and_erased(cast, visit, mailoutbo
 
     with page.expect_download() as download:
         fill(page, "Export data", {})
-    assert json.loads(download.value.path().read_text())["account"]["legal_name"] == "Mei Quax"
+    assert json.loads(download.value.path().read_text())["account"]["legal_name"] == "Mei Quaxford"
     page.get_by_role("link", name="Cancel").click()
     fill(page, "Close account", {"Reason": "Asked"})
     fill(page, "Erase personal details", {"Reason": "Asked", "Type the player's username": "guest"})
     expect(page.get_by_text("details were erased on")).to_be_visible()
-    expect(page.locator("body")).not_to_contain_text("Quax")
+    expect(page.locator("body")).not_to_contain_text("Quaxford")

@@ -8,12 +8,12 @@ from accounts.models import User
 
 EMAIL = "mei.ling@gmail.com"
 DETAILS = {
-    "legal_name": "Méi-Ling Quax",
+    "legal_name": "Méi-Ling Quaxford",
     "member_number": "M-40417",
     "date_of_birth": date(1981, 3, 29),
     "nationality": "NZ",
     "document_kind": "passport",
-    "document_number": "LX 907 2615",
+    "document_number": "LX 907 2ZQ5",
     "document_expiry": date(2099, 8, 14),
 }
 

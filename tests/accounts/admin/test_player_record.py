@@ -17,8 +17,8 @@ def test_each_role_sees_only_what_it_needs(cast):
     player = describe(cast, cast.player)
     login = {"login": "player1", "password": PASSWORD}
     Client().post("/accounts/login/", login, REMOTE_ADDR="203.0.113.9", HTTP_USER_AGENT="Lynx\x00")
-    anyone, desk = {"Méi-Ling Quax", "M-40417"}, {"1981-03-29", "2615", "2099-08-14"}
-    whole = anyone | desk | {"LX 907 2615", "New Zealand", EMAIL, "night owl", "Prefers oolong"}
+    anyone, desk = {"Méi-Ling Quaxford", "M-40417"}, {"1981-03-29", "2ZQ5", "2099-08-14"}
+    whole = anyone | desk | {"LX 907 2ZQ5", "New Zealand", EMAIL, "night owl", "Prefers oolong"}
     everything = whole | {"203.0.113.9", "Lynx"}
     roles = {
         "auditor": anyone,
@@ -43,9 +43,9 @@ def test_players_are_found_by_name_number_address_tier_and_tag(cast):
     jade = Tier.objects.get()
     submit(client, page_of(chan, "tier"), tier=jade.pk)
     submit(client, page_of(mei, "verification"), verification="verified")
-    for term in ("quax MEI", "Méi-Ling", "m-４０４１７", "MeiLing+x@googlemail.com"):
+    for term in ("quaxford MEI", "Méi-Ling", "m-４０４１７", "MeiLing+x@googlemail.com"):
         assert listed(client, PLAYERS, q=term) == [mei.pk], term
-    for term in ("mei.ling@gmail", "M-404", "%", "LX 907 2615"):
+    for term in ("mei.ling@gmail", "M-404", "%", "LX 907 2ZQ5"):
         assert listed(client, PLAYERS, q=term) == [], term
     assert listed(client, PLAYERS, q="大文") == listed(client, PLAYERS, tier=jade.pk) == [chan.pk]
     assert (

@@ -22,10 +22,10 @@ from tests.support.cast import PASSWORD, balance, play
 from tests.support.records import EMAIL, describe, page_of
 
 PERSONAL = [
-    "quax",
+    "quaxford",
     "M-40417",
     "1981-03-29",
-    "907 2615",
+    "907 2ZQ5",
     "2099-08-14",
     "mei.ling",
     "night owl",
@@ -50,7 +50,7 @@ def pay_out(cast, player):
 
 def test_erasing_leaves_no_personal_value_in_any_table_and_the_books_whole(cast):
     player, compliance = describe(cast, cast.player), office(cast.compliance)
-    submit(compliance, page_of(player, "details"), legal_name="Mei Quax")
+    submit(compliance, page_of(player, "details"), legal_name="Mei Quaxford")
     submit(office(cast.admin), f"/admin/accounts/user/{player.pk}/change/", email="mei.ling@example.com")
     signed_in, half_way = Client(), Client()
     signed_in.post("/accounts/login/", {"login": "player1", "password": PASSWORD}, REMOTE_ADDR="203.0.113.9")
@@ -99,12 +99,12 @@ def test_staff_are_told_that_what_they_type_outlasts_an_erasure(cast):
     player, admin = cast.new_player("mei", "0"), office(cast.admin)
     for form, fields in {"deposit": 2, "pay_out": 2, "adjust": 2, "block": 1, "break": 1, "close": 1}.items():
         assert admin.get(page_of(player, form)).text.count("leave personal details out") == fields
-    players.block(cast.manager, player.pk, "Quax's brother rang")
+    players.block(cast.manager, player.pk, "Quaxford's brother rang")
     closing.close(cast.manager, player.pk, "Asked")
     assert "every reason and payment reference" in admin.get(page_of(player, "erase")).text
     erasure.erase(cast.compliance, player.pk, "Asked")
     page = office(cast.cashier).get(page_of(player)).text
-    assert "Quax" not in page
+    assert "Quaxford" not in page
     assert "The reason is in the audit log" in page
 
 
@@ -124,7 +124,7 @@ def test_an_erased_player_stays_excluded_under_a_new_secret_key(cast, clock, set
     with pytest.raises(Refusal, match="Another account has that address"):
         addresses.confirm(again.emailaddress_set.get())
     records.change_details(
-        cast.manager, again.pk, {"document_kind": "other", "document_number": "lx-9072615"}
+        cast.manager, again.pk, {"document_kind": "other", "document_number": "lx-9072ZQ5"}
     )
     (finding,) = same_person.search(days.now())
     assert finding.players == [player.pk, again.pk]
@@ -173,7 +173,7 @@ def test_the_export_has_all_of_one_players_data(cast, monkeypatch):
     data = json.loads(download(with_remarks="on"))
     wanted = {
         "email": EMAIL,
-        "legal_name": "Méi-Ling Quax",
+        "legal_name": "Méi-Ling Quaxford",
         "balance": balance(player),
         "tags": ["night owl"],
     }

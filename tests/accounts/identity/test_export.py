@@ -25,7 +25,7 @@ def test_players_download_their_own_data_with_bets_as_they_stand(cast):
     confirm_password(browser)
     assert FILE in browser.get(PAGE).text
     text = browser.get(FILE).getvalue().decode()
-    assert ("Quax" in text, [word for word in ("oolong", "night owl", "rejected") if word in text]) == (
+    assert ("Quaxford" in text, [word for word in ("oolong", "night owl", "rejected") if word in text]) == (
         True,
         [],
     )
