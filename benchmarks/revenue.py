@@ -1,8 +1,8 @@
 """The revenue pages for a year with 5 million bets.
 
-The year has 20 tables, 10,000 players and 30 dealers, and about a million lines. It ends today, whose bets are not
-summarised, and the year before it is empty. A page's time is the median of five requests. `revenue:100000` stores
-that many bets instead.
+The year has 20 tables, 10,000 players and 30 dealers, and about a million lines. A partner has 500 of the players.
+The year ends today, whose bets are not summarised, and the year before it is empty. A page's time is the median of five
+requests. `revenue:100000` stores that many bets instead.
 """
 
 import statistics
@@ -23,9 +23,10 @@ from benchmarks.support import people, year_of_bets
 from benchmarks.support.casino import running_casino
 from benchmarks.support.figures import Figure, none_of, under
 from casino.books.revenue import check_revenue
+from casino.partners.models import Partner
 from casino.revenue import keeping
 from casino.revenue.models import RevenueLine
-from casino.revenue.scope import GROUPINGS
+from casino.revenue.scope import GROUPINGS, NO_PARTNER
 
 BETS = 5_000_000
 PAGE_MS = 500
@@ -43,6 +44,7 @@ def measure(*words: str) -> Iterator[Figure]:
             "player": "player1",
             "dealer": str(User.objects.get(username="dealer0").pk),
             "shift": "Night",
+            "partner": str(Partner.objects.get().pk),
         }
         overview, headers = reverse("revenue:overview"), people.signed_in(people.staff(Role.FINANCE))
         with httpx.Client(base_url=stack.url, headers=headers, timeout=60, trust_env=False) as client:
@@ -52,6 +54,8 @@ def measure(*words: str) -> Iterator[Figure]:
                 yield under(
                     f"The year of one {name}", _time(client, overview, year | {name: value}), PAGE_MS, "ms"
                 )
+            own = year | {"partner": str(NO_PARTNER)}
+            yield under("The year of the house's own players", _time(client, overview, own), PAGE_MS, "ms")
             yield under(
                 "The bets behind the year", _time(client, reverse("revenue:bets"), year), PAGE_MS, "ms"
             )
@@ -82,7 +86,7 @@ def _fill_in() -> Iterator[Figure]:
     with connection.cursor() as cursor:
         cursor.execute(
             "VACUUM ANALYZE revenue_revenueline, revenue_floorday, revenue_playermonth, revenue_shiftmonth, "
-            "accounts_user"
+            "accounts_user, accounts_wallet"
         )
 
 

@@ -5,12 +5,14 @@ from datetime import date, timedelta
 from django.db import connection, transaction
 
 from accounts.calendar import days
-from accounts.models import House, Role, User
+from accounts.models import House, Role, User, Wallet
 from baccarat.engine.payouts import Result
 from benchmarks.support import people
+from casino.partners.models import Partner
 
 DAYS, TABLES, PLAYERS, DEALERS = 365, 20, 10_000, 30
 SEATS, ROUNDS_IN_A_VISIT = 5, 5
+PARTNERS_PLAYERS = 500
 
 # Every other table has dealers, who change every few hours. Each round has a shoe id of its own.
 _ROUNDS = f"""
@@ -53,8 +55,7 @@ def store(bets: int) -> date:
     first = days.today() - timedelta(days=DAYS - 1)
     with transaction.atomic(), connection.cursor() as cursor:
         (first_player,) = people.players(1)
-        names = (f"regular{number}" for number in range(1, PLAYERS))
-        User.objects.bulk_create(User(username=name, username_key=name) for name in names)
+        _add_regulars()
         cursor.execute(
             "SET LOCAL session_replication_role = replica; SET LOCAL statement_timeout = 0; "
             "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL work_mem = '256MB'"
@@ -74,3 +75,12 @@ def store(bets: int) -> date:
         cursor.execute("ANALYZE baccarat_round, baccarat_bet, baccarat_correction, baccarat_correctedbet")
         House.objects.update(closed_through=days.today() - days.ONE_DAY)
     return first
+
+
+def _add_regulars() -> None:
+    partner = Partner.objects.create(name="Acme")
+    partners = {f"regular{n}": partner.pk if n <= PARTNERS_PLAYERS else None for n in range(1, PLAYERS)}
+    made = User.objects.bulk_create(
+        User(username=name, username_key=name, partner_id=pk) for name, pk in partners.items()
+    )
+    Wallet.objects.bulk_create(Wallet(player=each, partner_id=each.partner_id) for each in made)

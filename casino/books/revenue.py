@@ -8,12 +8,10 @@ from accounts.models import House
 from baccarat.staffing import shifts
 from casino.books.differences import Difference
 from casino.revenue import lines, tax
-from casino.revenue.figures import COLUMNS, Figures
+from casino.revenue.figures import ANY_LEFT, COLUMNS, NEGATED
 from casino.revenue.models import RevenueMark
 
 _IN_PERIOD = "BETWEEN %(first)s AND %(last)s"
-_NEGATED = ", ".join(f"-{name}" for name in Figures._fields)
-_ANY_LEFT = " OR ".join(f"sum({name}) <> 0" for name in Figures._fields)
 
 # A round's first result stands from its settling, and each correction's from its approval. Each stands until the next
 # correction or the void.
@@ -52,20 +50,20 @@ _EACH_PLAYERS_BETS = """
 _SUMS_THAT_DIFFER = f"""
     SELECT 'Day ' || to_char(day, 'YYYY-MM-DD') AS subject, 'table' AS kind FROM (
         SELECT day, table_id, dealer_id, shift, {COLUMNS} FROM revenue_revenueline
-        UNION ALL SELECT day, table_id, dealer_id, shift, {_NEGATED} FROM revenue_floorday
-    ) sides WHERE day >= %(first)s GROUP BY day, table_id, dealer_id, shift HAVING {_ANY_LEFT}
+        UNION ALL SELECT day, table_id, dealer_id, shift, {NEGATED} FROM revenue_floorday
+    ) sides WHERE day >= %(first)s GROUP BY day, table_id, dealer_id, shift HAVING {ANY_LEFT}
     UNION
     SELECT 'Month ' || to_char(month, 'YYYY-MM'), 'player' FROM (
         SELECT date_trunc('month', day::timestamp)::date AS month, player_id, {COLUMNS}
         FROM revenue_revenueline WHERE day >= %(month)s
-        UNION ALL SELECT month, player_id, {_NEGATED} FROM revenue_playermonth WHERE month >= %(month)s
-    ) sides GROUP BY month, player_id HAVING {_ANY_LEFT}
+        UNION ALL SELECT month, player_id, {NEGATED} FROM revenue_playermonth WHERE month >= %(month)s
+    ) sides GROUP BY month, player_id HAVING {ANY_LEFT}
     UNION
     SELECT 'Month ' || to_char(month, 'YYYY-MM'), 'shift' FROM (
         SELECT date_trunc('month', day::timestamp)::date AS month, player_id, shift, {COLUMNS}
         FROM revenue_revenueline WHERE day >= %(month)s
-        UNION ALL SELECT month, player_id, shift, {_NEGATED} FROM revenue_shiftmonth WHERE month >= %(month)s
-    ) sides GROUP BY month, player_id, shift HAVING {_ANY_LEFT}
+        UNION ALL SELECT month, player_id, shift, {NEGATED} FROM revenue_shiftmonth WHERE month >= %(month)s
+    ) sides GROUP BY month, player_id, shift HAVING {ANY_LEFT}
     ORDER BY 1, 2
 """
 

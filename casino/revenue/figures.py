@@ -36,3 +36,5 @@ def total(parts: Iterable[Figures]) -> Figures:
 
 COLUMNS = ", ".join(Figures._fields)
 SUMS = ", ".join(f"sum({name})::bigint AS {name}" for name in Figures._fields)
+NEGATED = ", ".join(f"-{name}" for name in Figures._fields)
+ANY_LEFT = " OR ".join(f"sum({name}) <> 0" for name in Figures._fields)

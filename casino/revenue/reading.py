@@ -6,15 +6,19 @@ takes them from the coarsest summary that has what it needs.
 
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
+from dataclasses import replace
 from datetime import date
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db import connection
+from django.db.models import Count, Q
 
 from accounts.calendar.days import ONE_DAY
 from accounts.core.sql import snapshots
+from accounts.models import Wallet
 from casino.revenue import lines
-from casino.revenue.figures import COLUMNS, SUMS, Figures
+from casino.revenue.figures import ANY_LEFT, COLUMNS, NEGATED, SUMS, Figures
 from casino.revenue.models import RevenueMark
 from casino.revenue.scope import NO_DEALER, NO_PARTNER, Scope, month_end
 
@@ -190,11 +194,34 @@ class _Source:
         columns = f"{_KEYS[by]} AS key, {COLUMNS}"
         if by == "player" and scope.table is scope.player is scope.dealer is None:
             kept = self._by_whole_months(columns)
+        elif by != "player" and self._is_most_of_the_floor:
+            kept = self._floor_less_others(_KEYS[by])
         else:
             needs_players = by == "player" or scope.player or scope.partner is not None
             table = "revenue_revenueline" if needs_players else "revenue_floorday"
             kept = f"SELECT {columns} FROM {table} WHERE {scope.of_lines}"
         return f"SELECT key, {SUMS} FROM ({kept} UNION ALL SELECT {columns} FROM live) parts GROUP BY key"
+
+    @cached_property
+    def _is_most_of_the_floor(self) -> bool:
+        """Whether the scope is of a partner who has most of the players. It decides only how long a read takes."""
+        if self.scope.partner is None or self.scope.player:
+            return False
+        theirs = Q(partner_id=self.scope.partner or None)
+        counts = Wallet.objects.aggregate(theirs=Count("pk", filter=theirs), everyone=Count("pk"))
+        return bool(2 * counts["theirs"] > counts["everyone"])
+
+    def _floor_less_others(self, key: str) -> str:
+        """All play, less the lines of the other partners' players. A group in which only they played drops out."""
+        everyone = replace(self.scope, partner=None).of_lines
+        return f"""
+            SELECT key, {SUMS} FROM (
+                SELECT {key} AS key, {COLUMNS} FROM revenue_floorday WHERE {everyone}
+                UNION ALL
+                SELECT {key}, {NEGATED} FROM revenue_revenueline
+                WHERE {everyone} AND player_id IN ({self.scope.other_players})
+            ) sides GROUP BY key HAVING {ANY_LEFT}
+        """
 
     def _by_whole_months(self, columns: str) -> str:
         """The months whose kept days all lie in the scope, and the lines of the days at either end."""

@@ -66,6 +66,12 @@ class Scope:
         return " AND ".join(conditions) or "true"
 
     @property
+    def other_players(self) -> str:
+        """A query for the players who are not the partner's."""
+        whose = "IS DISTINCT FROM %(partner)s" if self.partner else "IS NOT NULL"
+        return f"SELECT player_id FROM accounts_wallet WHERE partner_id {whose}"
+
+    @property
     def of_any_day(self) -> str:
         return f"{self.of_bets} AND shift = %(shift)s" if self.shift else self.of_bets
 

@@ -12,6 +12,9 @@ from casino.books import reconcile
 from casino.books.partners import check_partners
 from casino.journal.chart import FIRST_CODES
 from casino.journal.models import Chart
+from casino.revenue import reading
+from casino.revenue.models import RevenueMark
+from casino.revenue.scope import GROUPINGS, NO_PARTNER, Scope
 from casino.seals import keys
 from casino.seals.models import Seal
 from tests.casino.books.history import deal, tamper
@@ -114,6 +117,16 @@ def test_statements_reports_and_reconciliation(db, cast, clock, subtests):
     for row in groups:
         assert finance.get(row.url).context["total"].figures == row.figures
         assert [line["line"].figures for line in finance.get(row.bets_url).context["lines"]] == [row.figures]
+
+    # Whoever has most of the players is read as the whole floor less the others, with the same figures.
+    assert RevenueMark.day() == THIRD
+    scopes = [Scope(FIRST, FOURTH, partner=pk) for pk in (NO_PARTNER, acme.pk, zenith.pk)]
+    scopes.append(Scope(SECOND, THIRD, table=cast.studio.pk, dealer=cast.dealer.pk, partner=acme.pk))
+    listings = {by: reading.Listing(by) for by in GROUPINGS}
+    added = [reading.listed(scope, listings) for scope in scopes]
+    assert [list(each["day"]) for each in added] == [[FIRST], [THIRD], [SECOND], [THIRD]]
+    with mock.patch.object(reading._Source, "_is_most_of_the_floor", True):
+        assert [reading.listed(scope, listings) for scope in scopes] == added
 
     assert reconcile() == []
     for change, named in [
