@@ -52,9 +52,8 @@ def erase(staff: User, player_id: int, reason: str) -> None:
     EmailAddress.objects.filter(user=player).delete()
     Authenticator.objects.filter(user=player).delete()
     _empty_user(player)
-    if (
-        player.wallet.blocked_reason
-    ):  # Cashiers see it on the player's page, and an empty one would lift the block.
+    # Cashiers see the reason on the player's page, and an empty one would lift the block.
+    if player.wallet.blocked_reason:
         Wallet.objects.filter(pk=player.pk).update(blocked_reason=REASON_ERASED)
     kept = {"hashes_kept": bool(record.mailbox_hash or record.document_hash)}
     audit.record(staff, "player_erased", player.wallet, reason, after=kept)

@@ -28,9 +28,8 @@ def close_due() -> list[date]:
     closed = _close()
     try:
         sealing.seal_due(closed)
-    except (
-        Exception
-    ):  # Such as a file storage that is down. The days stay closed, and the next run seals them.
+    except Exception:
+        # Such as a file storage that is down. The days stay closed, and the next run seals them.
         logger.exception("Closed days could not be sealed")
     if closed:
         keep_revenue()  # Now, so that the day's reconciliation finds its summaries.
