@@ -11,6 +11,8 @@ from accounts.models import PlayerRecord, User
 from accounts.models.mailboxes import mailbox_of
 from accounts.models.people import name_key
 
+_REMOVE_OR_CHANGE = "Remove the row if this is the same person, or else give them another."
+
 
 def among(players: Sequence[Player]) -> list[Problem]:
     taken = list(_of_usernames(players))
@@ -24,14 +26,16 @@ def among(players: Sequence[Player]) -> list[Problem]:
 def _of_usernames(players: Sequence[Player]) -> Iterator[Problem]:
     rows = {name_key(player.username): player.row for player in players}
     for key, name in User.objects.filter(username_key__in=rows).values_list("username_key", "username"):
-        yield Problem(rows[key], "username", f"The username {name} already exists.")
+        yield Problem(rows[key], "username", f"The username {name} already exists. {_REMOVE_OR_CHANGE}")
 
 
 def _of_member_numbers(players: Sequence[Player]) -> Iterator[Problem]:
     rows = {player.member_number.upper(): player.row for player in players if player.member_number}
     records = PlayerRecord.objects.exclude(member_number="").annotate(number=Upper("member_number"))
     for number, name in records.filter(number__in=rows).values_list("number", "user__username"):
-        yield Problem(rows[number], "member_number", f"{name} already has this member number.")
+        yield Problem(
+            rows[number], "member_number", f"{name} already has this member number. {_REMOVE_OR_CHANGE}"
+        )
 
 
 def of_mailboxes(players: Sequence[Player]) -> Iterator[Problem]:
@@ -46,8 +50,18 @@ def of_mailboxes(players: Sequence[Player]) -> Iterator[Problem]:
             continue
         first = first_rows.setdefault(mailbox, player.row)
         if mailbox in owners:
-            yield Problem(player.row, "email", f"This address reaches the mailbox of {owners[mailbox]}.")
+            yield Problem(
+                player.row,
+                "email",
+                f"This address reaches the mailbox of {owners[mailbox]}. {_REMOVE_OR_CHANGE}",
+            )
         elif player.email in barred:
-            yield Problem(player.row, "email", "This address belongs to a person who is still excluded.")
+            yield Problem(
+                player.row, "email", "This address belongs to a person who is still excluded. Remove the row."
+            )
         elif first != player.row:
-            yield Problem(player.row, "email", f"The address in row {first} reaches the same mailbox.")
+            yield Problem(
+                player.row,
+                "email",
+                f"The address in row {first} reaches the same mailbox. Keep it in only one of the rows.",
+            )

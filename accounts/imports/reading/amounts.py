@@ -35,13 +35,20 @@ class Amounts:
 
     def read(self, cell: Cell) -> int:
         if isinstance(cell, date):
-            raise CellError(f"{cell} is a date, not an amount.")
+            raise CellError(
+                f"{cell} is a date, not an amount. Format the column as numbers, and type it again."
+            )
         try:
             if isinstance(cell, float):
                 return _without_noise(Decimal(f"{cell:.15g}"))
             return self._from_text(numerals.plain(cell))
         except Refusal as refusal:
-            raise CellError(refusal.detail) from None
+            advice = (
+                ""
+                if "write" in refusal.detail.lower()
+                else " Put the amount that the wallet should open with."
+            )
+            raise CellError(refusal.detail + advice) from None
 
     def _from_text(self, text: str) -> int:
         if _ROUNDED.fullmatch(text):
@@ -64,7 +71,8 @@ class Amounts:
             text = text.replace(digits, digits.replace(_OTHER[self._mark], ""))
         elif _EITHER_WAY.fullmatch(digits) and self._is_mixed:
             raise CellError(
-                f"{shown(text)} is ambiguous, since the column has decimal points and decimal commas."
+                f"{shown(text)} is ambiguous, since the column has decimal points and decimal commas. "
+                "Choose the decimal mark, or write them all alike."
             )
         return money.from_typed(text)
 

@@ -57,7 +57,10 @@ class Dates:
                 f"{text} does not fit the order of other dates in the column. Write them all alike."
             )
         if self.can_read(cell):
-            raise CellError(f"{text} does not fit the column's order of {ORDERS[self.orders[0]]}.")
+            raise CellError(
+                f"{text} does not fit the column's order of {ORDERS[self.orders[0]]}. "
+                "Correct the date, or choose another order."
+            )
         raise CellError(f"{text} is not a date; write it like 1980-01-31.")
 
     def can_read(self, cell: Cell) -> bool:

@@ -47,7 +47,7 @@ class Fields:
             return None
         if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell):
             raise CellError(
-                f"The cell has a spreadsheet's error, or a formula with no result: {shown(cell)}."
+                f"The cell has a spreadsheet's error, or a formula with no result: {shown(cell)}. Type the value in."
             )
         match field:
             case "username":
@@ -71,14 +71,18 @@ class Fields:
             raise CellError(f"{born} cannot be a date of birth. Check the year.")
         if years < settings.CASINO_MINIMUM_AGE:
             raise CellError(
-                f"Born on {born}, this person is under the minimum age of {settings.CASINO_MINIMUM_AGE}."
+                f"Born on {born}, this person is under the minimum age of {settings.CASINO_MINIMUM_AGE}. "
+                "Correct the date, or remove the row."
             )
         return born
 
     def _balance(self, cell: Cell) -> int:
         amount = self.amounts.read(cell)
         if amount < 0:
-            raise CellError(f"{money.display(amount)} is negative, and a wallet cannot open in debt.")
+            raise CellError(
+                f"{money.display(amount)} is negative, and a wallet cannot open in debt. "
+                "Put 0, and collect the debt separately."
+            )
         return amount
 
     def _excluded_until(self, cell: Cell) -> date | None:
@@ -94,7 +98,7 @@ def legal_name(text: str) -> str:
 
 def _username(cell: Cell) -> str:
     if is_empty(cell) and text_of(cell).lower() != "null":
-        raise CellError("The username is missing.")
+        raise CellError("The username is missing. Give the player one, or remove the row.")
     name = _line(User.normalize_username(_identifier(cell)), User, "username")
     try:
         validate_name(name)
@@ -108,7 +112,9 @@ def _email(cell: Cell) -> str:
     try:
         validate_email(address)
     except ValidationError:
-        raise CellError(f"{shown(text_of(cell))} is not an email address.") from None
+        raise CellError(
+            f"{shown(text_of(cell))} is not an email address. Correct it, or leave the cell empty."
+        ) from None
     return address
 
 
@@ -117,13 +123,15 @@ def _identifier(cell: Cell) -> str:
     text = text_of(cell)
     is_inexact = isinstance(cell, float) and (not cell.is_integer() or len(text) > _EXACT_DIGITS)
     if isinstance(cell, date) or is_inexact or _IN_POWERS.fullmatch(text):
-        raise CellError(f"A spreadsheet has changed this to {shown(text)}. Format the column as text.")
+        raise CellError(
+            f"A spreadsheet has changed this to {shown(text)}. Format the column as text, and enter it again."
+        )
     return text
 
 
 def _line(text: str, model: Any, field: str) -> str:
     if len(text) > (most := model._meta.get_field(field).max_length):
-        raise CellError(f"{shown(text)} is longer than {most} characters.")
+        raise CellError(f"{shown(text)} is longer than {most} characters. Shorten it.")
     # Persian and Indian names are written with joiners.
     if not re.sub("[\u200c\u200d]", "", text).isprintable() or "\ufffd" in text:
         raise CellError(f"{shown(text)} has a character that cannot be shown. Check the file's encoding.")

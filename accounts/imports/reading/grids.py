@@ -22,6 +22,7 @@ MAX_COLUMNS = 200
 TOP_ROWS = 50
 """The header is among these."""
 TOO_MANY = f"the file has more than {MAX_PLAYERS:,} rows; split it"
+_MEND_QUOTES = "correct that line in a text editor"
 _SAMPLE_CHARACTERS = 20_000
 _MAX_LINES = 1_100_000  # A spreadsheet may save every one of its empty rows.
 # Two ways to stop a spreadsheet from dropping zeros or running a formula.
@@ -68,7 +69,9 @@ def _rows(numbered: Iterable[tuple[int, list[str] | list[object]]]) -> list[Row]
         if not filled:
             continue
         if filled[-1] >= MAX_COLUMNS:
-            raise UnreadableError(f"there are more than {MAX_COLUMNS} columns", number)
+            raise UnreadableError(
+                f"there are more than {MAX_COLUMNS} columns; delete those that are not needed", number
+            )
         if len(rows) >= MAX_PLAYERS + TOP_ROWS:
             raise UnreadableError(TOO_MANY)
         rows.append(Row(number, tuple(map(_cell, values[: filled[-1] + 1]))))
@@ -98,10 +101,12 @@ def _split(text: str) -> Iterator[tuple[int, list[str]]]:
             # A cell may have several lines, but not ones that look like rows.
             below = (value.partition("\n")[2] for value in values if "\n" in value)
             if any(lines.count(separator) >= max(width - 1, 1) for lines in below):
-                raise UnreadableError("a quotation mark is not closed", number)
+                raise UnreadableError(f"a quotation mark is not closed; {_MEND_QUOTES}", number)
             yield number, values
     except csv.Error:
-        raise UnreadableError("a quotation mark is not closed, or a cell is too long", number + 1) from None
+        raise UnreadableError(
+            f"a quotation mark is not closed, or a cell is too long; {_MEND_QUOTES}", number + 1
+        ) from None
 
 
 def _reader(text: str, separator: str) -> Iterator[list[str]]:

@@ -37,14 +37,15 @@ def read(data: bytes, choices: Choices, today: date) -> Reading:
         reading.questions += ["decimal_mark"] * fields.amounts.is_open
         reading.notes += _notes(layout, fields, reading)
     if not reading.players and not reading.errors:
-        reading.errors.append(Problem(layout.header.number, None, "There are no players under the header."))
+        message = "There are no players under the header. Check that this is the right file."
+        reading.errors.append(Problem(layout.header.number, None, message))
     return reading
 
 
 def _layout(data: bytes, choices: Choices, reading: Reading) -> Layout:
     found = grids.read(data, choices.encoding)
     if not found:
-        raise UnreadableError("the file is empty")
+        raise UnreadableError("the file is empty; save or export it again")
     reading.sheets = [grid.sheet for grid in found if grid.sheet]
     layouts = [Layout(grid, choices.columns) for grid in found if choices.sheet in ("", grid.sheet)]
     layouts = [layout for layout in layouts if "username" in layout.places] or layouts
@@ -77,9 +78,8 @@ def _read_rows(layout: Layout, fields: Fields, reading: Reading) -> None:
             if field in values:
                 first = first_rows.setdefault((field, name_key(values[field])), row.number)
                 if first != row.number:
-                    problems.append(
-                        Problem(row.number, field, f"Row {first} has {shown(values[field])} too.")
-                    )
+                    message = f"Row {first} has {shown(values[field])} too. Change or remove one of the rows."
+                    problems.append(Problem(row.number, field, message))
         if values.get("excluded_until", fields.today) < fields.today:
             del values["excluded_until"]
             ended += 1
@@ -131,7 +131,8 @@ def _check_total(row: Row, layout: Layout, fields: Fields, reading: Reading) -> 
             reading.notes.append(f"Row {row.number} is a total, and the balances add up to it.")
             return
     message = (
-        f"This row looks like a total, but the balances above it add up to {money.display(reading.total)}."
+        f"This row looks like a total, but the balances above it add up to {money.display(reading.total)}. "
+        "Look for a missing row or a wrong balance, or remove this row if it is out of date."
     )
     reading.errors.append(Problem(row.number, "balance", message))
 

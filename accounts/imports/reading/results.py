@@ -10,7 +10,7 @@ _SHOWN_CHARACTERS = 40
 
 
 class CellError(ValueError):
-    """Says why a cell cannot be read, as one sentence."""
+    """Says why a cell cannot be read, and what to do about it."""
 
 
 @dataclass

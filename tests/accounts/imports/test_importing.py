@@ -108,7 +108,8 @@ def test_a_name_taken_after_the_preview_stops_everything(cast):
     imports.run_waiting()
 
     late.refresh_from_db()
-    assert (late.status, late.clashes) == ("failed", [[3, "username", "The username BOB already exists."]])
+    taken = "The username BOB already exists. Remove the row if this is the same person, or else give them another."
+    assert (late.status, late.clashes) == ("failed", [[3, "username", taken]])
     assert (list(players()), balance(bob)) == (["BOB"], "0.00")
     assert not ImportUpload.objects.exists()
     assert f"{late} was approved, but nobody was imported" in office(cast.admin).get("/admin/").text
