@@ -12,6 +12,7 @@ export class OwnBets {
   #address;
   /** Requests go one at a time, so that an older answer never replaces a newer. */
   #requests = Promise.resolve();
+  #unanswered = 0;
   #lastRoundBetOn = null;
 
   /** `address` is the table's, if that is not the page's own. */
@@ -23,6 +24,11 @@ export class OwnBets {
   /** The stakes that the casino holds for this round. */
   acceptedOn(round) {
     return this.#isIn(round) ? stakesOf(this.told.inPlay.bets) : {};
+  }
+
+  /** An answer that is on its way may tell of a bet, as it stood before the round moved on. */
+  get mayBeInPlay() {
+    return Boolean(this.told.inPlay) || this.#unanswered > 0;
   }
 
   /** Whether the card that this round waits for is the player's to turn. */
@@ -37,13 +43,14 @@ export class OwnBets {
 
   /** Throws Refused. */
   ask(method, route, form, onAnswer = () => {}) {
+    this.#unanswered++;
     const asked = this.#requests.then(async () => {
       const { state } = await send(method, this.#address + route, form);
       onAnswer();
       this.#adopt(state);
       this.#onTold(state);
     });
-    this.#requests = asked.catch(() => {});
+    this.#requests = asked.catch(() => {}).then(() => this.#unanswered--);
     return asked;
   }
 

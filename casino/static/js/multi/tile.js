@@ -211,11 +211,11 @@ export class Tile {
   }
 
   #hearState(next) {
-    const [before, { told, isBusy }] = [this.#state, this.bets];
+    const [before, { told, isBusy, mayBeInPlay }] = [this.#state, this.bets];
     this.#state = next;
     // Another table's answer may have brought the balance up to date with a bet made here from another device.
     const mayHaveBet = next.round?.status === "closed" && told.sequence < this.#floor.own.sequence;
-    const concernsPlayer = stamp(next.round) !== stamp(before.round) && (told.inPlay || isBusy || mayHaveBet);
+    const concernsPlayer = stamp(next.round) !== stamp(before.round) && (mayBeInPlay || isBusy || mayHaveBet);
     const wasVoid = next.voids !== before.voids;
     // The settings that decide whom the table admits.
     const wasEdited = next.appearance !== before.appearance || next.rulesVersion !== before.rulesVersion;

@@ -47,7 +47,9 @@ export class SharedSeat extends Seat {
   }
 
   async refresh() {
-    if (!this.#presenting) await this.#bets.ask("GET", "own/");
+    if (this.#presenting) return;
+    await this.#bets.ask("GET", "own/");
+    await this.#catchUp();
   }
 
   get own() {
@@ -192,11 +194,15 @@ export class SharedSeat extends Seat {
     if (this.#presenting) return;
     this.#presenting = true;
     try {
-      while (this.#heard.state) {
+      do {
         const { state, ...parts } = this.#heard;
-        this.#heard = {};
-        await this.#present(JSON.parse(state), parts);
-      }
+        if (state) {
+          this.#heard = {};
+          await this.#present(JSON.parse(state), parts);
+        }
+        // The page may hear of a bet from another device only after its round's last event.
+        await this.#reportFinished({ animated: true });
+      } while (this.#heard.state);
     } finally {
       this.#presenting = false;
     }
@@ -215,7 +221,7 @@ export class SharedSeat extends Seat {
       announce(next.last.verdict || gettext("Round void"));
     }
     for (const [name, html] of Object.entries(parts)) swapIn(name, html);
-    const concernsPlayer = moved && (this.own.inPlay || this.busy);
+    const concernsPlayer = moved && this.#bets.mayBeInPlay;
     if (this.#ownIsStale || concernsPlayer || next.voids !== before.voids) {
       this.#ownIsStale = false;
       await this.#bets.ask("GET", "own/");
@@ -256,7 +262,7 @@ export class SharedSeat extends Seat {
   async #reportFinished({ animated }) {
     const { finished, inPlay, balance } = this.own;
     // The player's own data can arrive before the events. Wait until the cards have been shown.
-    if (!finished || stamp(finished) === this.#reported || finished.id === this.state.round?.id) return;
+    if (!finished || stamp(finished) === this.#reported || finished.id >= this.state.round?.id) return;
     this.#reported = stamp(finished);
     const isLatest = finished.id === this.state.last?.id && this.state.round?.status !== "closed";
     this.previous = stakesOf(finished.bets.filter(({ spot }) => spot in setup.spots));
