@@ -18,8 +18,6 @@ ARRIVAL_RETRY_SECONDS = 3
 NEED_NO_LOGIN = {"launch", "script_catalogue", "manifest", "accent", "logo"}
 CLOSED_PATHS = ("/accounts/", "/account/tokens/")
 """Passwords, email, second factors, signing in or up, and API tokens."""
-_ARRIVE_AGAIN = {"Refresh": str(ARRIVAL_RETRY_SECONDS), "Referrer-Policy": "no-referrer"}  # not translated
-"""The address still works, and a frame has no button to reload it."""
 
 
 class LaunchCookies:
@@ -48,6 +46,8 @@ class LaunchCookies:
             cookies.clear(request, response, set(held))
         else:
             cookies.rename(request, response)
+        for name, value in _arrival_headers(request, response.status_code).items():
+            response[name] = value
         return response
 
 
@@ -64,9 +64,6 @@ class GuardLaunch:
         ticket = request.ticket
         request.launch = ticket and SimpleLazyObject(lambda: addresses.with_id(ticket.launch_id))
         response = self.get_response(request)
-        if _is_failed_arrival(request, response.status_code):
-            for name, value in _ARRIVE_AGAIN.items():
-                response[name] = value
         is_page = not request.htmx and response.get("Content-Type", "").startswith("text/html")
         if is_page and (origins := _origins(request, response.status_code)):
             response._csp_replace = {"frame-ancestors": origins}  # type: ignore[attr-defined]
@@ -96,10 +93,18 @@ def use_own_cookies(request: Any) -> None:
 
 
 def headers_for_failure(request: HttpRequest, status: int) -> dict[str, str]:
-    """What `GuardLaunch` adds, for an error page that is sent without Django's middleware."""
+    """What the two classes above add, for an error page that is sent without Django's middleware."""
     origins = " ".join(_origins_by_ticket(request, status)) or "'none'"
     policy = {"Content-Security-Policy": f"frame-ancestors {origins}"}  # not translated
-    return policy | _ARRIVE_AGAIN if _is_failed_arrival(request, status) else policy
+    return policy | _arrival_headers(request, status)
+
+
+def _arrival_headers(request: HttpRequest, status: int) -> dict[str, str]:
+    """Whatever the answer, since an address that was mistyped or refused may still work."""
+    headers = {"Referrer-Policy": "no-referrer"} if is_arrival(request) else {}  # not translated
+    if _is_failed_arrival(request, status):  # A frame has no button to reload it.
+        headers["Refresh"] = str(ARRIVAL_RETRY_SECONDS)  # not translated
+    return headers
 
 
 def _origins(request: Any, status: int) -> list[str]:

@@ -33,7 +33,6 @@ _PREVIEWERS = re.compile(
 @never_cache
 def arrive(request: Any, secret: str) -> HttpResponse:
     response = _arrive(request, addresses.find(secret))
-    response["Referrer-Policy"] = "no-referrer"
     response["X-Robots-Tag"] = "noindex"
     return response
 

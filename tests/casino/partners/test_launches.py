@@ -244,6 +244,14 @@ def test_an_outage_is_explained_inside_the_frame(ann, monkeypatch):
     assert newcomer.get(path).url == "/"
 
 
+def test_a_mangled_address_is_no_referrer_either(ann, client):
+    path = address(ann)
+    answers = [client.get(path[:-1]), client.get(f"{path}."), client.post(path)]
+    assert [each.status_code for each in answers] == [301, 404, 405]
+    assert {(each["Referrer-Policy"], each.get("Refresh")) for each in answers} == {("no-referrer", None)}
+    assert client.get(path).url == "/"
+
+
 def test_a_frame_that_keeps_no_cookies_leaves_the_address_for_a_tab_of_its_own(ann, client):
     path = address(ann, language="zh-hans")
     trial = Client(headers=IN_FRAME).get(path)
