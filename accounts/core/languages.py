@@ -25,7 +25,8 @@ def current() -> str:
 
 def of(user: User) -> str:
     """The language for writing to someone who is not making the request."""
-    return user.language if user.language in names() else settings.CASINO_LANGUAGE
+    known = (code for code in (user.language, user.browser_language) if code in names())
+    return next(known, settings.CASINO_LANGUAGE)
 
 
 @lru_cache(maxsize=256)

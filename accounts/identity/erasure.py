@@ -72,7 +72,7 @@ def _empty_record(player: User) -> PlayerRecord:
 
 
 def _empty_user(player: User) -> None:
-    player.email = player.first_name = player.last_name = player.language = ""
+    player.email = player.first_name = player.last_name = player.language = player.browser_language = ""
     player.date_of_birth = player.last_login = player.previous_login = None
     player.preferences = {}
     player.set_unusable_password()

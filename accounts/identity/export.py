@@ -94,6 +94,7 @@ def _account(player: User, with_remarks: bool) -> Row:
         "closed": not player.is_active,
         "erased_at": record.erased_at,
         "language": player.language,
+        "browser_language": player.browser_language,
         "preferences": player.preferences,
         "two_factor": bool(two_factor.app_of(player)),
         "balance": money.to_text(wallet.balance),

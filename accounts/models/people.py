@@ -83,6 +83,8 @@ class User(auth.AbstractUser):
     preferences = models.JSONField(default=dict, blank=True, editable=False)
     language = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)
     """The person's own choice. It is empty until they make one."""
+    browser_language = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)
+    """What their browser asked for at a sign-in, for writing to someone who has made no choice."""
     previous_login = models.DateTimeField(null=True, blank=True, editable=False)
     session_generation = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     """Goes up at each deactivation and change of role, which ends the sessions from before."""

@@ -56,6 +56,14 @@ def adopt(request: HttpRequest, user: User, **_: object) -> None:
     follow(request, user)
 
 
+def note_browser(request: HttpRequest, user: User, **_: object) -> None:
+    """Most people never choose, since their browser has chosen for them. Their mail should match their pages."""
+    code = languages.accepted(request.META.get("HTTP_ACCEPT_LANGUAGE", ""))
+    if code and code != user.browser_language:
+        user.browser_language = code
+        User.objects.filter(pk=user.pk).update(browser_language=code)
+
+
 def keep_in_cookie(request: HttpRequest, response: HttpResponse) -> None:
     def keep(name: str, value: str, seconds: int) -> None:
         secure = settings.SESSION_COOKIE_SECURE

@@ -19,6 +19,7 @@ def connect() -> None:
     user_logged_in.connect(_start_idle_clock)
     user_logged_in.connect(sign_ins.record)
     user_logged_in.connect(language.adopt)
+    user_logged_in.connect(language.note_browser)
     user_logged_in.connect(unsent.remind)
     user_login_failed.connect(failed_logins.record)
     password_reset.connect(failed_logins.lift_wait)

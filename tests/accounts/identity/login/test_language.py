@@ -5,6 +5,7 @@ import re
 import pytest
 from django.test import Client
 
+from accounts.core import languages
 from accounts.identity import addresses
 from accounts.models import User
 from tests.accounts.identity.login.support import link_in, reset_password, sign_in, sign_up
@@ -135,3 +136,16 @@ def test_mail_is_in_the_recipients_language(cast, mailoutbox, own, reset, warnin
     sign_up(device("zh-CN"), "stranger", player.email)
     for mail, greeting in zip(mailoutbox, [reset, reset, warning], strict=True):
         assert mail.body.startswith(greeting)
+
+
+def test_without_a_choice_mail_follows_the_browser_of_the_last_sign_in(mailoutbox):
+    phone = device("zh-TW")
+    sign_up(phone)
+    phone.post(link_in(mailoutbox[0]))
+    sign_in(device("fr"), "Zoë")
+    sign_up(device("zh-CN"), "stranger")
+    assert mailoutbox[-1].body.startswith("您好，這裡是")
+
+    laptop = device()
+    sign_in(laptop, "Zoë")
+    assert language(laptop, "/wallet/") == languages.of(User.objects.get(username="Zoë")) == "en"
