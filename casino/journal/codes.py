@@ -41,7 +41,7 @@ class History:
         begins = min((chart.first_day for chart in self.charts), default=None)
         return (unmapped := periods.closed_before(begins, first, last)) and (
             f"No account codes were set for {unmapped}, so the journal has the default codes there. A closed day "
-            "cannot be given others, but its lines can be mapped by the account column as they are imported."
+            "cannot be given others, but its lines can be mapped by account and subaccount as they are imported."
         )
 
     def planned(self, today: date) -> tuple[date, Mapping[str, str]]:

@@ -6,8 +6,8 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest
 
-from accounts import audit, cashier
-from accounts.admin.common.actions import FormAction, ReasonForm
+from accounts import cashier
+from accounts.admin.common.actions import FormAction, ReasonForm, reason_field
 from accounts.cashier import drawers
 from accounts.core import money
 from accounts.core.fields import AmountField
@@ -32,7 +32,7 @@ class CountForm(forms.Form):
     counted = AmountField(
         label="Cash counted", signed=True, help_text="All that is in the drawer, with the float."
     )
-    note = forms.CharField(max_length=audit.MAX_REASON_LENGTH, required=False, help_text="Optional.")
+    note = reason_field("Optional.", required=False)
     last_entry = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
 

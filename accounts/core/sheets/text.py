@@ -33,7 +33,7 @@ def decode(data: bytes, encoding: str | None, likely: list[str] | None = None) -
         guess = charset_normalizer.from_bytes(data, cp_isolation=likely).best()
         text, guessed = (str(guess), guess.encoding) if guess else (text, "")
     if "\0" in text:
-        advice = "save it as UTF-8 text or as XLSX, or name its encoding (--encoding on the command line)"
+        advice = "save it as UTF-8 text or as XLSX, or name its encoding (with --encoding, in a command)"
         raise UnreadableError(f"this is not {encoding or 'readable'} text; {advice}")
     return _LINE_END.sub("\n", text.removeprefix("\ufeff")), guessed
 

@@ -42,7 +42,7 @@ class Fields:
     def read(self, field: str, cell: Cell) -> Any:
         """None if the cell is empty."""
         if field == "balance" and text_of(cell).lower() == "n/a":
-            raise CellError("The balance is not given. Leave the cell empty only if it is zero.")
+            raise CellError("The balance is not given. Type it in, or leave the cell empty if it is zero.")
         if field != "username" and is_empty(cell):
             return None
         if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell):
