@@ -3,9 +3,11 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from django.db import close_old_connections
+from django.db import DEFAULT_DB_ALIAS, close_old_connections, connections
 
 from accounts.core.groups import Group
 from baccarat.rounds import backlog
@@ -15,17 +17,25 @@ from casino.http.lanes.lane import Lane
 
 LARGEST_GROUP = 64
 """Larger groups save little more, and keep their first request and their table's lock waiting for longer."""
+KEEP_SECONDS = 10.0
+"""How long a thread keeps its connection. The pool would give it another each time, whose caches have gone cold."""
 
 logger = logging.getLogger(__name__)
 
 
 def in_groups(lane: Lane, django: Django, *, has_deadlines: bool = False, gives_way: bool = False) -> None:
     group = Group()
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    database.keep_seconds = KEEP_SECONDS
     while True:
-        jobs = lane.take(LARGEST_GROUP, group.seconds_until_retry())
+        timeout = group.seconds_until_retry()
+        if timeout is None and database.connection:
+            timeout = KEEP_SECONDS  # So that an idle thread gives it back.
+        jobs = lane.take(LARGEST_GROUP, timeout)
+        _tidy(database.give_back_if_dead)
         with backlog.undecided(None, min(job.arrived for job in jobs) if jobs and has_deadlines else None):
             group.run(partial(job.run, django) for job in jobs)
-        _give_back_connection()
+        _tidy(close_old_connections)
         if gives_way and len(lane):
             let_the_loop_catch_up()
 
@@ -49,11 +59,11 @@ def _report_backlog(lane: Lane) -> None:
             reporter.report(loop.stuck_since(), lane.oldest_arrival())
         except Exception as error:
             logger.info("The backlog of slips could not be reported: %s", type(error).__name__)
-        _give_back_connection()
+        _tidy(close_old_connections)
 
 
-def _give_back_connection() -> None:
+def _tidy(give_back: Callable[[], None]) -> None:
     try:
-        close_old_connections()
+        give_back()
     except Exception as error:
         logger.info("A connection could not be closed: %s", type(error).__name__)

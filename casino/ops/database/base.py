@@ -1,9 +1,11 @@
 import select
+import time
 from typing import Any
 
 from django.conf import settings
 from django.db.backends.postgresql import base, operations
 from psycopg import IsolationLevel
+from psycopg.pq import TransactionStatus
 from psycopg_pool import PoolTimeout
 
 from casino.ops.database import watchdog
@@ -20,6 +22,19 @@ class DatabaseOperations(operations.DatabaseOperations):
 
 class DatabaseWrapper(base.DatabaseWrapper):
     ops_class = DatabaseOperations
+    keep_seconds = 0.0
+    """Like CONN_MAX_AGE, which Django does not allow with a pool, but for one thread. See `give_back_if_dead`."""
+
+    def connect(self) -> None:
+        super().connect()
+        if self.keep_seconds:
+            self.close_at = time.monotonic() + self.keep_seconds
+
+    def give_back_if_dead(self) -> None:
+        """A thread that keeps its connection calls this after each wait, since the server may have gone meanwhile."""
+        kept = self.connection
+        if kept and (kept.pgconn.transaction_status != TransactionStatus.IDLE or _has_unread_data(kept)):
+            self.close()
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """After one request times out, the next ones wait only briefly, so an outage does not use up the threads."""
