@@ -30,8 +30,10 @@ def empty(server_url, settings, folder, *, copy_of="template1"):
 def point_at(**database):
     """A process serves one database all its life and keeps rows by id, so it must forget them all."""
     connection.close()
+    connection.settings_dict.update(
+        database
+    )  # First, since a lane's thread may make a new pool at any moment.
     connection.close_pool()
-    connection.settings_dict.update(database)
     ContentType.objects.clear_cache()
     currency.forget()
     for name, module in list(sys.modules.items()):

@@ -28,11 +28,9 @@ def in_groups(lane: Lane, django: Django, *, has_deadlines: bool = False, gives_
     database: Any = connections[DEFAULT_DB_ALIAS]
     database.keep_seconds = KEEP_SECONDS
     while True:
-        timeout = group.seconds_until_retry()
-        if timeout is None and database.connection:
-            timeout = KEEP_SECONDS  # So that an idle thread gives it back.
-        jobs = lane.take(LARGEST_GROUP, timeout)
-        _tidy(database.give_back_if_dead)
+        retry_in = group.seconds_until_retry()
+        jobs = lane.take(LARGEST_GROUP, database.seconds_left() if retry_in is None else retry_in)
+        _tidy(database.give_back_if_stale)
         with backlog.undecided(None, min(job.arrived for job in jobs) if jobs and has_deadlines else None):
             group.run(partial(job.run, django) for job in jobs)
         _tidy(close_old_connections)

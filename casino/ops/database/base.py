@@ -23,18 +23,23 @@ class DatabaseOperations(operations.DatabaseOperations):
 class DatabaseWrapper(base.DatabaseWrapper):
     ops_class = DatabaseOperations
     keep_seconds = 0.0
-    """Like CONN_MAX_AGE, which Django does not allow with a pool, but for one thread. See `give_back_if_dead`."""
+    """Like CONN_MAX_AGE, which Django does not allow with a pool, but for one thread. See `give_back_if_stale`."""
 
     def connect(self) -> None:
         super().connect()
         if self.keep_seconds:
             self.close_at = time.monotonic() + self.keep_seconds
 
-    def give_back_if_dead(self) -> None:
+    def seconds_left(self) -> float | None:
+        """For how much longer the connection is kept, if there is one."""
+        return max((self.close_at or 0) - time.monotonic(), 0) if self.connection else None
+
+    def give_back_if_stale(self) -> None:
         """A thread that keeps its connection calls this after each wait, since the server may have gone meanwhile."""
-        kept = self.connection
-        if kept and (kept.pgconn.transaction_status != TransactionStatus.IDLE or _has_unread_data(kept)):
-            self.close()
+        if kept := self.connection:
+            is_idle = kept.pgconn.transaction_status == TransactionStatus.IDLE
+            if not (self.seconds_left() and is_idle) or _has_unread_data(kept):
+                self.close()
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """After one request times out, the next ones wait only briefly, so an outage does not use up the threads."""
