@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from django.templatetags.static import static
 from playwright.sync_api import expect
 
 from baccarat.models import Round
@@ -75,11 +76,19 @@ def test_a_deal_that_is_turned_away_waits_as_asked_and_keeps_its_key(cast, visit
 def test_the_dashboard_rests_its_poll_for_longer_and_longer(cast, visit, full):
     page = visit(cast.manager, "/admin/")
     stop_the_clock(page)
-    page.evaluate("() => { Math.random = () => 0.99; }")
+    page.evaluate("async (url) => { await import(url); Math.random = () => 0.99; }", static("js/backoff.js"))
+
+    def until_answered():
+        """htmx skips a poll while the one before is unanswered, such as those that stopping the clock set off."""
+        wait_until(lambda: not page.locator(".htmx-request").count())
+
+    until_answered()
     sent_after = count_requests(page, "/floor/refresh/")
     full.extend(["/floor/refresh/", "/floor/shoes/"])
 
-    polls = [sent_after(3000) for _ in range(8)][-1]
+    for _ in range(8):
+        polls = sent_after(3000)
+        until_answered()
 
     assert 1 <= polls <= 5
     expect(page.locator("#floor-stale")).to_be_visible()
